@@ -1,0 +1,55 @@
+package model
+
+import (
+	"crypto/sha256"
+	"encoding/hex"
+	"encoding/json"
+	"slices"
+)
+
+// Program is a user's solution or checker, with all that is needed to build and run it again.
+// Archives store it as JSON, so its field names and meanings never change.
+type Program struct {
+	Language string        `json:"language"`
+	Main     string        `json:"main,omitempty"` // the entry among Files
+	Files    []ProgramFile `json:"files,omitempty"`
+	Build    []string      `json:"build,omitempty"` // replaces the language's build command
+	Exec     []string      `json:"exec,omitempty"`  // replaces the language's run command; all there is of a bare command
+	Args     []string      `json:"args,omitempty"`
+	// Fingerprint stands in for the files of a bare command, which are not kept.
+	Fingerprint string `json:"fingerprint,omitempty"`
+}
+
+// ProgramFile is one kept file. Its name is slash-separated and stays below the program's folder.
+type ProgramFile struct {
+	Name       string `json:"name"`
+	Data       []byte `json:"data"`
+	Executable bool   `json:"executable,omitempty"`
+}
+
+// Kept reports whether the program can be rebuilt from the archive alone.
+func (p *Program) Kept() bool { return len(p.Files) > 0 }
+
+// Digest identifies the program's content: SHA-256 in hex.
+func (p *Program) Digest() string {
+	encoded, _ := json.Marshal(p) //nolint:errchkjson // strings, bytes and booleans always encode
+	sum := sha256.Sum256(encoded)
+	return hex.EncodeToString(sum[:])
+}
+
+// Promise is the outcome that a package claims for one of its solutions.
+type Promise struct {
+	Label    string    `json:"label"`              // the folder or tag, such as "wrong_answer"
+	Allowed  []Verdict `json:"allowed"`            // every case has one of these
+	Required []Verdict `json:"required,omitempty"` // and, unless empty, some case has one of these
+}
+
+// KeptBy reports whether a run with these verdicts earned what was promised.
+func (p Promise) KeptBy(tally Tally) bool {
+	for _, v := range Verdicts() {
+		if tally[v] > 0 && !slices.Contains(p.Allowed, v) {
+			return false
+		}
+	}
+	return len(p.Required) == 0 || slices.ContainsFunc(p.Required, func(v Verdict) bool { return tally[v] > 0 })
+}

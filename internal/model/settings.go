@@ -1,0 +1,114 @@
+package model
+
+import (
+	"cmp"
+	"time"
+)
+
+// Objective says how a set ranks engine versions.
+type Objective string
+
+// The objectives.
+const (
+	Exact    Objective = "exact" // by accepted cases
+	Maximise Objective = "max"
+	Minimise Objective = "min"
+)
+
+// Scored reports whether versions rank by score.
+func (o Objective) Scored() bool { return o == Maximise || o == Minimise }
+
+// Limits bound each process of a user's program. A zero field is unset.
+type Limits struct {
+	Time     time.Duration `json:"time_ns,omitempty"` // CPU time
+	Wall     time.Duration `json:"wall_ns,omitempty"`
+	MemoryMB int64         `json:"memory_mb,omitempty"` // MiB
+	OutputMB int64         `json:"output_mb,omitempty"` // MiB
+}
+
+// Or fills the unset limits from fallback.
+func (l Limits) Or(fallback Limits) Limits {
+	return Limits{
+		Time:     cmp.Or(l.Time, fallback.Time),
+		Wall:     cmp.Or(l.Wall, fallback.Wall),
+		MemoryMB: cmp.Or(l.MemoryMB, fallback.MemoryMB),
+		OutputMB: cmp.Or(l.OutputMB, fallback.OutputMB),
+	}
+}
+
+// WithDefaults fills the unset limits. Wall time leaves room for a busy machine.
+func (l Limits) WithDefaults() Limits {
+	l = l.Or(Limits{Time: 10 * time.Second, MemoryMB: 1024, OutputMB: 256})
+	return l.Or(Limits{Wall: 2*l.Time + time.Second})
+}
+
+// Method is how a checker decides. Archives store these names, so they never change.
+type Method string
+
+// The checker methods.
+const (
+	CheckDefault Method = ""        // the kind's own check; tokens for a generic set
+	CheckTokens  Method = "tokens"  // Args are the flags of the Kattis default validator
+	CheckLines   Method = "lines"   // line by line, as lists of tokens
+	CheckExact   Method = "exact"   // byte for byte
+	CheckStock   Method = "stock"   // Args[0] names one of testlib's stock checkers, such as "rcmp4"
+	CheckTestlib Method = "testlib" // Program input output answer
+	CheckKattis  Method = "kattis"  // Program input answer feedback/ Args... < output
+	CheckBOCA    Method = "boca"    // Program output answer input
+	CheckScorer  Method = "scorer"  // Program input output, printing "Score = N"
+	CheckMissing Method = "missing" // the package's checker is absent or malformed; Reason says how
+)
+
+// Checker is how a set's outputs are judged.
+type Checker struct {
+	Method  Method   `json:"method,omitempty"`
+	Args    []string `json:"args,omitempty"`
+	Program *Program `json:"program,omitempty"`
+	Reason  string   `json:"reason,omitempty"`
+}
+
+// Settings is everything about a revision other than its cases.
+type Settings struct {
+	Title     string    `json:"title,omitempty"`
+	Format    string    `json:"format,omitempty"` // the package format it came from, such as "kattis"
+	Objective Objective `json:"objective"`
+	AllowZero bool      `json:"allow_zero,omitempty"` // a scorer's "Score = 0" is a valid output
+	Limits    Limits    `json:"limits"`
+	Checker   Checker   `json:"checker"`
+	// Unsupported says why the set cannot be run at all, such as being interactive.
+	Unsupported string `json:"unsupported,omitempty"`
+	// Notes name what the package asks for and pzl does not apply, such as group scoring.
+	Notes []string `json:"notes,omitempty"`
+}
+
+// Choices are the settings that a user gave by flag. They outlast later imports.
+// A nil or zero field was not chosen.
+type Choices struct {
+	Objective Objective `json:"objective,omitempty"`
+	AllowZero *bool     `json:"allow_zero,omitempty"`
+	Limits    Limits    `json:"limits"`
+	Checker   *Checker  `json:"checker,omitempty"`
+}
+
+// Or fills what was not chosen from earlier choices.
+func (c Choices) Or(earlier Choices) Choices {
+	return Choices{
+		Objective: cmp.Or(c.Objective, earlier.Objective),
+		AllowZero: cmp.Or(c.AllowZero, earlier.AllowZero),
+		Limits:    c.Limits.Or(earlier.Limits),
+		Checker:   cmp.Or(c.Checker, earlier.Checker),
+	}
+}
+
+// With returns the settings with a user's choices laid over them.
+func (s Settings) With(c Choices) Settings {
+	s.Objective = cmp.Or(c.Objective, s.Objective, Exact)
+	s.Limits = c.Limits.Or(s.Limits)
+	if c.AllowZero != nil {
+		s.AllowZero = *c.AllowZero
+	}
+	if c.Checker != nil {
+		s.Checker = *c.Checker
+	}
+	return s
+}
