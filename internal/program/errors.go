@@ -1,0 +1,37 @@
+package program
+
+import (
+	"errors"
+	"fmt"
+	"strings"
+
+	"pzl/internal/fault"
+	"pzl/internal/safetext"
+)
+
+// ErrUnavailable matches every error that says this machine cannot run a program that another might.
+var ErrUnavailable = errors.New("cannot be run on this machine")
+
+type unavailableError string
+
+func (e unavailableError) Error() string      { return string(e) }
+func (unavailableError) Is(target error) bool { return target == ErrUnavailable }
+
+// Unavailablef is an input error that matches ErrUnavailable.
+func Unavailablef(format string, args ...any) error {
+	return fault.Inputf("%w", unavailableError(fmt.Sprintf(format, args...)))
+}
+
+// CompileError is a build that failed. It is an input error.
+type CompileError struct {
+	File   string // the program's main file
+	Reason string // how the compiler ended, such as "exit code 1"
+	Output string // the start of what it printed
+}
+
+func (e *CompileError) Error() string {
+	return strings.TrimSpace(fmt.Sprintf("%s did not compile (%s)\n%s", safetext.Line(e.File), e.Reason, safetext.Block(e.Output)))
+}
+
+// Unwrap makes the error count as the user's mistake.
+func (e *CompileError) Unwrap() error { return fault.Inputf("%s did not compile", e.File) }

@@ -1,0 +1,102 @@
+package program
+
+import (
+	"path"
+	"regexp"
+	"slices"
+	"strings"
+)
+
+// What model.Program.Language holds for programs that are not in one of the languages below.
+const (
+	executable = "executable" // a native executable or a script
+	scripts    = "scripts"    // a folder with a build or run script
+	custom     = "custom"     // only the user's own commands say how to build and run it
+	command    = "command"    // a bare command, whose files are not kept
+)
+
+// language is how pzl builds and runs one kind of source. Its commands start
+// with {tool}, and may use placeholders that are not offered to users.
+type language struct {
+	title      string
+	extensions []string
+	entry      *regexp.Regexp // matches the source where a program starts
+	tools      []string       // the first of these that is installed is {tool}
+	// version are arguments that make the tool name itself, where it is often a version manager's shim.
+	version     []string
+	build, exec []string
+	// interpreted says that the build only checks syntax.
+	interpreted bool
+	// outOfMemory is what the runtime prints when it gives up at the heap size that exec sets.
+	outOfMemory string
+}
+
+var cEntry = regexp.MustCompile(`\bmain\s*\(`)
+
+// pythonStart runs a file as the interpreter would, without the default limit of 1,000 nested calls.
+const pythonStart = `import os, sys; sys.setrecursionlimit(1 << 30); del sys.argv[0]; __file__ = sys.argv[0]; ` +
+	`sys.path[:1] = [os.path.dirname(__file__)] + [p for p in sys.path[:1] if p]; del os, sys; ` +
+	`exec(compile(open(__file__, "rb").read(), __file__, "exec"))`
+
+var languages = map[string]language{
+	"c": {
+		title: "C", extensions: []string{".c"}, entry: cEntry,
+		tools: []string{"gcc", "clang", "cc"},
+		build: []string{"{tool}", "-O2", "-std=gnu17", "-DONLINE_JUDGE", "-idirafter", "{home}", "-o", "{out}", "{sources}", "-lm"},
+		exec:  []string{"{out}"},
+	},
+	"cpp": {
+		title: "C++", extensions: []string{".cpp", ".cc", ".cxx", ".c++"}, entry: cEntry,
+		tools: []string{"g++", "clang++", "c++"},
+		build: []string{"{tool}", "-O2", "-std=gnu++20", "-DONLINE_JUDGE", "-idirafter", "{home}", "-o", "{out}", "{sources}"},
+		exec:  []string{"{out}"},
+	},
+	"go": {
+		title: "Go", extensions: []string{".go"}, entry: regexp.MustCompile(`\bfunc main\(`),
+		tools: []string{"go"}, version: []string{"version"},
+		build: []string{"{tool}", "build", "-buildvcs=false", "-o", "{out}", "{sources}"},
+		exec:  []string{"{out}"},
+	},
+	"rust": {
+		title: "Rust", extensions: []string{".rs"}, entry: regexp.MustCompile(`\bfn main\(`),
+		tools: []string{"rustc"}, version: []string{"-V"},
+		build: []string{"{tool}", "-O", "--edition=2021", "--crate-name=main", "-o", "{out}", "{src}"},
+		exec:  []string{"{out}"},
+	},
+	"java": {
+		title: "Java", extensions: []string{".java"}, entry: regexp.MustCompile(`\bvoid\s+main\s*\(`),
+		tools: []string{"javac"},
+		build: []string{"{tool}", "-encoding", "UTF-8", "-d", "{dir}", "{sources}"},
+		exec: []string{"{java}", "-XX:+UseSerialGC", "-XX:-UsePerfData", "-Dfile.encoding=UTF-8", "-DONLINE_JUDGE=true",
+			"-Xms8m", "-Xmx{heap}m", "-XX:MaxNewSize={nursery}m", "-Xss{stack}k", "-cp", "{dir}", "{class}"},
+		outOfMemory: "java.lang.OutOfMemoryError",
+	},
+	"python": {
+		title: "Python", extensions: []string{".py", ".py3"}, entry: regexp.MustCompile(`__name__\s*==`),
+		tools: []string{"python3", "python"}, version: []string{"-c", "import sys; print(sys.executable); print(sys.version)"},
+		build:       []string{"{tool}", "-I", "-m", "py_compile", "{src}"},
+		exec:        []string{"{tool}", "-c", pythonStart, "{src}"},
+		interpreted: true, outOfMemory: "\nMemoryError",
+	},
+	"javascript": {
+		title: "JavaScript", extensions: []string{".js", ".mjs", ".cjs"}, entry: regexp.MustCompile(`stdin|readFileSync\(0`),
+		tools:       []string{"node", "nodejs"},
+		build:       []string{"{tool}", "--check", "{src}"},
+		exec:        []string{"{tool}", "--stack-size={stack}", "--max-old-space-size={heap}", "{src}"},
+		interpreted: true, outOfMemory: "JavaScript heap out of memory",
+	},
+}
+
+// languageOf names a file's language by its extension; it is empty if there is none.
+func languageOf(file string) string {
+	extension := path.Ext(file)
+	if extension == ".C" {
+		return "cpp"
+	}
+	for name, l := range languages {
+		if slices.Contains(l.extensions, strings.ToLower(extension)) {
+			return name
+		}
+	}
+	return ""
+}

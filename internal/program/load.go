@@ -1,0 +1,195 @@
+// Package program turns a user's files into a model.Program, and a
+// model.Program into a command that is ready to run.
+package program
+
+import (
+	"cmp"
+	"errors"
+	"io/fs"
+	"os"
+	"path"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"pzl/internal/fault"
+	"pzl/internal/model"
+)
+
+// Options are a user's own commands and arguments for a program. Build and Exec
+// are argument lists in which {src}, {dir}, {out} and {memory} are replaced.
+type Options struct {
+	Build, Exec, Args []string
+}
+
+// Load reads a source file with the local files it includes, an executable, a
+// script or a folder. It runs nothing.
+func Load(file string, o Options) (*model.Program, error) {
+	absolute, err := filepath.Abs(file)
+	if err != nil {
+		return nil, err
+	}
+	// A compiler takes ".." from where a linked folder really is.
+	if dir, err := filepath.EvalSymlinks(filepath.Dir(absolute)); err == nil {
+		absolute = filepath.Join(dir, filepath.Base(absolute))
+	}
+	return load(hostFS{}, filepath.ToSlash(absolute), file, nil, o)
+}
+
+// LoadFS is Load inside a package. Headers are also looked for in includeDirs.
+func LoadFS(fsys fs.FS, name string, includeDirs ...string) (*model.Program, error) {
+	return load(fsys, path.Clean(name), name, includeDirs, Options{})
+}
+
+// IsSource reports whether a file's name marks it as a program in a language that pzl knows.
+func IsSource(name string) bool { return languageOf(name) != "" }
+
+// hostFS opens absolute paths. Unlike os.DirFS, it takes names that are not UTF-8.
+type hostFS struct{}
+
+func (hostFS) Open(name string) (fs.File, error)     { return os.Open(filepath.FromSlash(name)) }
+func (hostFS) Stat(name string) (fs.FileInfo, error) { return os.Stat(filepath.FromSlash(name)) }
+
+func load(fsys fs.FS, name, shownName string, includeDirs []string, o Options) (*model.Program, error) {
+	g := &gatherer{fsys: fsys, includeDirs: includeDirs, seen: map[string]bool{}}
+	p := &model.Program{Build: slices.Clone(o.Build), Exec: slices.Clone(o.Exec), Args: slices.Clone(o.Args)}
+	info, err := fs.Stat(fsys, name)
+	switch {
+	case err != nil:
+	case info.IsDir():
+		err = g.folder(p, name)
+	case info.Mode().IsRegular():
+		err = g.file(p, name)
+	default:
+		err = errors.New("it is neither a file nor a folder")
+	}
+	if err != nil {
+		if pathErr, ok := errors.AsType[*fs.PathError](err); ok && filepath.ToSlash(pathErr.Path) == name {
+			err = pathErr.Err
+		}
+		return nil, fault.Inputf("cannot use %s as a program: %w", shownName, err)
+	}
+	g.finish(p)
+	return p, nil
+}
+
+func hasOwnCommands(p *model.Program) bool { return len(p.Build) > 0 || len(p.Exec) > 0 }
+
+func (g *gatherer) file(p *model.Program, name string) error {
+	g.home, p.Main = path.Dir(name), path.Base(name)
+	if err := g.add(p.Main, name); err != nil {
+		return err
+	}
+	entry := &g.files[0]
+	p.Language = languageOf(name)
+	switch {
+	case p.Language != "":
+	case len(p.Build) > 0:
+		p.Language = custom
+	case entry.Executable || path.Ext(name) == ".sh":
+		p.Language, entry.Executable = executable, true
+	case len(p.Exec) > 0:
+		p.Language = custom
+	default:
+		return errors.New("it is not C, C++, Go, Rust, Java, Python or JavaScript by its name, nor an executable, " +
+			"nor a script that starts with #!; say how to run it with --build and --exec")
+	}
+	return nil
+}
+
+func (g *gatherer) folder(p *model.Program, name string) error {
+	g.home = name
+	var own []string
+	err := fs.WalkDir(g.fsys, name, func(file string, entry fs.DirEntry, err error) error {
+		switch {
+		case err != nil || file == name:
+			return err
+		case isClutter(entry.Name()) && entry.IsDir():
+			return fs.SkipDir
+		case isClutter(entry.Name()) || !g.isFile(file):
+			return nil
+		}
+		relative := strings.TrimPrefix(file, name+"/")
+		own = append(own, relative)
+		return g.add(relative, file)
+	})
+	if err != nil {
+		return err
+	}
+	if len(own) == 0 {
+		return errors.New("the folder is empty")
+	}
+	if slices.Contains(own, "run") || slices.Contains(own, "build") {
+		p.Language, p.Main = scripts, "run"
+		for i, f := range g.files {
+			g.files[i].Executable = f.Executable || f.Name == "run" || f.Name == "build"
+		}
+		return nil
+	}
+	p.Language, p.Main, err = findEntry(g.files)
+	switch {
+	case err != nil && hasOwnCommands(p):
+		p.Language = custom
+		return nil
+	case err == nil && p.Language != executable && !hasOwnCommands(p):
+		// Building by hand in the folder must not make a new version.
+		g.files = slices.DeleteFunc(g.files, func(f model.ProgramFile) bool { return isNative(f.Data) })
+	}
+	return err
+}
+
+func isClutter(name string) bool {
+	return strings.HasPrefix(name, ".") || strings.HasSuffix(name, "~") || strings.HasPrefix(name, "pzl.db") ||
+		slices.Contains([]string{"__pycache__", "__MACOSX", "desktop.ini", "Thumbs.db"}, name)
+}
+
+// findEntry picks the language of a folder's files and the file where the program starts.
+func findEntry(files []model.ProgramFile) (language, entry string, err error) {
+	sources := filter(files, func(f model.ProgramFile) bool { return IsSource(f.Name) })
+	if len(sources) == 0 {
+		if len(files) == 1 && files[0].Executable {
+			return executable, files[0].Name, nil
+		}
+		return "", "", errors.New("the folder has no source file in a known language and no run script")
+	}
+	starts := filter(sources, func(f model.ProgramFile) bool { return languages[languageOf(f.Name)].entry.Match(f.Data) })
+	named := filter(sources, func(f model.ProgramFile) bool {
+		stem := strings.ToLower(strings.TrimSuffix(f.Name, path.Ext(f.Name)))
+		return stem == "main" || stem == "__main__" || stem == "index" || stem == "src/main"
+	})
+	for _, candidates := range [][]model.ProgramFile{sources, named, starts} {
+		if len(candidates) == 1 {
+			return languageOf(candidates[0].Name), candidates[0].Name, nil
+		}
+	}
+	return "", "", errors.New("the folder has several source files and no single one is the main one; " +
+		"name that file instead, or use --engines for a folder of solutions")
+}
+
+func filter(files []model.ProgramFile, keep func(model.ProgramFile) bool) []model.ProgramFile {
+	return slices.DeleteFunc(slices.Clone(files), func(f model.ProgramFile) bool { return !keep(f) })
+}
+
+// finish gives p the files, moved down as many levels as their names climb.
+// The levels get a fixed name, so that the digest is the same wherever the program lives.
+func (g *gatherer) finish(p *model.Program) {
+	levels := 0
+	for _, f := range g.files {
+		climbs := 0
+		for strings.HasPrefix(f.Name[3*climbs:], "../") {
+			climbs++
+		}
+		levels = max(levels, climbs)
+	}
+	place := func(name string) string {
+		return strings.ToValidUTF8(path.Join(strings.Repeat("_/", levels), name), "_")
+	}
+	if p.Main != "" {
+		p.Main = place(p.Main)
+	}
+	for _, f := range g.files {
+		f.Name = place(f.Name)
+		p.Files = append(p.Files, f)
+	}
+	slices.SortFunc(p.Files, func(a, b model.ProgramFile) int { return cmp.Compare(a.Name, b.Name) })
+}
