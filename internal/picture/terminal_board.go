@@ -1,0 +1,161 @@
+package picture
+
+import (
+	"fmt"
+	"strings"
+
+	"github.com/mattn/go-runewidth"
+
+	"pzl/internal/safetext"
+)
+
+// marks are the brackets around a marked cell.
+var marks = map[Mark]struct{ open, close string }{
+	Moved:   {"(", ")"},
+	Cleared: {"[", "]"},
+	Flawed:  {"<", ">"},
+}
+
+var tones = map[Tone]string{Hue1: "31", Hue2: "32", Hue3: "33", Hue4: "34", Hue5: "35", Hue6: "36", Hue7: "91"}
+
+func glyph(c Cell, dark bool) string {
+	switch text := string(c.Glyph); {
+	case c.Glyph == 0 && dark:
+		return ":"
+	case c.Glyph == 0:
+		return "."
+	case safetext.Line(text) != text:
+		return "?"
+	default:
+		return text
+	}
+}
+
+func style(c Cell) string {
+	switch {
+	case c.Mark != Unmarked:
+		return strings.TrimSuffix(reverse+";"+tones[c.Tone], ";")
+	case c.Glyph == 0:
+		return faint
+	}
+	return tones[c.Tone]
+}
+
+// board gives each cell room for its own brackets if it can. A wider board has neighbours share
+// brackets, and one wider still is cut into strips, of which only those with marks are shown.
+func (t terminal) board(b *Board) []line {
+	if b.Cols <= 0 || b.Rows <= 0 || len(b.Cells) < b.Rows*b.Cols {
+		return nil
+	}
+	v := view{terminal: t, Board: b, pitch: 3}
+	for _, label := range b.RowLabels {
+		v.gutter = max(v.gutter, runewidth.StringWidth(safetext.Line(label))+1)
+	}
+	if v.gutter+v.pitch*b.Cols <= t.width {
+		return v.window(0, b.Rows, 0, b.Cols)
+	}
+	v.pitch = 2
+	perStrip := max(1, (t.width-v.gutter-1)/v.pitch)
+	if perStrip >= b.Cols {
+		return v.window(0, b.Rows, 0, b.Cols)
+	}
+	top, bottom, left, right := b.markedArea()
+	var lines []line
+	for from := left; from < right; from += perStrip {
+		if from > left {
+			lines = append(lines, line{})
+		}
+		lines = append(lines, v.window(top, bottom, from, min(from+perStrip, right))...)
+	}
+	if bottom-top < b.Rows || right-left < b.Cols {
+		lines = append(lines, t.paragraph(fmt.Sprintf("the marked part of the %d×%d board", b.Rows, b.Cols), faint)...)
+	}
+	return lines
+}
+
+// markedArea is the rows and columns around the marked cells, or the whole board if there are none.
+func (b *Board) markedArea() (top, bottom, left, right int) {
+	const around = 3
+	top, left = b.Rows, b.Cols
+	for i, c := range b.Cells[:b.Rows*b.Cols] {
+		if row, col := i/b.Cols, i%b.Cols; c.Mark != Unmarked {
+			top, bottom, left, right = min(top, row), row+1, min(left, col), max(right, col+1)
+		}
+	}
+	if bottom == 0 {
+		return 0, b.Rows, 0, b.Cols
+	}
+	return max(0, top-around), min(b.Rows, bottom+around), max(0, left-around), min(b.Cols, right+around)
+}
+
+// view is a board at one scale.
+type view struct {
+	terminal
+	*Board
+	gutter int // the columns that row labels take
+	pitch  int // the columns from one cell to the next
+}
+
+func (v view) window(top, bottom, left, right int) []line {
+	var lines []line
+	if len(v.ColLabels) >= right {
+		lines = append(lines, v.heading(left, right))
+	}
+	for row := top; row < bottom; row++ {
+		var l line
+		if row < len(v.RowLabels) {
+			v.add(&l, runewidth.FillLeft(safetext.Line(v.RowLabels[row]), v.gutter-1), faint)
+		}
+		l.padTo(v.gutter)
+		last := Unmarked
+		for col := left; col < right; col++ {
+			c := v.Cells[row*v.Cols+col]
+			v.between(&l, last, c.Mark, col == left)
+			v.add(&l, glyph(c, v.Chequered && (row+col)%2 == 1), style(c))
+			last = c.Mark
+		}
+		v.bracket(&l, marks[last].close)
+		lines = append(lines, l)
+	}
+	return lines
+}
+
+// heading ends each column's label above its cells, leaving out those that would touch.
+func (v view) heading(left, right int) line {
+	var l line
+	for col := left; col < right; col++ {
+		label := safetext.Line(v.ColLabels[col])
+		start := v.gutter + (col-left)*v.pitch + 2 - runewidth.StringWidth(label)
+		if l.width == 0 || start > l.width {
+			l.padTo(start)
+			v.add(&l, label, faint)
+		}
+	}
+	return l
+}
+
+// between writes what stands between two cells, or before the first.
+func (v view) between(l *line, before, after Mark, first bool) {
+	switch {
+	case first:
+		v.bracket(l, marks[after].open)
+	case v.pitch == 3:
+		v.bracket(l, marks[before].close)
+		v.bracket(l, marks[after].open)
+	case before == after:
+		v.bracket(l, "")
+	case before == Unmarked || after == Unmarked:
+		v.bracket(l, marks[before].close+marks[after].open)
+	default:
+		v.bracket(l, "|")
+	}
+}
+
+// bracket writes one, or a space in its place.
+func (v view) bracket(l *line, text string) {
+	if text == "" {
+		v.add(l, " ", "")
+		return
+	}
+	v.add(l, text, bold)
+}
