@@ -1,0 +1,191 @@
+package tetris
+
+import (
+	"bytes"
+	"fmt"
+	"io"
+
+	"pzl/engine"
+	"pzl/internal/fault"
+	"pzl/internal/safetext"
+	"pzl/internal/textio"
+)
+
+// fileCase is a case as a file spelled it.
+type fileCase struct {
+	position
+	line int64
+	rows int
+}
+
+// caseReader streams the cases of an input file.
+type caseReader struct {
+	name    string
+	lines   *textio.Lines
+	count   int64  // cases so far, good and bad
+	ahead   []byte // the line that starts the next case
+	current draft
+	spacing spacing
+	warn    func(string)
+}
+
+// draft is a case while its lines come in.
+type draft struct {
+	fileCase
+	stack   stack
+	blanks  int  // blank lines that are rows only if another row follows
+	padding int  // blank lines straight after the letter
+	closed  bool // the rows stood on the letter's line, so no more may follow
+	bad     *fault.Fault
+}
+
+func newCaseReader(src engine.Source) *caseReader {
+	return &caseReader{name: src.Name, lines: textio.NewLines(src.Name, src.Input), warn: src.Warn}
+}
+
+// next returns a case, valid until the next call, or what is wrong with one that it passed over.
+// An error is final; io.EOF is the end.
+func (r *caseReader) next() (*fileCase, *fault.Fault, error) {
+	for ok := true; len(trim(r.ahead)) == 0; {
+		if r.ahead, ok = r.lines.Next(); !ok {
+			return nil, nil, r.end()
+		}
+	}
+	r.count++
+	r.current = draft{fileCase: fileCase{line: r.lines.Line()}}
+	indent := r.start(r.ahead)
+	r.ahead = nil
+	for line, ok := r.lines.Next(); ok; line, ok = r.lines.Next() {
+		if blocks, plain := plainRow(line, ' '); plain && !r.current.closed {
+			r.addRow(line, blocks)
+		} else if r.addLine(line); r.ahead != nil {
+			break
+		}
+	}
+	if r.ahead == nil && r.lines.Err() != nil {
+		return nil, nil, r.lines.Err()
+	}
+	if r.finish(indent); r.current.bad != nil {
+		return nil, r.current.bad, nil
+	}
+	return &r.current.fileCase, nil, nil
+}
+
+func (r *caseReader) end() error {
+	if err := r.lines.Err(); err != nil {
+		return err
+	}
+	if r.spacing.collapsed() && r.warn != nil {
+		r.warn(fmt.Sprintf("%s:%d: this row is short and has gaps, and no row holds two spaces together; "+
+			`if the field was copied from a web page it has lost spaces, so write "." for empty cells`, r.name, r.spacing.shortLine))
+	}
+	r.warn = nil
+	return io.EOF
+}
+
+// start reads a case's first line, and returns how far its letter is indented.
+func (r *caseReader) start(line []byte) (indent int) {
+	head, rows, _ := bytes.Cut(line, []byte(","))
+	piece, bad := parseLetter(trim(head))
+	r.current.piece = piece
+	r.fail(r.current.line, bad)
+	if r.current.closed = len(trim(rows)) > 0; r.current.closed {
+		r.addRows(rows)
+		return 0
+	}
+	return len(trimRight(head)) - len(trim(head))
+}
+
+// addLine reads a line of the current case, or sets it aside if it starts the next.
+func (r *caseReader) addLine(line []byte) {
+	head, _, _ := bytes.Cut(line, []byte(","))
+	switch {
+	case isHeading(trim(head)):
+		r.ahead = line
+	case !r.current.closed:
+		r.addRows(line)
+	case len(trim(line)) > 0:
+		r.ahead = line
+	}
+}
+
+// addRows reads one row, or several joined by commas.
+func (r *caseReader) addRows(text []byte) {
+	for more := true; more; {
+		var row []byte
+		row, text, more = bytes.Cut(text, []byte(","))
+		if blocks, plain := plainRow(row, '.'); plain {
+			r.addRow(row, blocks)
+		} else if isSeparator(row) {
+			r.current.blanks++
+		} else {
+			blocks, _, bad := parseRow(row, false)
+			r.fail(r.lines.Line(), bad)
+			r.addRow(row, blocks)
+		}
+		more = more && !isSeparator(text) // a comma may end the line
+	}
+}
+
+// isSeparator reports whether text is blank, and less than a row of ten spaces.
+func isSeparator(text []byte) bool {
+	return len(trimRight(text)) == 0 && !bytes.HasPrefix(text, []byte("          "))
+}
+
+func (r *caseReader) addRow(text []byte, blocks uint16) {
+	d := &r.current
+	if d.stack.n == 0 {
+		d.padding = d.blanks
+	}
+	for ; d.blanks > 0; d.blanks-- {
+		d.stack.push(0)
+	}
+	d.stack.push(blocks)
+	if !r.spacing.double {
+		r.spacing.note(text, r.lines.Line())
+	}
+}
+
+// finish checks what concerns the case as a whole.
+func (r *caseReader) finish(indent int) {
+	d := &r.current
+	d.field, d.rows = d.stack.field(), d.stack.n
+	if d.rows-d.padding == height { // blank lines above a whole field are no rows
+		d.rows = height
+	}
+	switch {
+	case d.rows > height:
+		r.fail(d.line, &flaw{fmt.Sprintf("a field of %d rows", d.rows), expectedHeight})
+	case indent > 0 && d.field.Height() > 0 && d.field[0] == 0:
+		r.fail(d.line, &flaw{"a letter and rows that are all indented", "no indent, since spaces in a row are empty cells"})
+	case !d.hasRoom():
+		found := "a field with no room for the piece " + safetext.Quote([]byte{d.piece.Letter()})
+		r.fail(d.line, &flaw{found, "a place where it rests wholly inside the 18 rows"})
+	}
+}
+
+// fail notes a flaw, unless it is nil or the case already has one.
+func (r *caseReader) fail(line int64, bad *flaw) {
+	if bad != nil && r.current.bad == nil {
+		r.current.bad = bad.at(r.name, line)
+		r.current.bad.Case = r.count
+	}
+}
+
+// spacing watches a file's rows for signs that a web page collapsed their spaces.
+type spacing struct {
+	double    bool  // a row holds two spaces together
+	full      bool  // a row is ten wide
+	shortLine int64 // of the first short row with a gap
+}
+
+func (s *spacing) note(row []byte, line int64) {
+	if len(row) >= width {
+		row, s.full = row[:width], true
+	} else if row = trimRight(row); s.shortLine == 0 && bytes.IndexByte(row, ' ') >= 0 {
+		s.shortLine = line
+	}
+	s.double = bytes.Contains(row, []byte("  "))
+}
+
+func (s *spacing) collapsed() bool { return s.full && s.shortLine > 0 && !s.double }

@@ -1,0 +1,78 @@
+package tetrisgame
+
+import (
+	"fmt"
+
+	"pzl/engine"
+	"pzl/internal/picture"
+	"pzl/internal/tetromino"
+)
+
+// Draw shows the output's game or, failing that, the answer's.
+func (kind) Draw(scene engine.Scene, step int) picture.Drawing {
+	g, err := parseGame(scene.Input)
+	if err != nil {
+		return picture.Drawing{Steps: 1, Caption: err.Error()}
+	}
+	title, moves := "Field", []byte(nil)
+	if scene.HasOutput {
+		title, moves = "Output", scene.Output
+	} else if scene.HasAnswer {
+		title, moves = "Answer", scene.Answer
+	}
+	var shown turn
+	r := newReplay(g, moves)
+	for r.next() {
+		if step < 0 || r.no <= step+1 {
+			shown = r.turn
+		}
+	}
+
+	view, rows := tetromino.View{Field: shown.before, Impossible: shown.problem != ""}, g.height
+	if m := shown.move; m.Shape != nil {
+		view.Piece, rows = m.Shape.Piece, max(rows, m.Top())
+		view.Cells.Put(m)
+	}
+	panel := picture.Panel{Title: title, Board: view.Board(rows), Note: g.upcoming(shown.no)}
+	for i := range rows - g.height {
+		panel.Board.RowLabels[i] = "^" // above the field
+	}
+	if shown.problem != "" {
+		panel.Note = shown.problem
+	}
+	panels := []picture.Panel{panel}
+	return picture.Drawing{
+		Steps: max(r.no, 1), Step: max(shown.no-1, 0), Caption: g.caption(&shown, r.no),
+		Panels: panels, Legend: tetromino.Legend(view.Piece, panels),
+	}
+}
+
+func (g game) caption(t *turn, moves int) string {
+	if moves == 0 {
+		return fmt.Sprintf("%s on a field %d high, no moves", tetromino.Count(len(g.letters), "piece"), g.height)
+	}
+	caption := fmt.Sprintf("Move %d of %d", t.no, moves)
+	if t.no <= len(g.letters) {
+		caption += fmt.Sprintf(", piece %c", g.letters[t.no-1])
+	}
+	switch {
+	case t.problem != "":
+		caption += ", illegal"
+	case t.cleared > 0:
+		caption += fmt.Sprintf(", clears %d for %d", t.cleared, points[t.cleared])
+	}
+	return fmt.Sprintf("%s: %s and %d points so far", caption, tetromino.Count(t.lines, "line"), t.points)
+}
+
+// upcoming lists the first few pieces that have not been played.
+func (g game) upcoming(played int) string {
+	const shown = 10
+	switch rest := g.letters[min(played, len(g.letters)):]; {
+	case len(rest) == 0:
+		return "no pieces left"
+	case len(rest) <= shown:
+		return fmt.Sprintf("next: %s", rest)
+	default:
+		return fmt.Sprintf("next: %s and %d more", rest[:shown], len(rest)-shown)
+	}
+}
