@@ -1,0 +1,196 @@
+package model
+
+import (
+	"strings"
+	"time"
+)
+
+// Reading is the flags that a set's files were read with. Later imports of the same path reuse them.
+type Reading struct {
+	Order      string `json:"order,omitempty"`
+	Answers    string `json:"answers,omitempty"`
+	InputGlob  string `json:"input_glob,omitempty"`
+	AnswerGlob string `json:"answer_glob,omitempty"`
+}
+
+// Revision is a set as it stood at one time.
+type Revision struct {
+	ID      int64
+	SetID   int64
+	SetName string
+	Origin  string
+	Reading Reading
+	Number  int64
+
+	// ListID is equal for revisions that have the same cases and answers.
+	ListID       int64
+	Kind         string
+	SourceDigest string
+	Cases        int64
+	Answered     int64
+
+	// Settings are those in force. A checker's Program has only its name and language here, not its files.
+	Settings      Settings
+	CheckerDigest string
+	CreatedAt     time.Time
+}
+
+// Import is a set about to be stored.
+type Import struct {
+	// Name is the set to create or revise. If it is empty, the set that came from Origin
+	// is revised or, failing that, the first free one of Names is created.
+	Name    string
+	Names   []string
+	Origin  string
+	Reading Reading
+
+	Kind         string
+	SourceDigest string
+	Declared     Settings
+	Chosen       Choices
+	// Fill streams the cases. It is not called if the set already has this SourceDigest.
+	Fill func(CaseSink) error
+}
+
+// StoredCase is a case with its place in the archive.
+type StoredCase struct {
+	Case
+	File      File
+	BlessedBy string
+}
+
+// EngineVersion is a built-in or a kept program under its name.
+type EngineVersion struct {
+	ID        int64
+	Name      string
+	Version   string
+	Language  string
+	Builtin   bool
+	Kept      bool
+	Digest    string
+	Origin    string
+	GitCommit string
+	CreatedAt time.Time
+}
+
+// Label is name@version.
+func (e EngineVersion) Label() string { return e.Name + "@" + e.Version }
+
+// NewEngine is a program about to be kept. It is named as an Import is.
+type NewEngine struct {
+	Name      string
+	Names     []string
+	Version   string // empty for the next number
+	Origin    string
+	GitCommit string
+	Program   *Program // nil for a built-in
+}
+
+// Solution is one of a package's solutions, once kept.
+type Solution struct {
+	Engine  EngineVersion
+	Promise Promise
+}
+
+// Status is where a run stands.
+type Status string
+
+// The statuses. Only a complete run stands for its version.
+const (
+	Running     Status = "running"
+	Complete    Status = "complete"
+	Partial     Status = "partial"
+	Interrupted Status = "interrupted"
+)
+
+// Run is one engine version over one revision.
+type Run struct {
+	ID        int64
+	Revision  Revision
+	Engine    EngineVersion
+	Status    Status
+	StartedAt time.Time
+	Limits    Limits
+	Isolated  bool
+	Selection Selection
+	Jobs      int
+	Host      string
+	Build     string
+	GitCommit string
+	Note      string
+	Workers   []string // "host:id" of each remote worker that has a result in it
+	Totals
+}
+
+// Hosts lists the machines whose times are in the run.
+func (r Run) Hosts() []string {
+	if len(r.Workers) == 0 {
+		return []string{r.Host}
+	}
+	var hosts []string
+	for _, worker := range r.Workers { // sorted, so one host's workers are neighbours
+		host, _, _ := strings.Cut(worker, ":")
+		if len(hosts) == 0 || hosts[len(hosts)-1] != host {
+			hosts = append(hosts, host)
+		}
+	}
+	return hosts
+}
+
+// Totals sum up a run's results.
+type Totals struct {
+	Tally        Tally
+	Reused       int64
+	Scored       int64 // results that have a score
+	Score        float64
+	LowestScore  float64
+	HighestScore float64
+	Time         time.Duration
+	MemoryKB     int64 // the highest peak
+	Placements   int64
+	// Checksum covers each result's case, verdict, score and output: two runs with the same one did the same.
+	Checksum int64
+}
+
+// RunFilter narrows a list of runs. Zero fields match all.
+type RunFilter struct {
+	SetID      int64
+	EngineName string
+	Version    string
+	Status     Status
+}
+
+// StoredResult is a result with its case's place. It has no Placements.
+type StoredResult struct {
+	Result
+	File       string
+	Line       int64
+	ReusedFrom int64
+}
+
+// ResultFilter narrows a run's results.
+type ResultFilter struct {
+	Verdicts []Verdict // empty for all
+	After    int64     // only cases with a higher number
+}
+
+// Outcome is as much of a result as a comparison needs.
+type Outcome struct {
+	CaseID   int64
+	CaseNo   int64
+	Verdict  Verdict
+	HasScore bool
+	Score    float64
+	Time     time.Duration
+	// OutputHash tells outputs apart where the verdict leaves them open: WA and UNJUDGED.
+	OutputHash uint64
+	// AnswerHash and InputBytes are filled in only on request, as they cost a second look-up.
+	AnswerHash uint64
+	InputBytes int64
+}
+
+// FileSpan is a file with the numbers of its cases.
+type FileSpan struct {
+	File
+	First, Last int64
+}

@@ -1,0 +1,97 @@
+package store
+
+import (
+	"context"
+	"iter"
+
+	"pzl/internal/fault"
+	"pzl/internal/model"
+)
+
+// Bless makes a revision in which each result's output is its case's answer, credited to engine.
+// Cases that have an answer keep it.
+func (s *Store) Bless(ctx context.Context, set model.Revision, engine string, answers iter.Seq2[model.Result, error]) (revision model.Revision, err error) {
+	err = s.write(ctx, func(t tx) error {
+		previous, err := currentOf(ctx, t, set)
+		if err != nil {
+			return err
+		}
+		if previous.ListID != set.ListID {
+			return fault.Inputf("the set %s changed while its answers were being worked out; bless it again", set.SetName)
+		}
+		if err := t.putBlessings(ctx, set.SetID, engine, answers); err != nil {
+			return err
+		}
+		listID, err := t.copyList(ctx, previous)
+		if err != nil {
+			return err
+		}
+		if _, err := t.applyBlessings(ctx, set.SetID, listID); err != nil {
+			return err
+		}
+		totals, err := countList(ctx, t.Conn, listID)
+		if err != nil {
+			return err
+		}
+		if err := t.sealList(ctx, listID, totals); err != nil {
+			return err
+		}
+		settings, err := previous.layers(ctx, t)
+		if err != nil {
+			return err
+		}
+		revision, _, err = t.revise(ctx, set.SetID, previous, listID, settings)
+		return err
+	})
+	return revision, err
+}
+
+func (t tx) putBlessings(ctx context.Context, setID int64, engine string, answers iter.Seq2[model.Result, error]) error {
+	blessings := newInserter(t, `INSERT OR REPLACE INTO blessings (set_id, engine, case_id, answer, answer_blob)
+		SELECT ?, ?, * FROM (VALUES ROWS)`, 3, setID, engine)
+	defer blessings.Close()
+	for result, err := range answers {
+		if err != nil {
+			return err
+		}
+		answer, err := t.putContent(ctx, result.Output)
+		if err != nil {
+			return err
+		}
+		if err := blessings.add(result.CaseID, answer.inlineValue(), answer.blobValue()); err != nil {
+			return err
+		}
+	}
+	return blessings.flush()
+}
+
+func (t tx) copyList(ctx context.Context, from *revisionRow) (int64, error) {
+	listID, _, err := t.createList(ctx, from.SetID, from.Kind, from.SourceDigest)
+	if err != nil {
+		return 0, err
+	}
+	err = t.exec(ctx, `INSERT INTO files SELECT ?, first_no, name, answer_name, group_name, field_order, checker_args
+		FROM files WHERE list_id = ?`, listID, from.ListID)
+	if err != nil {
+		return 0, err
+	}
+	return listID, t.exec(ctx, `INSERT INTO cases SELECT ?, case_no, case_id, line, input, answer, input_blob, answer_blob, blessed_by
+		FROM cases WHERE list_id = ?`, listID, from.ListID)
+}
+
+// applyBlessings fills in missing answers and returns how many.
+func (t tx) applyBlessings(ctx context.Context, setID, listID int64) (int64, error) {
+	var blessed bool
+	if err := t.GetContext(ctx, &blessed, "SELECT EXISTS (SELECT 1 FROM blessings WHERE set_id = ?)", setID); err != nil || !blessed {
+		return 0, err
+	}
+	result, err := t.ExecContext(ctx, `
+		UPDATE cases SET (answer, answer_blob, blessed_by) =
+			(SELECT answer, answer_blob, engine FROM blessings WHERE set_id = ?1 AND case_id = cases.case_id)
+		WHERE list_id = ?2 AND answer IS NULL AND answer_blob IS NULL
+		  AND EXISTS (SELECT 1 FROM blessings WHERE set_id = ?1 AND case_id = cases.case_id)`, setID, listID)
+	if err != nil {
+		return 0, err
+	}
+	return result.RowsAffected()
+}

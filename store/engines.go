@@ -1,0 +1,159 @@
+package store
+
+import (
+	"context"
+	"slices"
+	"strconv"
+
+	"github.com/jmoiron/sqlx"
+
+	"pzl/internal/fault"
+	"pzl/internal/model"
+)
+
+type engineRow struct {
+	ID        int64      `db:"id"`
+	Name      string     `db:"name"`
+	Version   string     `db:"version"`
+	Language  string     `db:"language"`
+	Kept      bool       `db:"kept"`
+	Digest    string     `db:"digest"`
+	Origin    string     `db:"origin"`
+	GitCommit string     `db:"git_commit"`
+	CreatedAt timeColumn `db:"created_at"`
+}
+
+// findEngines returns versions from the oldest to the newest.
+func findEngines(ctx context.Context, q queryer, condition string, args ...any) ([]model.EngineVersion, error) {
+	var rows []engineRow
+	err := sqlx.SelectContext(ctx, q, &rows, `
+		SELECT e.id, e.name, e.version, e.language, e.kept, coalesce(b.sha256, '') AS digest, e.origin, e.git_commit, e.created_at
+		FROM engine_versions e LEFT JOIN blobs b ON b.id = e.program WHERE `+condition+" ORDER BY e.id", args...)
+	engines := make([]model.EngineVersion, len(rows))
+	for i, r := range rows {
+		engines[i] = model.EngineVersion{
+			ID: r.ID, Name: r.Name, Version: r.Version, Language: r.Language, Builtin: r.Digest == "", Kept: r.Kept,
+			Digest: r.Digest, Origin: r.Origin, GitCommit: r.GitCommit, CreatedAt: r.CreatedAt.Time,
+		}
+	}
+	return engines, err
+}
+
+// Engines lists the kept programs and the built-ins that have run, from the oldest to the newest.
+func (s *Store) Engines(ctx context.Context) ([]model.EngineVersion, error) {
+	engines, err := findEngines(ctx, s.reader, "true")
+	return engines, s.explain(err)
+}
+
+// Program returns what is kept of a user's engine version, or nil for a built-in.
+func (s *Store) Program(ctx context.Context, engine model.EngineVersion) (*model.Program, error) {
+	if engine.Builtin {
+		return nil, nil
+	}
+	var blob int64
+	if err := s.reader.GetContext(ctx, &blob, "SELECT program FROM engine_versions WHERE id = ?", engine.ID); err != nil {
+		return nil, s.explain(err)
+	}
+	program, err := readProgram(ctx, s.reader, blob)
+	return program, s.explain(err)
+}
+
+// AddEngine keeps a program as a version, and reports whether that is a new one:
+// content that the name has had before is the version that it was then.
+func (s *Store) AddEngine(ctx context.Context, in model.NewEngine) (engine model.EngineVersion, added bool, err error) {
+	err = s.write(ctx, func(t tx) error {
+		engine, added, err = t.addEngine(ctx, in)
+		return err
+	})
+	return engine, added, err
+}
+
+func (t tx) addEngine(ctx context.Context, in model.NewEngine) (engine model.EngineVersion, added bool, err error) {
+	if in.Name == "" {
+		if in.Name, err = t.nameEngine(ctx, in); err != nil {
+			return engine, false, err
+		}
+	}
+	versions, err := findEngines(ctx, t, "e.name = ?", in.Name)
+	if err != nil {
+		return engine, false, err
+	}
+	digest, language, kept := "", "built-in", true
+	if in.Program != nil {
+		digest, language, kept = in.Program.Digest(), in.Program.Language, in.Program.Kept()
+	}
+	nextNumber := 1
+	for _, known := range slices.Backward(versions) {
+		if known.Digest == digest && (in.Version == "" || in.Version == known.Version) {
+			return known, false, nil
+		}
+		if in.Version == known.Version {
+			return engine, false, fault.Inputf("%s already stands for other content, and a version never changes; "+
+				"choose another label, or leave it out to get the next number", known.Label())
+		}
+		if number, err := strconv.Atoi(known.Version); err == nil {
+			nextNumber = max(nextNumber, number+1)
+		}
+	}
+	if in.Version == "" {
+		in.Version = strconv.Itoa(nextNumber)
+	}
+	blob, err := t.putProgram(ctx, in.Program)
+	if err != nil {
+		return engine, false, err
+	}
+	id, err := t.insert(ctx, `INSERT INTO engine_versions (name, version, language, program, kept, origin, git_commit, created_at)
+		VALUES (?, ?, ?, ?, ?, ?, ?, ?)`, in.Name, in.Version, language, orNull(blob), kept, in.Origin, in.GitCommit, t.now)
+	if err != nil {
+		return engine, false, err
+	}
+	if versions, err = findEngines(ctx, t, "e.id = ?", id); err != nil {
+		return engine, false, err
+	}
+	return versions[0], true, nil
+}
+
+// nameEngine returns the name that the same file last had, or else a free one.
+func (t tx) nameEngine(ctx context.Context, in model.NewEngine) (string, error) {
+	fromHere, err := findEngines(ctx, t, "e.origin = ?", in.Origin)
+	if err != nil {
+		return "", err
+	}
+	if len(fromHere) > 0 {
+		return fromHere[len(fromHere)-1].Name, nil
+	}
+	return freeName(ctx, t, "engine_versions", in.Names)
+}
+
+// SetSolutions replaces the list of a set's own solutions.
+func (s *Store) SetSolutions(ctx context.Context, set model.Revision, solutions []model.Solution) error {
+	return s.write(ctx, func(t tx) error {
+		if err := t.exec(ctx, "DELETE FROM promises WHERE set_id = ?", set.SetID); err != nil {
+			return err
+		}
+		for _, solution := range solutions {
+			if err := t.exec(ctx, "INSERT INTO promises VALUES (?, ?, ?)", set.SetID, solution.Engine.ID, asJSON(solution.Promise)); err != nil {
+				return err
+			}
+		}
+		return nil
+	})
+}
+
+// Solutions lists a set's own solutions, with what its package promises of each.
+func (s *Store) Solutions(ctx context.Context, set model.Revision) ([]model.Solution, error) {
+	engines, err := findEngines(ctx, s.reader, "e.id IN (SELECT engine_version_id FROM promises WHERE set_id = ?)", set.SetID)
+	if err != nil {
+		return nil, s.explain(err)
+	}
+	solutions := make([]model.Solution, len(engines))
+	for i, engine := range engines {
+		var promise jsonColumn[model.Promise]
+		err := s.reader.GetContext(ctx, &promise, "SELECT promise FROM promises WHERE set_id = ? AND engine_version_id = ?", set.SetID, engine.ID)
+		if err != nil {
+			return nil, s.explain(err)
+		}
+		solutions[i] = model.Solution{Engine: engine, Promise: promise.value}
+	}
+	return solutions, nil
+}

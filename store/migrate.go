@@ -1,0 +1,72 @@
+package store
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io/fs"
+
+	"github.com/jmoiron/sqlx"
+)
+
+func readMigrations(schema fs.FS) ([]string, error) {
+	names, err := fs.Glob(schema, "*.sql")
+	if err != nil {
+		return nil, err
+	}
+	scripts := make([]string, len(names))
+	for i, name := range names {
+		script, err := fs.ReadFile(schema, name)
+		if err != nil {
+			return nil, err
+		}
+		scripts[i] = string(script)
+	}
+	return scripts, nil
+}
+
+// migrate creates or upgrades the schema. A new archive turns to WAL only afterwards,
+// so that its application id is in the main file, where inspect looks.
+func (s *Store) migrate(ctx context.Context, scripts []string) (err error) {
+	db := connect(s.path, "mode=rwc", patient, "_txlock=immediate", "_pragma=page_size(8192)")
+	defer func() { err = errors.Join(err, db.Close()) }()
+	return s.whileBusy(ctx, func() error {
+		var version int
+		if err := db.GetContext(ctx, &version, "PRAGMA user_version"); err != nil {
+			return err
+		}
+		if version != len(scripts) {
+			if err := s.applyMigrations(ctx, db, scripts); err != nil {
+				return err
+			}
+		}
+		_, err := db.ExecContext(ctx, "PRAGMA journal_mode = WAL")
+		return err
+	})
+}
+
+func (s *Store) applyMigrations(ctx context.Context, db *sqlx.DB, scripts []string) error {
+	tx, err := db.BeginTxx(ctx, nil)
+	if err != nil {
+		return err
+	}
+	defer tx.Rollback()
+	// Read again under the write lock: another process may have got here first.
+	var version int
+	if err := tx.GetContext(ctx, &version, "PRAGMA user_version"); err != nil {
+		return err
+	}
+	if version > len(scripts) {
+		return s.tooNew(version, len(scripts))
+	}
+	for _, script := range scripts[version:] {
+		if _, err := tx.ExecContext(ctx, script); err != nil {
+			return err
+		}
+	}
+	stamp := fmt.Sprintf("PRAGMA application_id = %d; PRAGMA user_version = %d", applicationID, len(scripts))
+	if _, err := tx.ExecContext(ctx, stamp); err != nil {
+		return err
+	}
+	return tx.Commit()
+}

@@ -1,0 +1,62 @@
+package store
+
+import (
+	"context"
+	"fmt"
+	"time"
+
+	"github.com/cespare/xxhash/v2"
+
+	"pzl/internal/model"
+)
+
+// Outcomes calls visit with each of a run's results in order of case identity, the order in which
+// runs can be merged. With withCases, it also fills in AnswerHash and InputBytes.
+func (s *Store) Outcomes(ctx context.Context, run model.Run, withCases bool, visit func(model.Outcome) error) error {
+	query := fmt.Sprintf(`SELECT x.case_id, x.case_no << 4 | x.verdict, x.score, x.time_ns,
+		CASE WHEN x.verdict IN (%d, %d) THEN coalesce(x.output, x.output_blob) END`, model.Unjudged, model.WA)
+	args := values(run.ID)
+	if withCases {
+		query += `, coalesce(c.answer, c.answer_blob), coalesce(length(CAST(c.input AS BLOB)), (SELECT size FROM blobs WHERE id = c.input_blob))
+			FROM results x CROSS JOIN cases c ON c.list_id = ? AND c.case_no = x.case_no`
+		args = values(run.Revision.ListID, run.ID)
+	} else {
+		query += " FROM results x"
+	}
+	return s.scan(ctx, query+" WHERE x.run_id = ? ORDER BY x.case_id", args, func(r row) error {
+		// Two values share a column because each column costs more than the shift.
+		outcome := model.Outcome{
+			CaseID: r.integer(0), CaseNo: r.integer(1) >> 4, Verdict: min(model.Verdict(r.integer(1)&15), model.JE),
+			HasScore: !r.null(2), Score: r.number(2), Time: time.Duration(r.integer(3)), OutputHash: r.hashOfCell(4),
+		}
+		if withCases {
+			outcome.AnswerHash, outcome.InputBytes = r.hashOfCell(5), r.integer(6)
+		}
+		return visit(outcome)
+	})
+}
+
+// hashOfCell reads a column that holds a text or its blob's id.
+func (r row) hashOfCell(i int) uint64 {
+	if text, ok := r[i].(string); ok {
+		return xxhash.Sum64String(text)
+	}
+	return uint64(r.integer(i))
+}
+
+// BestScores calls visit, in order of case identity, with each case's best accepted score among the runs.
+func (s *Store) BestScores(ctx context.Context, runIDs []int64, objective model.Objective, visit func(model.Outcome) error) error {
+	best := "max"
+	if objective == model.Minimise {
+		best = "min"
+	}
+	ids, err := asJSON(runIDs).Value()
+	if err != nil {
+		return err
+	}
+	return s.scan(ctx, "SELECT case_id, "+best+`(score) FROM results
+		WHERE run_id IN (SELECT value FROM json_each(?)) AND verdict = ? AND score IS NOT NULL GROUP BY case_id ORDER BY case_id`,
+		values(ids, int64(model.AC)), func(r row) error {
+			return visit(model.Outcome{CaseID: r.integer(0), Verdict: model.AC, HasScore: true, Score: r.number(1)})
+		})
+}

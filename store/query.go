@@ -1,0 +1,114 @@
+package store
+
+import (
+	"context"
+	"database/sql/driver"
+	"errors"
+	"io"
+	"regexp"
+	"slices"
+	"strings"
+
+	"modernc.org/sqlite"
+	sqlite3 "modernc.org/sqlite/lib"
+
+	"pzl/internal/fault"
+)
+
+// Query runs one of the user's statements, which can only read. It calls header once with the
+// column names, then visit with each row, whose values are int64, float64, string, []byte or nil.
+func (s *Store) Query(ctx context.Context, query string, header func([]string) error, visit func([]driver.Value) error) error {
+	statement, err := onlyStatement(query)
+	if err != nil {
+		return err
+	}
+	conn, err := s.reader.Connx(ctx)
+	if err != nil {
+		return s.explain(err)
+	}
+	defer conn.Close()
+	refused := false
+	err = conn.Raw(func(raw any) (err error) {
+		guard := raw.(sqlite.AuthorizerRegisterer)
+		err = guard.RegisterAuthorizer(func(action sqlite.AuthorizerActionCode, subject, _, _, _ string) sqlite.AuthorizerReturnCode {
+			if onlyReads(action, subject) {
+				return sqlite.AuthorizerOK
+			}
+			refused = true
+			return sqlite.AuthorizerDeny
+		})
+		if err != nil {
+			return err
+		}
+		defer func() { err = errors.Join(err, guard.RegisterAuthorizer(nil)) }()
+		return streamRows(ctx, raw.(driver.QueryerContext), statement, header, visit)
+	})
+	switch {
+	case err == nil:
+		return nil
+	case refused || code(err) == sqlite3.SQLITE_READONLY:
+		return fault.Inputf("query only reads: it runs one SELECT, and refuses whatever could change a file or a setting")
+	case slices.Contains([]int{sqlite3.SQLITE_ERROR, sqlite3.SQLITE_TOOBIG, sqlite3.SQLITE_MISMATCH}, code(err)):
+		return fault.Inputf("%s; the views are set_cases, run_summaries, run_results and run_placements",
+			sqliteWrapping.ReplaceAllString(err.Error(), ""))
+	case strings.HasPrefix(err.Error(), "missing "):
+		return fault.Inputf("the query has a parameter; write its value into the SQL")
+	default:
+		return s.explain(err)
+	}
+}
+
+var sqliteWrapping = regexp.MustCompile(`^SQL logic error: | \(\d+\)$`)
+
+func streamRows(ctx context.Context, conn driver.QueryerContext, query string, header func([]string) error, visit func([]driver.Value) error) error {
+	rows, err := conn.QueryContext(ctx, query, nil)
+	if err != nil {
+		return err
+	}
+	defer rows.Close()
+	values := make([]driver.Value, len(rows.Columns()))
+	for err = header(rows.Columns()); err == nil && ctx.Err() == nil; {
+		if err = rows.Next(values); errors.Is(err, io.EOF) {
+			return nil
+		} else if err == nil {
+			err = visit(values)
+		}
+	}
+	return errors.Join(err, ctx.Err())
+}
+
+func onlyReads(action sqlite.AuthorizerActionCode, subject string) bool {
+	switch action {
+	case sqlite.AuthSelect, sqlite.AuthRead, sqlite.AuthFunction, sqlite.AuthRecursive:
+		return true
+	case sqlite.AuthPragma:
+		return slices.Contains([]string{"table_info", "table_xinfo", "table_list"}, strings.ToLower(subject))
+	default:
+		return false
+	}
+}
+
+// sqlToken matches a comment, a quoted string or name, or any other character but a space.
+var sqlToken = regexp.MustCompile("(?s)--[^\n]*|/\\*.*?(?:\\*/|$)|'[^']*'|\"[^\"]*\"|`[^`]*`|\\[[^\\]]*\\]|\\S")
+
+// onlyStatement refuses several statements: the driver would run them all and show only the last.
+func onlyStatement(query string) (string, error) {
+	start, end, closed := -1, 0, false
+	for _, at := range sqlToken.FindAllStringIndex(query, -1) {
+		switch token := query[at[0]:at[1]]; {
+		case strings.HasPrefix(token, "--") || strings.HasPrefix(token, "/*"):
+		case token == ";":
+			closed = start >= 0
+		case closed:
+			return "", fault.Inputf("query runs one statement at a time, and this is several")
+		case start < 0:
+			start, end = at[0], at[1]
+		default:
+			end = at[1]
+		}
+	}
+	if start < 0 {
+		return "", fault.Inputf("the query is empty; try: pzl query 'SELECT * FROM run_summaries'")
+	}
+	return query[start:end], nil
+}

@@ -1,0 +1,123 @@
+package store
+
+import (
+	"context"
+	"errors"
+	"iter"
+	"time"
+
+	"github.com/gofrs/flock"
+
+	"pzl/internal/fault"
+	"pzl/internal/model"
+)
+
+// Recorder is the one writer of a live run. It is not safe for concurrent use.
+type Recorder struct {
+	store *Store
+	lock  *flock.Flock
+	run   model.Run
+}
+
+// StartRun records a new run of run.Engine over run.Revision. With reuse, it
+// starts with copies of the results that the version has under the same conditions.
+func (s *Store) StartRun(ctx context.Context, run model.Run, reuse bool) (*Recorder, error) {
+	return s.takeRun(ctx, func(t tx) (int64, error) {
+		if _, err := currentOf(ctx, t, run.Revision); err != nil {
+			return 0, err
+		}
+		id, err := t.insert(ctx, `
+			INSERT INTO runs (revision_id, engine_version_id, status, started_at, heartbeat, limits, isolated, selection, jobs, host, build, git_commit, note)
+			VALUES (?, ?, 'running', ?, 0, ?, ?, ?, ?, ?, ?, ?, ?)`,
+			run.Revision.ID, run.Engine.ID, t.now, asJSON(run.Limits), run.Isolated, run.Selection.String(),
+			run.Jobs, run.Host, run.Build, run.GitCommit, run.Note)
+		if err == nil && reuse {
+			run.ID = id
+			err = t.reuseResults(ctx, run)
+		}
+		return id, err
+	})
+}
+
+// ResumeRun takes over a run that has stopped. It refuses one that is alive or complete.
+func (s *Store) ResumeRun(ctx context.Context, id int64) (*Recorder, error) {
+	return s.takeRun(ctx, func(tx) (int64, error) { return id, nil })
+}
+
+func (s *Store) takeRun(ctx context.Context, identify func(tx) (int64, error)) (*Recorder, error) {
+	r := &Recorder{store: s}
+	err := s.write(ctx, func(t tx) error {
+		id, err := identify(t)
+		if err != nil {
+			return err
+		}
+		runs, err := findRuns(ctx, t, "r.id = ?", id)
+		switch {
+		case err != nil:
+			return err
+		case len(runs) == 0:
+			return unknownRun(id)
+		case runs[0].Status == model.Complete:
+			return fault.Inputf("run %d is complete; there is nothing to resume", id)
+		}
+		if r.lock, err = s.lockRun(ctx, id); err != nil {
+			return err
+		}
+		r.run = runs[0]
+		r.run.Status = model.Running
+		return t.saveRun(ctx, r.run)
+	})
+	if err != nil && r.lock != nil {
+		err = errors.Join(err, unlockRun(r.lock))
+	}
+	if err != nil {
+		return nil, err
+	}
+	return r, nil
+}
+
+// Run is the run as last committed.
+func (r *Recorder) Run() model.Run { return r.run }
+
+// Record commits, in one transaction, every batch of results that the sequence yields.
+// With none it still shows that the run is alive; the views expect that every few seconds.
+func (r *Recorder) Record(ctx context.Context, batches iter.Seq[[]model.Result]) error {
+	run := r.run
+	err := r.store.write(ctx, func(t tx) error {
+		ctx := context.WithoutCancel(ctx) // what has been judged is worth the moment it takes to write
+		w := newResultWriter(t, run.ID, &run.Totals)
+		defer w.Close()
+		for results := range batches {
+			for i := range results {
+				if err := w.add(ctx, &results[i]); err != nil {
+					return err
+				}
+			}
+		}
+		if err := w.flush(); err != nil {
+			return err
+		}
+		return t.saveRun(ctx, run)
+	})
+	if err == nil {
+		r.run = run
+	}
+	return err
+}
+
+// Finish ends the run with a status and lets go of it, even if the status cannot be written.
+func (r *Recorder) Finish(ctx context.Context, status model.Status) error {
+	r.run.Status = status
+	err := r.store.write(ctx, func(t tx) error { return t.saveRun(ctx, r.run) })
+	return errors.Join(err, unlockRun(r.lock))
+}
+
+func (t tx) saveRun(ctx context.Context, run model.Run) error {
+	n := run.Tally
+	return t.exec(ctx, `
+		UPDATE runs SET status = ?, heartbeat = ?, ac = ?, unjudged = ?, wa = ?, tle = ?, mle = ?, ole = ?, re = ?, je = ?, reused = ?,
+			scored = ?, total_score = ?, lowest_score = ?, highest_score = ?, time_ns = ?, memory_kb = ?, placements = ?, checksum = ?
+		WHERE id = ?`,
+		run.Status, time.Now().Unix(), n[model.AC], n[model.Unjudged], n[model.WA], n[model.TLE], n[model.MLE], n[model.OLE], n[model.RE], n[model.JE],
+		run.Reused, run.Scored, run.Score, run.LowestScore, run.HighestScore, run.Time, run.MemoryKB, run.Placements, run.Checksum, run.ID)
+}

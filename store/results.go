@@ -1,0 +1,108 @@
+package store
+
+import (
+	"context"
+	"fmt"
+	"iter"
+	"slices"
+	"strings"
+	"time"
+
+	"pzl/internal/model"
+)
+
+// resultColumns reads a result x with its case c.
+var resultColumns = `x.case_id, x.case_no, x.verdict, x.score, x.time_ns, ` + contentSQL("x.output") + `, x.message, x.worker,
+	x.wall_ns, x.memory_kb, x.exit_code, x.signal, (SELECT data FROM chunks WHERE blob_id = x.stderr_blob), x.reused_from, c.line,
+	(SELECT name FROM files WHERE list_id = c.list_id AND first_no <= c.case_no ORDER BY first_no DESC LIMIT 1)`
+
+func (a *arena) resultAt(r row) model.StoredResult {
+	result := model.StoredResult{
+		Result: model.Result{
+			CaseID: r.integer(0), CaseNo: r.integer(1), Verdict: model.Verdict(r.integer(2)), HasScore: !r.null(3), Score: r.number(3),
+			Time: time.Duration(r.integer(4)), Output: a.contentAt(r, 5), Message: r.text(6), Worker: r.text(7),
+		},
+		ReusedFrom: r.integer(13), Line: r.integer(14), File: r.text(15),
+	}
+	if !r.null(8) {
+		result.Process = &model.Process{
+			Wall: time.Duration(r.integer(8)), MemoryKB: r.integer(9), ExitCode: int(r.integer(10)), Signal: r.text(11), Stderr: []byte(r.text(12)),
+		}
+	}
+	return result
+}
+
+// Results streams a run's results in case order.
+func (s *Store) Results(ctx context.Context, run model.Run, filter model.ResultFilter) iter.Seq2[*model.StoredResult, error] {
+	return func(yield func(*model.StoredResult, error) bool) {
+		verdicts := slices.DeleteFunc(model.Verdicts(), func(v model.Verdict) bool {
+			return run.Tally[v] == 0 || len(filter.Verdicts) > 0 && !slices.Contains(filter.Verdicts, v)
+		})
+		if len(verdicts) == 0 {
+			return
+		}
+		var page []model.StoredResult
+		var texts arena
+		// Most callers want only the first few, so pages start small.
+		for after, limit := filter.After, 32; ; limit = min(2*limit, pageRows) {
+			page = page[:0]
+			size := 0
+			err := s.scan(ctx, resultsQuery(verdicts), values(run.ID, run.Revision.ListID, after, int64(limit)), func(r row) error {
+				page = append(page, texts.resultAt(r))
+				if size += len(page[len(page)-1].Output.Bytes); size > pageBytes {
+					return errEnough
+				}
+				return nil
+			})
+			if err != nil {
+				yield(nil, err)
+				return
+			}
+			for i := range page {
+				if after = page[i].CaseNo; !yield(&page[i], nil) {
+					return
+				}
+			}
+			if len(page) < limit && size <= pageBytes {
+				return
+			}
+		}
+	}
+}
+
+// resultsQuery finds failures by their index, however few they are, and anything else by walking the cases.
+func resultsQuery(verdicts []model.Verdict) string {
+	numbers, failures := make([]string, len(verdicts)), []string{}
+	for i, verdict := range verdicts {
+		numbers[i] = fmt.Sprint(int(verdict))
+		if verdict.Failed() {
+			failures = append(failures, `SELECT case_no, case_id FROM results INDEXED BY failed_results
+				WHERE run_id = ?1 AND verdict > 2 AND verdict = `+numbers[i]+" AND case_no > ?3")
+		}
+	}
+	if len(failures) == len(verdicts) {
+		return "SELECT " + resultColumns + " FROM (" + strings.Join(failures, " UNION ALL ") + ` ORDER BY case_no LIMIT ?4) f
+			CROSS JOIN results x ON x.run_id = ?1 AND x.case_id = f.case_id
+			CROSS JOIN cases c ON c.list_id = ?2 AND c.case_no = f.case_no ORDER BY f.case_no`
+	}
+	return "SELECT " + resultColumns + ` FROM cases c CROSS JOIN results x ON x.run_id = ?1 AND x.case_id = c.case_id
+		WHERE c.list_id = ?2 AND c.case_no > ?3 AND x.verdict IN (` + strings.Join(numbers, ",") + ") ORDER BY c.case_no LIMIT ?4"
+}
+
+// Result returns a run's result for a case identity, or nil if it has none.
+func (s *Store) Result(ctx context.Context, run model.Run, caseID int64) (result *model.StoredResult, err error) {
+	err = s.scan(ctx, "SELECT "+resultColumns+` FROM results x CROSS JOIN cases c ON c.list_id = ? AND c.case_no = x.case_no
+		WHERE x.run_id = ? AND x.case_id = ?`, values(run.Revision.ListID, run.ID, caseID), func(r row) error {
+		result = new(new(arena).resultAt(r))
+		return nil
+	})
+	return result, err
+}
+
+// Recorded calls visit with the number of each case that a run has a result for.
+func (s *Store) Recorded(ctx context.Context, run model.Run, visit func(caseNo int64, reused bool)) error {
+	return s.scan(ctx, "SELECT case_no, reused_from FROM results WHERE run_id = ?", values(run.ID), func(r row) error {
+		visit(r.integer(0), !r.null(1))
+		return nil
+	})
+}

@@ -1,0 +1,134 @@
+package store
+
+import (
+	"context"
+	"slices"
+	"time"
+
+	"github.com/jmoiron/sqlx"
+
+	"pzl/internal/fault"
+	"pzl/internal/model"
+)
+
+type runRow struct {
+	ID         int64                    `db:"id"`
+	RevisionID int64                    `db:"revision_id"`
+	EngineID   int64                    `db:"engine_version_id"`
+	Status     model.Status             `db:"status"`
+	StartedAt  timeColumn               `db:"started_at"`
+	Limits     jsonColumn[model.Limits] `db:"limits"`
+	Isolated   bool                     `db:"isolated"`
+	Selection  string                   `db:"selection"`
+	Jobs       int                      `db:"jobs"`
+	Host       string                   `db:"host"`
+	Build      string                   `db:"build"`
+	GitCommit  string                   `db:"git_commit"`
+	Note       string                   `db:"note"`
+	Workers    jsonColumn[[]string]     `db:"workers"`
+	Tally      jsonColumn[model.Tally]  `db:"tally"`
+	Reused     int64                    `db:"reused"`
+	Scored     int64                    `db:"scored"`
+	Score      float64                  `db:"total_score"`
+	Lowest     float64                  `db:"lowest_score"`
+	Highest    float64                  `db:"highest_score"`
+	Time       time.Duration            `db:"time_ns"`
+	MemoryKB   int64                    `db:"memory_kb"`
+	Placements int64                    `db:"placements"`
+	Checksum   int64                    `db:"checksum"`
+}
+
+// findRuns returns runs from the oldest to the newest, with the status as stored.
+// The condition may use r, v and e for the run, its revision and its engine version.
+func findRuns(ctx context.Context, q queryer, condition string, args ...any) ([]model.Run, error) {
+	matching := " FROM runs r JOIN revisions v ON v.id = r.revision_id JOIN engine_versions e ON e.id = r.engine_version_id WHERE " + condition
+	var rows []runRow
+	err := sqlx.SelectContext(ctx, q, &rows, `
+		SELECT r.id, revision_id, engine_version_id, status, started_at, limits, isolated, selection, jobs, host, build, r.git_commit, note,
+		       (SELECT json_group_array(worker) FROM run_workers WHERE run_id = r.id) AS workers,
+		       json_array(0, ac, unjudged, wa, tle, mle, ole, re, je) AS tally,
+		       reused, scored, total_score, lowest_score, highest_score, time_ns, memory_kb, placements, checksum`+
+		matching+" ORDER BY r.id", args...)
+	if err != nil || len(rows) == 0 {
+		return nil, err
+	}
+	revisionRows, err := findRevisions(ctx, q, "v.id IN (SELECT revision_id"+matching+")", args...)
+	if err != nil {
+		return nil, err
+	}
+	revisions := make(map[int64]model.Revision)
+	for _, row := range revisionRows {
+		revisions[row.ID] = row.revision()
+	}
+	engineList, err := findEngines(ctx, q, "e.id IN (SELECT engine_version_id"+matching+")", args...)
+	if err != nil {
+		return nil, err
+	}
+	engines := make(map[int64]model.EngineVersion)
+	for _, engine := range engineList {
+		engines[engine.ID] = engine
+	}
+	runs := make([]model.Run, len(rows))
+	for i, r := range rows {
+		selection, err := model.ParseSelection(r.Selection)
+		if err != nil {
+			return nil, err
+		}
+		slices.Sort(r.Workers.value)
+		runs[i] = model.Run{
+			ID: r.ID, Revision: revisions[r.RevisionID], Engine: engines[r.EngineID], Status: r.Status, StartedAt: r.StartedAt.Time,
+			Limits: r.Limits.value, Isolated: r.Isolated, Selection: selection, Jobs: r.Jobs, Host: r.Host, Build: r.Build,
+			GitCommit: r.GitCommit, Note: r.Note, Workers: r.Workers.value,
+			Totals: model.Totals{
+				Tally: r.Tally.value, Reused: r.Reused, Scored: r.Scored, Score: r.Score, LowestScore: r.Lowest, HighestScore: r.Highest,
+				Time: r.Time, MemoryKB: r.MemoryKB, Placements: r.Placements, Checksum: r.Checksum,
+			},
+		}
+	}
+	return runs, nil
+}
+
+// findLiveRuns is findRuns with runs whose process has died shown as interrupted.
+func (s *Store) findLiveRuns(ctx context.Context, condition string, args ...any) ([]model.Run, error) {
+	runs, err := findRuns(ctx, s.reader, condition, args...)
+	if err != nil {
+		return nil, s.explain(err)
+	}
+	for i, run := range runs {
+		if run.Status != model.Running || s.isAlive(run.ID) {
+			continue
+		}
+		// It may have ended properly between the read and the look at its lock.
+		again, err := findRuns(ctx, s.reader, "r.id = ?", run.ID)
+		if err != nil {
+			return nil, s.explain(err)
+		}
+		if len(again) == 1 && again[0].Status != model.Running {
+			runs[i] = again[0]
+		} else {
+			runs[i].Status = model.Interrupted
+		}
+	}
+	return runs, nil
+}
+
+// Runs lists the matching runs from the oldest to the newest.
+func (s *Store) Runs(ctx context.Context, filter model.RunFilter) ([]model.Run, error) {
+	runs, err := s.findLiveRuns(ctx, "?1 IN (0, v.set_id) AND ?2 IN ('', e.name) AND ?3 IN ('', e.version)",
+		filter.SetID, filter.EngineName, filter.Version)
+	return slices.DeleteFunc(runs, func(run model.Run) bool { return filter.Status != "" && run.Status != filter.Status }), err
+}
+
+// Run returns one run.
+func (s *Store) Run(ctx context.Context, id int64) (model.Run, error) {
+	runs, err := s.findLiveRuns(ctx, "r.id = ?", id)
+	if err != nil {
+		return model.Run{}, err
+	}
+	if len(runs) == 0 {
+		return model.Run{}, unknownRun(id)
+	}
+	return runs[0], nil
+}
+
+func unknownRun(id int64) error { return fault.Unknownf("there is no run %d; `pzl runs` lists them", id) }

@@ -1,0 +1,186 @@
+// Package store is the archive: one SQLite file, and all the SQL that touches it.
+//
+// Any number of processes may share an archive. Each exported method that
+// writes is one transaction, and waits its turn for as long as its context lets it.
+package store
+
+import (
+	"context"
+	"errors"
+	"io/fs"
+	"net/url"
+	"os"
+	"path/filepath"
+	"strings"
+
+	"github.com/jmoiron/sqlx"
+
+	"pzl/migrations"
+)
+
+// Store is an open archive. It is safe for concurrent use.
+type Store struct {
+	name    string // as the user gave it, for messages
+	path    string // absolute, with links resolved, so that every process finds the same lock files
+	reader  *sqlx.DB
+	writer  *sqlx.DB // nil in a store opened for reading
+	notify  func(message string)
+	scratch string // a folder to remove on Close
+}
+
+// Options say how to open an archive.
+type Options struct {
+	Write  bool
+	Create bool // implies Write
+	// Notify is told when a write has to wait for another process. It may be nil.
+	Notify func(message string)
+}
+
+// Open opens the archive at path and brings its schema up to date.
+func Open(ctx context.Context, path string, options Options) (*Store, error) {
+	return open(ctx, path, options, migrations.Files)
+}
+
+func open(ctx context.Context, path string, options Options, schema fs.FS) (_ *Store, err error) {
+	s := &Store{name: path, notify: options.Notify}
+	if s.notify == nil {
+		s.notify = func(string) {}
+	}
+	defer func() {
+		if err != nil {
+			err = errors.Join(s.explain(err), s.Close())
+		}
+	}()
+	scripts, err := readMigrations(schema)
+	if err != nil {
+		return nil, err
+	}
+	if s.path, err = resolve(path); err != nil {
+		return nil, err
+	}
+	file, err := s.inspect(len(scripts))
+	switch {
+	case err != nil:
+		return nil, err
+	case file.empty && !options.Create:
+		return nil, s.missing()
+	case options.Write || options.Create:
+		return s, s.openForWriting(ctx, file, scripts)
+	default:
+		return s, s.openForReading(ctx, file, scripts)
+	}
+}
+
+func (s *Store) openForWriting(ctx context.Context, file fileState, scripts []string) error {
+	if !file.empty && !file.writable {
+		return errReadOnly
+	}
+	if err := s.migrate(ctx, scripts); err != nil {
+		return err
+	}
+	s.reader = connect(s.path, "mode=rw", patient, queryOnly)
+	// The writer gives up at once and is retried by write, which can say that it is waiting.
+	s.writer = connect(s.path, "mode=rw", "_busy_timeout=0", "_foreign_keys=1", "_synchronous=NORMAL",
+		"_pragma=journal_size_limit(67108864)", "_pragma=wal_autocheckpoint(4096)")
+	s.writer.SetMaxOpenConns(1)
+	return s.markDeadRuns(ctx)
+}
+
+func (s *Store) openForReading(ctx context.Context, file fileState, scripts []string) error {
+	version, err := s.connectReader(ctx, file)
+	switch {
+	case err != nil:
+		return err
+	case version > len(scripts):
+		return s.tooNew(version, len(scripts))
+	case version == len(scripts):
+		return nil
+	case version == 0: // its creation was cut short, or is under way
+		return s.missing()
+	case file.writable:
+		if err := s.migrate(ctx, scripts); !isReadOnly(err) {
+			return err
+		}
+	}
+	return s.switchToMigratedCopy(ctx, scripts)
+}
+
+// connectReader tries the ways of reading a WAL file, from the one that leaves no side files behind.
+func (s *Store) connectReader(ctx context.Context, file fileState) (version int, err error) {
+	modes := []string{"mode=rw", "mode=ro"}
+	if _, err := os.Stat(s.path + "-wal"); err != nil {
+		modes[1] = "immutable=1" // needs no side files, but would miss what a log holds
+	}
+	if !file.writable {
+		modes = modes[1:]
+	}
+	for _, mode := range modes {
+		s.reader = connect(s.path, mode, patient, queryOnly)
+		if err = s.reader.GetContext(ctx, &version, "PRAGMA user_version"); err == nil {
+			return version, nil
+		}
+		if closeErr := s.reader.Close(); closeErr != nil || !isReadOnly(err) {
+			return 0, errors.Join(err, closeErr)
+		}
+	}
+	return 0, err
+}
+
+// switchToMigratedCopy lets today's queries read an older archive that cannot be written.
+func (s *Store) switchToMigratedCopy(ctx context.Context, scripts []string) (err error) {
+	if s.scratch, err = os.MkdirTemp("", "pzl-upgrade-"); err != nil {
+		return err
+	}
+	copied := filepath.Join(s.scratch, "archive.db")
+	if err := errors.Join(s.copyTo(ctx, copied), s.reader.Close()); err != nil {
+		return err
+	}
+	s.path = copied
+	s.reader = connect(s.path, "mode=rw", patient, queryOnly)
+	return s.migrate(ctx, scripts)
+}
+
+// Close releases the archive. The last process to close it folds the log into the main file.
+func (s *Store) Close() error {
+	var errs []error
+	for _, db := range []*sqlx.DB{s.reader, s.writer} {
+		if db != nil {
+			errs = append(errs, db.Close())
+		}
+	}
+	if s.scratch != "" {
+		errs = append(errs, os.RemoveAll(s.scratch))
+	}
+	return errors.Join(errs...)
+}
+
+const (
+	// Readers wait only while another process recovers or folds the log, which always ends.
+	patient   = "_busy_timeout=2000000000"
+	queryOnly = "_query_only=1"
+)
+
+// connect makes a pool. Its settings go in the DSN so that every connection gets them.
+func connect(path string, parameters ...string) *sqlx.DB {
+	return sqlx.MustOpen("sqlite", dsn(path, parameters...)) // fails only for an unknown driver; it connects later
+}
+
+// dsn escapes the path, which may hold ?, # or %.
+func dsn(path string, parameters ...string) string {
+	location := filepath.ToSlash(path)
+	if !strings.HasPrefix(location, "/") {
+		location = "/" + location // a Windows drive letter
+	}
+	return (&url.URL{Scheme: "file", Path: location, RawQuery: strings.Join(parameters, "&")}).String()
+}
+
+func resolve(path string) (string, error) {
+	absolute, err := filepath.Abs(path)
+	if err != nil {
+		return "", err
+	}
+	if resolved, err := filepath.EvalSymlinks(absolute); err == nil {
+		return resolved, nil
+	}
+	return absolute, nil
+}

@@ -1,0 +1,118 @@
+package store
+
+import (
+	"context"
+	"database/sql/driver"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"sync"
+	"time"
+
+	"github.com/jmoiron/sqlx"
+)
+
+const (
+	// Short enough to slip in between the commits of a run that writes without pause.
+	retryInterval = 2 * time.Millisecond
+	quietWait     = 500 * time.Millisecond
+)
+
+// queryer is the read pool or a write transaction.
+type queryer = sqlx.QueryerContext
+
+// tx is a write transaction. It holds the connection itself, which bulk inserts need.
+type tx struct {
+	*sqlx.Conn
+	now string
+}
+
+// write runs change in one transaction, waiting for other writers first.
+func (s *Store) write(ctx context.Context, change func(tx) error) error {
+	if s.writer == nil {
+		return fmt.Errorf("%s was opened for reading only", s.name)
+	}
+	var conn *sqlx.Conn
+	err := s.whileBusy(ctx, func() (err error) {
+		if conn, err = s.writer.Connx(ctx); err != nil {
+			return err
+		}
+		if _, err = conn.ExecContext(context.Background(), "BEGIN IMMEDIATE"); err != nil {
+			return errors.Join(err, conn.Close())
+		}
+		return nil
+	})
+	if err != nil {
+		return s.explain(err)
+	}
+	defer conn.Close()
+
+	if err = change(tx{conn, time.Now().UTC().Format(time.RFC3339)}); err == nil {
+		_, err = conn.ExecContext(context.Background(), "COMMIT")
+	}
+	if err != nil {
+		// After some errors SQLite has rolled back by itself, and this one fails harmlessly.
+		_, _ = conn.ExecContext(context.Background(), "ROLLBACK")
+	}
+	return s.explain(err)
+}
+
+// whileBusy repeats attempt until no other process is in its way, and says so if that takes a while.
+func (s *Store) whileBusy(ctx context.Context, attempt func() error) error {
+	start := time.Now()
+	announce := sync.OnceFunc(func() { s.notify("waiting for another process that is writing to " + s.name) })
+	for {
+		if err := attempt(); !isBusy(err) {
+			return err
+		}
+		if time.Since(start) > quietWait {
+			announce()
+		}
+		select {
+		case <-ctx.Done():
+			return ctx.Err()
+		case <-time.After(retryInterval):
+		}
+	}
+}
+
+func (t tx) exec(ctx context.Context, query string, args ...any) error {
+	_, err := t.ExecContext(ctx, query, args...)
+	return err
+}
+
+// insert returns the new row's id.
+func (t tx) insert(ctx context.Context, query string, args ...any) (int64, error) {
+	result, err := t.ExecContext(ctx, query, args...)
+	if err != nil {
+		return 0, err
+	}
+	return result.LastInsertId()
+}
+
+// jsonColumn stores a value as JSON text.
+type jsonColumn[T any] struct{ value T }
+
+func asJSON[T any](value T) jsonColumn[T] { return jsonColumn[T]{value} }
+
+func (c jsonColumn[T]) Value() (driver.Value, error) {
+	encoded, err := json.Marshal(c.value)
+	return string(encoded), err
+}
+
+func (c *jsonColumn[T]) Scan(column any) error {
+	text, ok := column.(string)
+	if !ok {
+		return fmt.Errorf("the archive %w: a JSON column holds a %T", ErrDamaged, column)
+	}
+	return json.Unmarshal([]byte(text), &c.value)
+}
+
+// timeColumn reads the ISO 8601 text that tx.now writes.
+type timeColumn struct{ time.Time }
+
+func (c *timeColumn) Scan(column any) (err error) {
+	text, _ := column.(string)
+	c.Time, err = time.Parse(time.RFC3339, text)
+	return err
+}
