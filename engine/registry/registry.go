@@ -6,6 +6,8 @@ import (
 	"pzl/engine/crush"
 	"pzl/engine/generic"
 	"pzl/engine/queen"
+	"pzl/engine/tetris"
+	"pzl/engine/tetrisgame"
 	"pzl/internal/fault"
 )
 
@@ -14,6 +16,8 @@ func All() []engine.Kind {
 	return []engine.Kind{
 		queen.Kind,
 		crush.Kind,
+		tetris.Kind,
+		tetrisgame.Kind,
 		generic.Kind,
 	}
 }
