@@ -1,30 +1,77 @@
 package tetris
 
 import (
+	"math"
 	"math/bits"
 	"slices"
 
 	"pzl/internal/tetromino"
 )
 
-// searchBitboards is version 2.
+// searchBitboards is version 2. Rating a move takes no branch, since which move is best cannot be predicted.
 func searchBitboards(dst []tie, p *position) []tie {
-	var room [tetromino.MaxMoves]tetromino.Move
+	const (
+		padded     = width + 3 // so that every shape can be treated as four wide
+		holesShift = 32
+		linesShift = 40
+	)
+	var (
+		blocks          [padded]uint32
+		leftOf, rightOf [padded + 1]uint32 // the rows that are filled in all columns before this one, and from it on
+		topsBefore      [padded + 1]int
+	)
 	sky := p.field.Skyline()
-	start, best := len(dst), counts{lines: -1}
-	for _, m := range sky.Moves(room[:0], p.piece, height) {
-		c := p.count(&sky, m)
-		switch order := c.compare(best); {
-		case order > 0:
-			dst, best = append(dst[:start], tie{cellsOf(m), c}), c
-		case order == 0:
-			dst = append(dst, tie{cellsOf(m), c})
+	leftOf[0] = ^p.field.FullRows() // a row that is full already is not the piece's doing
+	for col := width; col < padded; col++ {
+		blocks[col], rightOf[col] = math.MaxUint32, math.MaxUint32
+	}
+	rightOf[padded] = math.MaxUint32
+	for col := range width {
+		blocks[col] = p.field[col]
+		leftOf[col+1] = leftOf[col] & p.field[col]
+		rightOf[width-1-col] = rightOf[width-col] & p.field[width-1-col]
+		topsBefore[col+1] = topsBefore[col] + sky[col]
+	}
+
+	// A rank holds the lines short of four, the holes and the cells, so the lowest ranks are the answer, in order.
+	var ranks [tetromino.MaxMoves]uint64
+	n, best := 0, uint64(math.MaxUint64)
+	for turns := range p.piece.Shapes() {
+		s, corner := p.piece.Turned(turns), cornerCells[p.piece][turns]
+		bottoms := 0
+		for _, bottom := range s.Bottoms[:s.Width] {
+			bottoms += bottom
+		}
+		for col := 0; col+s.Width <= width; col++ {
+			row := sky.Drop(s, col).Row & 31
+			above := height - row - s.Height
+			if above < 0 {
+				continue
+			}
+			under := blocks[col : col+4]
+			completed := leftOf[col] & rightOf[col+4] &
+				(under[0] | s.Cols[0]<<row) & (under[1] | s.Cols[1]<<row) & (under[2] | s.Cols[2]<<row) & (under[3] | s.Cols[3]<<row)
+			holes := s.Width*row + bottoms - (topsBefore[col+s.Width] - topsBefore[col])
+			rank := uint64(4-bits.OnesCount32(completed))<<linesShift | uint64(holes)<<holesShift | uint64(corner.moved(above, col))
+			ranks[n], best = rank, min(best, rank)
+			n++
 		}
 	}
-	slices.SortFunc(dst[start:], inReadingOrder)
+
+	tied := 0
+	for _, rank := range ranks[:n] {
+		if ranks[tied] = rank; rank>>holesShift == best>>holesShift {
+			tied++
+		}
+	}
+	slices.Sort(ranks[:tied])
+	for _, rank := range ranks[:tied] {
+		dst = append(dst, tie{cells(rank), counts{4 - int(rank>>linesShift), int(uint8(rank >> holesShift))}})
+	}
 	return dst
 }
 
+// count is what one drop does.
 func (p *position) count(sky *tetromino.Skyline, m tetromino.Move) counts {
 	after := p.field
 	return counts{bits.OnesCount32(after.Put(m)), sky.NewHoles(m)}
@@ -48,8 +95,10 @@ var cornerCells = func() (table [len(tetromino.Letters)][4]cells) {
 
 // cellsOf is where a move that rests inside the field puts the piece.
 func cellsOf(m tetromino.Move) cells {
-	return cornerCells[m.Shape.Piece][m.Shape.Turns] + cells((height-m.Top())*width+m.Col)*0x01010101
+	return cornerCells[m.Shape.Piece][m.Shape.Turns].moved(height-m.Top(), m.Col)
 }
+
+func (c cells) moved(down, right int) cells { return c + cells(down*width+right)*0x01010101 }
 
 // shapeOf is the move that has these cells, whether or not a piece would rest there.
 func shapeOf(piece tetromino.Piece, c cells) (tetromino.Move, bool) {

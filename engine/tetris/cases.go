@@ -8,7 +8,6 @@ import (
 	"pzl/engine"
 	"pzl/internal/fault"
 	"pzl/internal/safetext"
-	"pzl/internal/textio"
 )
 
 // fileCase is a case as a file spelled it.
@@ -21,7 +20,7 @@ type fileCase struct {
 // caseReader streams the cases of an input file.
 type caseReader struct {
 	name    string
-	lines   *textio.Lines
+	lines   *lineReader
 	count   int64  // cases so far, good and bad
 	ahead   []byte // the line that starts the next case
 	current draft
@@ -40,30 +39,31 @@ type draft struct {
 }
 
 func newCaseReader(src engine.Source) *caseReader {
-	return &caseReader{name: src.Name, lines: textio.NewLines(src.Name, src.Input), warn: src.Warn}
+	return &caseReader{name: src.Name, lines: newLineReader(src.Name, src.Input), warn: src.Warn}
 }
 
 // next returns a case, valid until the next call, or what is wrong with one that it passed over.
 // An error is final; io.EOF is the end.
 func (r *caseReader) next() (*fileCase, *fault.Fault, error) {
 	for ok := true; len(trim(r.ahead)) == 0; {
-		if r.ahead, ok = r.lines.Next(); !ok {
+		if r.ahead, ok = r.lines.next(); !ok {
 			return nil, nil, r.end()
 		}
 	}
 	r.count++
-	r.current = draft{fileCase: fileCase{line: r.lines.Line()}}
+	r.current = draft{fileCase: fileCase{line: r.lines.line}}
 	indent := r.start(r.ahead)
 	r.ahead = nil
-	for line, ok := r.lines.Next(); ok; line, ok = r.lines.Next() {
-		if blocks, plain := plainRow(line, ' '); plain && !r.current.closed {
-			r.addRow(line, blocks)
-		} else if r.addLine(line); r.ahead != nil {
+	for r.ahead == nil {
+		r.addPlainRows()
+		line, ok := r.lines.next()
+		if !ok {
 			break
 		}
+		r.addLine(line)
 	}
-	if r.ahead == nil && r.lines.Err() != nil {
-		return nil, nil, r.lines.Err()
+	if r.ahead == nil && r.lines.err != nil {
+		return nil, nil, r.lines.err
 	}
 	if r.finish(indent); r.current.bad != nil {
 		return nil, r.current.bad, nil
@@ -72,7 +72,7 @@ func (r *caseReader) next() (*fileCase, *fault.Fault, error) {
 }
 
 func (r *caseReader) end() error {
-	if err := r.lines.Err(); err != nil {
+	if err := r.lines.err; err != nil {
 		return err
 	}
 	if r.spacing.collapsed() && r.warn != nil {
@@ -94,6 +94,25 @@ func (r *caseReader) start(line []byte) (indent int) {
 		return 0
 	}
 	return len(trimRight(head)) - len(trim(head))
+}
+
+// addPlainRows takes rows of ten cells straight from the buffer, several times faster than line by line.
+func (r *caseReader) addPlainRows() {
+	d := &r.current
+	if d.closed || d.blanks > 0 || !r.spacing.double {
+		return
+	}
+	text, rows := r.lines.unread, 0
+	for ; len(text) >= rowSize && text[width] == '\n'; text = text[rowSize:] {
+		blocks, ok := plainRow(text[:width], ' ')
+		if !ok {
+			break
+		}
+		d.stack.rows[(d.stack.n+rows)&31] = blocks
+		rows++
+	}
+	d.stack.n += rows
+	r.lines.skip(rows, rows*rowSize)
 }
 
 // addLine reads a line of the current case, or sets it aside if it starts the next.
@@ -120,7 +139,7 @@ func (r *caseReader) addRows(text []byte) {
 			r.current.blanks++
 		} else {
 			blocks, _, bad := parseRow(row, false)
-			r.fail(r.lines.Line(), bad)
+			r.fail(r.lines.line, bad)
 			r.addRow(row, blocks)
 		}
 		more = more && !isSeparator(text) // a comma may end the line
@@ -142,7 +161,7 @@ func (r *caseReader) addRow(text []byte, blocks uint16) {
 	}
 	d.stack.push(blocks)
 	if !r.spacing.double {
-		r.spacing.note(text, r.lines.Line())
+		r.spacing.note(text, r.lines.line)
 	}
 }
 

@@ -18,6 +18,7 @@ type greedy struct {
 	height int
 	field  tetromino.Field
 	sky    tetromino.Skyline
+	toBeat int // the highest rating so far; a rule may stop short on a move that cannot pass it
 }
 
 func (p *greedy) play(ctx context.Context, dst []byte, g game) ([]byte, error) {
@@ -28,10 +29,11 @@ func (p *greedy) play(ctx context.Context, dst []byte, g game) ([]byte, error) {
 			return nil, ctx.Err()
 		}
 		p.sky = p.field.Skyline()
-		best, highest := tetromino.Move{}, math.MinInt
+		var best tetromino.Move
+		p.toBeat = math.MinInt
 		for _, m := range p.sky.Moves(room[:0], g.piece(i), g.height) {
-			if rating := p.rate(p, m); rating > highest {
-				best, highest = m, rating
+			if rating := p.rate(p, m); rating > p.toBeat {
+				best, p.toBeat = m, rating
 			}
 		}
 		if best.Shape == nil {
@@ -62,21 +64,36 @@ func rateByDellacherie(p *greedy, m tetromino.Move) int {
 		eroded *= bits.OnesCount32(completed)
 		after.Clear(completed)
 	}
-	wall := uint32(1)<<p.height - 1
-	left, blocks, penalty := wall, after[0], bits.OnesCount32(after[width-1]^wall)
-	for col := range width {
-		right := wall
-		if col+1 < width {
-			right = after[col+1]
-		}
-		// Changes from the column on the left, and from the cell below.
-		penalty += bits.OnesCount64(uint64(blocks^left)<<32 | uint64(blocks^(blocks<<1|1)))
-		penalty += 4 * (bits.Len32(blocks) - bits.OnesCount32(blocks))
-		// Each well cell sinks through the empty cells below it, and counts once a row.
-		for well := left & right &^ blocks; well != 0; well = well >> 1 &^ blocks {
-			penalty += bits.OnesCount32(well)
-		}
-		left, blocks = blocks, right
+	// A word holds two columns that lie five apart, so neighbouring words hold neighbouring columns.
+	const floor = 1<<32 | 1
+	wall := uint64(1)<<(p.height&31) - 1
+	pair := func(col int) uint64 { return uint64(after[col+5])<<32 | uint64(after[col]) }
+	a, b, c, d, e := pair(0), pair(1), pair(2), pair(3), pair(4)
+	before, beyond := e<<32|wall, a>>32|wall<<32
+
+	across := count(before^a) + count(a^b) + count(b^c) + count(c^d) + count(d^e) + count(e>>32^wall)
+	upward := count(a^(a<<1|floor)) + count(b^(b<<1|floor)) + count(c^(c<<1|floor)) + count(d^(d<<1|floor)) + count(e^(e<<1|floor))
+	holes := countHoles(a) + countHoles(b) + countHoles(c) + countHoles(d) + countHoles(e)
+	rating := 2*(eroded-across-upward-4*holes) - doubleLanding(m)
+	if rating <= p.toBeat {
+		return rating
 	}
-	return 2*(eroded-penalty) - doubleLanding(m)
+	inside := wall<<32 | wall
+	wells := countWells(before&b, inside&^a) + countWells(a&c, inside&^b) + countWells(b&d, inside&^c) +
+		countWells(c&e, inside&^d) + countWells(d&beyond, inside&^e)
+	return rating - 2*wells
+}
+
+func count(word uint64) int { return bits.OnesCount64(word) }
+
+func countHoles(pair uint64) int {
+	return bits.Len32(uint32(pair)) + bits.Len32(uint32(pair>>32)) - bits.OnesCount64(pair)
+}
+
+// countWells lets each empty cell between two blocks sink through the empty cells below it, and counts it once a row.
+func countWells(flanked, empty uint64) (sum int) {
+	for well := flanked & empty; well != 0; well = well >> 1 & empty {
+		sum += bits.OnesCount64(well)
+	}
+	return sum
 }

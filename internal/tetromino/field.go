@@ -16,7 +16,8 @@ const MaxMoves = 34
 type Field [Width]uint32
 
 // Skyline is the height of each column's top block, or 0 for an empty column.
-type Skyline [Width]int
+// Three spare columns let Drop treat every shape as four wide, without a branch.
+type Skyline [Width + 3]int
 
 // Move is a shape at rest, placed by its box's lower left corner.
 type Move struct {
@@ -65,10 +66,8 @@ func (f *Field) Clear(rows uint32) {
 
 // Drop lets a shape fall from above the field. It must lie between the walls.
 func (sky *Skyline) Drop(s *Shape, col int) Move {
-	row := 0
-	for i, bottom := range s.Bottoms[:s.Width] {
-		row = max(row, sky[col+i]-bottom)
-	}
+	tops := sky[col : col+4]
+	row := max(tops[0]-s.Bottoms[0], tops[1]-s.Bottoms[1], tops[2]-s.Bottoms[2], tops[3]-s.Bottoms[3])
 	return Move{Shape: s, Col: col, Row: row}
 }
 

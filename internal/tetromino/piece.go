@@ -20,7 +20,7 @@ type Shape struct {
 	Turns         int // the fewest clockwise quarter turns that give it
 	Width, Height int
 	Cols          [4]uint32 // the cells of each column; bit 0 is the box's lowest row
-	Bottoms       [4]int    // the lowest cell of each column
+	Bottoms       [4]int    // the lowest cell of each column; past Width, too high ever to touch
 }
 
 var shapes = [len(Letters)][]Shape{
@@ -61,7 +61,7 @@ func allTurns(p Piece, rows ...string) []Shape {
 	}
 	var all []Shape
 	for !slices.ContainsFunc(all, func(seen Shape) bool { return seen.Cols == s.Cols }) {
-		for col := range s.Width {
+		for col := range s.Bottoms {
 			s.Bottoms[col] = bits.TrailingZeros32(s.Cols[col])
 		}
 		all = append(all, s)
