@@ -42,13 +42,13 @@ var languages = map[string]language{
 	"c": {
 		title: "C", extensions: []string{".c"}, entry: cEntry,
 		tools: []string{"gcc", "clang", "cc"},
-		build: []string{"{tool}", "-O2", "-std=gnu17", "-DONLINE_JUDGE", "-idirafter", "{home}", "-o", "{out}", "{sources}", "-lm"},
+		build: []string{"{tool}", "-O2", "-std=gnu17", "-DONLINE_JUDGE", "-idirafter", "{dir}", "-o", "{out}", "{sources}", "-lm"},
 		exec:  []string{"{out}"},
 	},
 	"cpp": {
 		title: "C++", extensions: []string{".cpp", ".cc", ".cxx", ".c++"}, entry: cEntry,
 		tools: []string{"g++", "clang++", "c++"},
-		build: []string{"{tool}", "-O2", "-std=gnu++20", "-DONLINE_JUDGE", "-idirafter", "{home}", "-o", "{out}", "{sources}"},
+		build: []string{"{tool}", "-O2", "-std=gnu++20", "-DONLINE_JUDGE", "-idirafter", "{dir}", "-o", "{out}", "{sources}"},
 		exec:  []string{"{out}"},
 	},
 	"go": {

@@ -1,0 +1,168 @@
+package checker
+
+import (
+	"maps"
+	"os"
+	"path"
+	"regexp"
+	"slices"
+	"strings"
+	"unicode"
+
+	"github.com/mattn/go-shellwords"
+
+	"pzl/internal/fault"
+	"pzl/internal/model"
+	"pzl/internal/program"
+)
+
+const choices = "default, tokens [FLAG...], lines, exact, a stock testlib checker such as rcmp6, " +
+	"testlib:PATH, kattis:PATH [ARG...], boca:PATH or scorer:PATH"
+
+// Parse reads the --checker flag. A checker program is loaded, not built or run.
+func Parse(spec string, objective model.Objective) (model.Checker, error) {
+	spec = strings.TrimSpace(spec)
+	if prefix, rest, found := strings.Cut(spec, ":"); found && isProgram(model.Method(strings.ToLower(prefix))) {
+		return parseProgram(model.Method(strings.ToLower(prefix)), strings.TrimSpace(rest))
+	}
+	words := strings.FieldsFunc(strings.ToLower(spec), func(r rune) bool { return unicode.IsSpace(r) || strings.ContainsRune(":,=", r) })
+	if len(words) == 0 {
+		return model.Checker{}, fault.Inputf("the checker is empty; choose %s", choices)
+	}
+	var c model.Checker
+	switch name, method := words[0], model.Method(words[0]); {
+	case name == "default" && len(words) == 1:
+		return c, nil
+	case name == "default" || method == model.CheckTokens:
+		c = model.Checker{Method: model.CheckTokens, Args: append(c.Args, words[1:]...)}
+	case slices.Contains(tokenFlags, name):
+		c = model.Checker{Method: model.CheckTokens, Args: words}
+	case method == model.CheckLines || method == model.CheckExact:
+		c = model.Checker{Method: method, Args: append(c.Args, words[1:]...)}
+	case IsStock(name):
+		c = model.Checker{Method: model.CheckStock, Args: words}
+	default:
+		return parseBarePath(spec, objective)
+	}
+	return c, Validate(c, nil)
+}
+
+func exists(file string) bool {
+	_, err := os.Stat(file)
+	return err == nil
+}
+
+// expandHome does what a shell does not do after a colon.
+func expandHome(file string) string {
+	if home, err := os.UserHomeDir(); err == nil && strings.HasPrefix(file, "~/") {
+		return home + file[1:]
+	}
+	return file
+}
+
+// splitPath parts a path from the arguments after it. A path with spaces needs no quotes if it exists.
+func splitPath(text string) (file string, args []string, err error) {
+	for end := len(text); end > 0; end = strings.LastIndexByte(text[:end], ' ') {
+		if file = expandHome(text[:end]); exists(file) {
+			args, err = splitWords(text[end:])
+			return file, args, err
+		}
+	}
+	if !strings.ContainsAny(text[:1], `"'`) {
+		return text, nil, nil
+	}
+	if args, err = splitWords(text); err != nil || len(args) == 0 {
+		return text, nil, err
+	}
+	return args[0], args[1:], nil
+}
+
+func splitWords(text string) ([]string, error) {
+	parser := &shellwords.Parser{}
+	words, err := parser.Parse(text)
+	if err != nil || parser.Position >= 0 {
+		return nil, fault.Inputf("cannot split %q into arguments; close each quote, and put quotes around any of ; & | < > ( )", text)
+	}
+	return words, nil
+}
+
+func parseProgram(method model.Method, rest string) (model.Checker, error) {
+	if rest == "" {
+		return model.Checker{}, fault.Inputf("%s: needs the checker's file or folder after the colon", method)
+	}
+	file, args, err := splitPath(rest)
+	if err != nil {
+		return model.Checker{}, err
+	}
+	c := model.Checker{Method: method, Args: append([]string(nil), args...)}
+	if c.Program, err = program.Load(file, program.Options{}); err != nil {
+		return model.Checker{}, err
+	}
+	return c, Validate(c, nil)
+}
+
+var includesTestlib = regexp.MustCompile(`#\s*include\s*["<]([^">\n]*/)?testlib\.h[">]`)
+
+func parseBarePath(file string, objective model.Objective) (model.Checker, error) {
+	if !exists(file) {
+		return model.Checker{}, fault.Inputf("%q is neither a checker's name nor a file; choose %s", file, choices)
+	}
+	p, err := program.Load(file, program.Options{})
+	switch {
+	case err != nil:
+		return model.Checker{}, err
+	case slices.ContainsFunc(p.Files, func(f model.ProgramFile) bool { return includesTestlib.Match(f.Data) }):
+		return model.Checker{Method: model.CheckTestlib, Program: p}, nil
+	case objective.Scored():
+		return model.Checker{Method: model.CheckScorer, Program: p}, nil
+	}
+	return model.Checker{}, fault.Inputf("say which convention the checker follows: testlib:%[1]s, kattis:%[1]s, boca:%[1]s "+
+		"or, with --objective max or min, scorer:%[1]s", file)
+}
+
+// Validate refuses a checker that cannot work. extraArgs are those that a file or group adds.
+func Validate(c model.Checker, extraArgs []string) error {
+	switch c.Method {
+	case model.CheckDefault, model.CheckTokens:
+		rules, err := tokenRules{}.with(c.Args)
+		if err == nil {
+			_, err = rules.with(extraArgs)
+		}
+		return err
+	case model.CheckStock:
+		if len(c.Args) == 0 || !IsStock(c.Args[0]) {
+			return fault.Unknown("stock checker", strings.Join(c.Args, " "), slices.Sorted(maps.Keys(stock)))
+		}
+		c.Method, c.Args = model.Method(c.Args[0]), c.Args[1:]
+	case model.CheckMissing:
+		return nil
+	case model.CheckLines, model.CheckExact:
+	default:
+		if !isProgram(c.Method) {
+			return program.Unavailablef("this build of pzl does not know the checker method %q", c.Method)
+		}
+		if c.Program == nil {
+			return fault.Inputf("the %s checker has no program", c.Method)
+		}
+	}
+	if len(c.Args) > 0 && c.Method != model.CheckKattis {
+		return fault.Inputf("the %s checker takes no arguments; found %q", c.Method, strings.Join(c.Args, " "))
+	}
+	return nil
+}
+
+// Describe is a short label for a checker, spelled as the --checker flag would be.
+func Describe(c model.Checker) string {
+	label := string(c.Method)
+	switch {
+	case c.Method == model.CheckStock:
+		label = ""
+	case c.Method == model.CheckDefault && len(c.Args) == 0:
+		label = "default"
+	case c.Method == model.CheckDefault:
+		label = string(model.CheckTokens)
+	case c.Program != nil && c.Program.Main != "":
+		label += ":" + path.Base(c.Program.Main)
+	}
+	return strings.TrimSpace(label + " " + strings.Join(c.Args, " "))
+}

@@ -1,0 +1,152 @@
+package judge
+
+import (
+	"bytes"
+	"context"
+	"errors"
+	"fmt"
+	"time"
+
+	"pzl/internal/checker"
+	"pzl/internal/model"
+	"pzl/internal/process"
+	"pzl/internal/program"
+)
+
+// maxPuzzleOutput is the most that is read into memory for a puzzle to check. No right answer comes near it.
+const maxPuzzleOutput = 64 << 20
+
+// execute gives cases to one process of the user's program.
+func (j *Judge) execute(ctx context.Context, file model.File, cases []model.Case, limits model.Limits) (process.Outcome, error) {
+	spec := j.program.Spec
+	spec.Stdin, spec.Limits = cases[0].Input, limits
+	if j.puzzle != nil {
+		var text []byte
+		for i := range cases {
+			input, err := bytesOf(cases[i].Input)
+			if err != nil {
+				return process.Outcome{}, err
+			}
+			text = j.puzzle.AppendCase(text, input, file.Order)
+		}
+		spec.Stdin = model.Content{Bytes: append(text, j.traits.Terminator...)}
+	}
+	o, err := j.runner.Run(ctx, spec)
+	if _, refused := errors.AsType[*process.StartError](err); refused {
+		err = program.Unavailablef("%s: %v", j.task.Engine, err)
+	}
+	if j.puzzle != nil && o.Verdict == 0 && o.Output.Size() > maxPuzzleOutput {
+		o.Verdict, o.Message = model.WA, fmt.Sprintf("printed %d MB, far more than any answer", o.Output.Size()>>20)
+	}
+	return o, err
+}
+
+// takeOutput moves an outcome's output into memory.
+func takeOutput(o process.Outcome) ([]byte, error) {
+	defer process.Discard(o.Output)
+	return bytesOf(o.Output)
+}
+
+// shareOf starts the result of one of the n cases that a process was given.
+func shareOf(o process.Outcome, n int) model.Result {
+	measured := o.Process
+	measured.Wall /= time.Duration(n)
+	return model.Result{Verdict: o.Verdict, Message: o.Message, Time: o.CPU / time.Duration(n), Process: &measured}
+}
+
+// runAlone judges a case in a process of its own. It is sound if the process
+// ended cleanly with one answer, right or wrong.
+func (j *Judge) runAlone(ctx context.Context, file model.File, c *model.Case) (r model.Result, sound bool, err error) {
+	o, err := j.execute(ctx, file, []model.Case{*c}, j.task.Settings.Limits)
+	if err != nil {
+		return r, false, err
+	}
+	r = shareOf(o, 1)
+	if o.Verdict != 0 {
+		r.Output = o.Output
+		return r, false, nil
+	}
+	if j.puzzle == nil {
+		r.Output = o.Output
+		err = j.checkGeneric(ctx, &file, c, &r)
+		return r, true, err
+	}
+	output, err := takeOutput(o)
+	if err != nil {
+		return r, false, err
+	}
+	if err := j.checkPuzzle(ctx, &file, c, output, &r); err != nil || !j.traits.ManyPerProcess {
+		return r, true, err
+	}
+	_, count := splitAnswers(output, 1)
+	if count != 1 {
+		r.Verdict, r.Message = model.WA, miscount(count, 1)
+	}
+	return r, count == 1, nil
+}
+
+// runGroup judges several cases in one process. If that process fails, or prints
+// the wrong number of answers, it returns the failure and leaves results alone.
+func (j *Judge) runGroup(ctx context.Context, batch model.Batch, limits model.Limits, results []model.Result) (process.Outcome, error) {
+	o, err := j.execute(ctx, batch.File, batch.Cases, limits)
+	if err != nil || o.Verdict != 0 {
+		process.Discard(o.Output)
+		return o, err
+	}
+	output, err := takeOutput(o)
+	if err != nil {
+		return o, err
+	}
+	answers, count := splitAnswers(output, len(results))
+	if count != len(results) {
+		o.Verdict, o.Message = model.WA, miscount(count, len(results))
+		return o, nil
+	}
+	share, countsLines := shareOf(o, len(results)), j.checker != nil && checker.CountsLines(j.task.Settings.Checker)
+	for i, answer := range answers {
+		r := &results[i]
+		process.Discard(r.Output)
+		*r = share
+		if err := j.checkPuzzle(ctx, &batch.File, &batch.Cases[i], answer, r); err != nil {
+			return o, err
+		}
+		// Such a checker forgives this at the end of a file, which is all that it has been shown.
+		if breaks := bytes.Count(answer, []byte("\n")); countsLines && r.Verdict == model.AC && i < len(answers)-1 && breaks != 1 {
+			r.Verdict, r.Message = model.WA, fmt.Sprintf("expected one line break before the next answer, found %d", breaks)
+		}
+	}
+	return o, nil
+}
+
+func isSpace(b byte) bool { return b == ' ' || '\t' <= b && b <= '\r' }
+
+// splitAnswers counts an output's tokens and returns the first limit of them, each with
+// the whitespace after it. The first also has any before it, so that no byte escapes a checker.
+func splitAnswers(output []byte, limit int) (answers [][]byte, count int) {
+	answers = make([][]byte, 0, limit)
+	start := 0
+	for i, b := range output {
+		if isSpace(b) || i > 0 && !isSpace(output[i-1]) {
+			continue
+		}
+		if count > 0 && count <= limit {
+			answers, start = append(answers, output[start:i:i]), i
+		}
+		count++
+	}
+	if count > 0 && count <= limit {
+		answers = append(answers, output[start:])
+	}
+	return answers, count
+}
+
+func miscount(answers, cases int) string {
+	return fmt.Sprintf("printed %s for %s", plural(answers, "answer"), plural(cases, "case"))
+}
+
+func plural(n int, noun string) string {
+	if n == 1 {
+		return "1 " + noun
+	}
+	return fmt.Sprintf("%d %ss", n, noun)
+}

@@ -1,0 +1,129 @@
+package launcher
+
+import (
+	"os"
+	"slices"
+	"strconv"
+	"syscall"
+)
+
+// Descendants lists every process below root, parents first.
+func Descendants(root int) []int {
+	childrenOf := listedChildren
+	if _, err := os.Stat("/proc/thread-self/children"); err != nil {
+		parents := childrenByParent()
+		childrenOf = func(pid int) []int { return parents[pid] }
+	}
+	found := childrenOf(root)
+	for i := 0; i < len(found); i++ {
+		for _, child := range childrenOf(found[i]) {
+			if !slices.Contains(found, child) { // it may be adopted while we look
+				found = append(found, child)
+			}
+		}
+	}
+	return found
+}
+
+func listedChildren(pid int) (children []int) {
+	tasks := "/proc/" + strconv.Itoa(pid) + "/task/"
+	for _, thread := range numberedEntries(tasks) {
+		list, _ := os.ReadFile(tasks + strconv.Itoa(thread) + "/children") // a thread that has ended has none
+		children = append(children, numbers(fields(list, ' '))...)
+	}
+	return children
+}
+
+// childrenByParent reads every process, for kernels that do not list children.
+func childrenByParent() map[int][]int {
+	children := map[int][]int{}
+	for _, pid := range numberedEntries("/proc") {
+		if parent := Stat(pid)(4); parent > 0 {
+			children[int(parent)] = append(children[int(parent)], pid)
+		}
+	}
+	return children
+}
+
+// Stat reads /proc/PID/stat. The function that it returns gives a field by its
+// number in proc(5), from 4 on; all are 0 for a process that is gone.
+func Stat(pid int) func(field int) int64 {
+	line, _ := os.ReadFile("/proc/" + strconv.Itoa(pid) + "/stat")
+	afterName := len(line)
+	for afterName > 0 && line[afterName-1] != ')' { // the name may hold anything
+		afterName--
+	}
+	words := fields(line[afterName:], ' ')
+	return func(field int) int64 {
+		if field-3 >= len(words) {
+			return 0
+		}
+		value, _ := strconv.ParseInt(words[field-3], 10, 64)
+		return value
+	}
+}
+
+func numberedEntries(dir string) []int {
+	f, err := os.Open(dir)
+	if err != nil {
+		return nil
+	}
+	defer f.Close()
+	names, _ := f.Readdirnames(-1) // what was read before the process ended will do
+	return numbers(names)
+}
+
+func numbers(words []string) (values []int) {
+	for _, word := range words {
+		if value, err := strconv.Atoi(word); err == nil {
+			values = append(values, value)
+		}
+	}
+	return values
+}
+
+func fields(text []byte, separator byte) (words []string) {
+	for len(text) > 0 {
+		end := slices.Index(text, separator)
+		if end < 0 {
+			return append(words, string(text))
+		}
+		if end > 0 {
+			words = append(words, string(text[:end]))
+		}
+		text = text[end+1:]
+	}
+	return words
+}
+
+// shed unmaps the code and constants that only start-up needed, and resets the
+// peak memory that children inherit. If it fails, small programs merely read larger.
+func shed() {
+	maps, _ := os.ReadFile("/proc/self/smaps")
+	var (
+		ranges  [][2]uint64
+		mapping []string // address range, permissions, offset, device, inode
+	)
+	for _, line := range fields(maps, '\n') {
+		words := fields([]byte(line), ' ')
+		switch {
+		case len(words) >= 5 && words[0][len(words[0])-1] != ':':
+			mapping = words
+		// Only a read-only file mapping with no patched page comes back as it was.
+		case words[0] == "Anonymous:" && words[1] == "0" && mapping[1][1] != 'w' && mapping[4] != "0":
+			bounds := fields([]byte(mapping[0]), '-')
+			start, _ := strconv.ParseUint(bounds[0], 16, 64)
+			end, _ := strconv.ParseUint(bounds[1], 16, 64)
+			ranges = append(ranges, [2]uint64{start, end})
+		}
+	}
+	reset, err := syscall.Open("/proc/self/clear_refs", syscall.O_WRONLY|syscall.O_CLOEXEC, 0)
+	if err != nil {
+		return
+	}
+	defer syscall.Close(reset)
+	for _, r := range ranges {
+		_, _, _ = syscall.RawSyscall(syscall.SYS_MADVISE, uintptr(r[0]), uintptr(r[1]-r[0]), syscall.MADV_DONTNEED)
+	}
+	_, _ = syscall.Write(reset, []byte("5"))
+}

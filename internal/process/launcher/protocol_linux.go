@@ -1,0 +1,120 @@
+package launcher
+
+import (
+	"errors"
+	"io"
+	"syscall"
+	"time"
+	"unsafe"
+)
+
+// Name is the argv[0] that makes the executable a launcher. Its one argument is
+// a scratch folder that it removes on exit, and its standard input is a socket.
+const Name = "pzl-launcher"
+
+// header starts a request. It travels with the program's three standard files
+// and is followed by the folder and the arguments, each ended by a zero byte.
+type header struct {
+	length int64
+	stack  uint64
+}
+
+// Reply tells how a program ended. None of its processes is left by then.
+type Reply struct {
+	StartError syscall.Errno
+	Status     syscall.WaitStatus
+	CPU        time.Duration // of all its processes
+	Wall       time.Duration
+	MemoryKB   int64 // the peak of its largest process
+	Last       bool  // the launcher takes no further request
+}
+
+// bytesOf is a message's wire form. Both ends are the same executable, so they agree on the layout.
+func bytesOf[T header | Reply](message *T) []byte {
+	return unsafe.Slice((*byte)(unsafe.Pointer(message)), unsafe.Sizeof(*message))
+}
+
+// Start asks the launcher on a socket to run a program. Shutting the socket for writing stops the program.
+func Start(socket int, dir string, argv []string, stackBytes uint64, files [3]int) error {
+	body := append([]byte(dir), 0)
+	for _, word := range argv {
+		body = append(append(body, word...), 0)
+	}
+	message := append(bytesOf(&header{length: int64(len(body)), stack: stackBytes}), body...)
+	return send(socket, message, syscall.UnixRights(files[:]...))
+}
+
+// Wait reads the reply to Start.
+func Wait(socket int) (reply Reply, err error) {
+	err = readFull(socket, bytesOf(&reply))
+	return reply, err
+}
+
+func send(socket int, message, rights []byte) error {
+	for len(message) > 0 {
+		n, err := syscall.SendmsgN(socket, message, rights, nil, syscall.MSG_NOSIGNAL)
+		if errors.Is(err, syscall.EINTR) {
+			continue
+		}
+		if err != nil {
+			return err
+		}
+		message, rights = message[n:], nil
+	}
+	return nil
+}
+
+func readFull(socket int, into []byte) error {
+	for len(into) > 0 {
+		n, err := syscall.Read(socket, into)
+		switch {
+		case errors.Is(err, syscall.EINTR):
+		case err != nil:
+			return err
+		case n == 0:
+			return io.ErrUnexpectedEOF
+		default:
+			into = into[n:]
+		}
+	}
+	return nil
+}
+
+type request struct {
+	dir   string
+	argv  []string
+	stack uint64
+	files [3]uintptr
+}
+
+func receive(socket int) (r request, err error) {
+	var (
+		h       header
+		control [64]byte
+	)
+	await(socket, -1, -1)
+	n, controlLength, _, _, err := syscall.Recvmsg(socket, bytesOf(&h), control[:], syscall.MSG_CMSG_CLOEXEC)
+	if err != nil {
+		return r, err
+	}
+	messages, err := syscall.ParseSocketControlMessage(control[:controlLength])
+	if err != nil || len(messages) != 1 || n != len(bytesOf(&h)) {
+		return r, io.ErrUnexpectedEOF
+	}
+	files, err := syscall.ParseUnixRights(&messages[0])
+	if err != nil || len(files) != len(r.files) {
+		return r, io.ErrUnexpectedEOF
+	}
+	body := make([]byte, h.length)
+	if err := readFull(socket, body); err != nil {
+		return r, err
+	}
+	var words []string
+	start := 0
+	for i, b := range body {
+		if b == 0 {
+			words, start = append(words, string(body[start:i])), i+1
+		}
+	}
+	return request{words[0], words[1:], h.stack, [3]uintptr{uintptr(files[0]), uintptr(files[1]), uintptr(files[2])}}, nil
+}

@@ -1,0 +1,146 @@
+package launcher
+
+import (
+	"errors"
+	"os"
+	"syscall"
+	"time"
+	"unsafe"
+)
+
+const (
+	socket = 0
+
+	// garbageAllowed is how much the launcher allocates before it retires. A new
+	// launcher is cheap, and a heap that grew would show in the programs' peak memory.
+	garbageAllowed = 384 << 10
+
+	prSetChildSubreaper = 36
+)
+
+func init() {
+	if len(os.Args) == 2 && os.Args[0] == Name {
+		serve()
+		_ = os.RemoveAll(os.Args[1]) // pzl does this too, unless it was killed
+		syscall.Exit(0)
+	}
+}
+
+// serve runs on the main thread, as init does, which matters: Pdeathsig follows the thread.
+func serve() {
+	_, _, _ = syscall.RawSyscall(syscall.SYS_PRCTL, prSetChildSubreaper, 1, 0)
+	_ = syscall.Setrlimit(syscall.RLIMIT_CORE, &syscall.Rlimit{}) // lowering a limit cannot fail
+	env := syscall.Environ()
+	garbagePerRun := 1024
+	for _, entry := range env {
+		garbagePerRun += len(entry) + 16
+	}
+	shed()
+	for garbage := garbagePerRun; ; garbage += garbagePerRun {
+		r, err := receive(socket)
+		if err != nil {
+			return
+		}
+		reply := run(r, env)
+		reply.Last = reply.Last || garbage > garbageAllowed
+		if send(socket, bytesOf(&reply), nil) != nil || reply.Last {
+			return
+		}
+	}
+}
+
+func run(r request, env []string) (reply Reply) {
+	var stack syscall.Rlimit
+	if syscall.Getrlimit(syscall.RLIMIT_STACK, &stack) == nil {
+		stack.Cur = min(r.stack, stack.Max)
+		_ = syscall.Setrlimit(syscall.RLIMIT_STACK, &stack) // within the hard limit, so it cannot fail
+	}
+	pidFile := -1
+	attributes := &syscall.ProcAttr{Dir: r.dir, Env: env, Files: r.files[:],
+		Sys: &syscall.SysProcAttr{Setpgid: true, Pdeathsig: syscall.SIGKILL, PidFD: &pidFile}}
+	began := time.Now()
+	pid, err := syscall.ForkExec(r.argv[0], r.argv, attributes)
+	// A child that pzl forked while writing the executable holds it open for a moment.
+	for tries := 0; errors.Is(err, syscall.ETXTBSY) && tries < 100; tries++ {
+		time.Sleep(5 * time.Millisecond)
+		began = time.Now()
+		pid, err = syscall.ForkExec(r.argv[0], r.argv, attributes)
+	}
+	for _, file := range r.files {
+		_ = syscall.Close(int(file))
+	}
+	if err != nil {
+		reply.StartError, _ = errors.AsType[syscall.Errno](err)
+		return reply
+	}
+	pause := time.Duration(-1)
+	if pidFile < 0 {
+		pause = time.Millisecond // a kernel before 5.3 cannot wake us when the child ends
+	} else {
+		defer syscall.Close(pidFile)
+	}
+	for ended := false; !ended; {
+		if hungUp := await(socket, pidFile, pause); hungUp {
+			reply.Last = true
+			_ = syscall.Kill(-pid, syscall.SIGKILL)
+			killDescendants()
+			time.Sleep(time.Millisecond)
+		}
+		ended = reply.reap(pid, &reply.Status) != 0
+	}
+	reply.Wall = time.Since(began)
+	reply.sweep()
+	return reply
+}
+
+// reap collects one ended child and counts what it used. It returns 0 if the children are all running, -1 if there is none.
+func (r *Reply) reap(pid int, status *syscall.WaitStatus) int {
+	var usage syscall.Rusage
+	reaped, _ := syscall.Wait4(pid, status, syscall.WNOHANG|syscall.WALL, &usage)
+	if reaped > 0 {
+		r.CPU += time.Duration(usage.Utime.Nano() + usage.Stime.Nano())
+		r.MemoryKB = max(r.MemoryKB, int64(usage.Maxrss)) //nolint:unconvert // int32 on some machines
+	}
+	return reaped
+}
+
+// sweep ends what the program left behind. It gives up on a process that it may not kill, such as sudo's.
+func (r *Reply) sweep() {
+	for rounds := 0; rounds < 2000; {
+		switch reaped := r.reap(-1, nil); {
+		case reaped < 0:
+			return
+		case reaped == 0:
+			r.Last = true
+			killDescendants()
+			time.Sleep(time.Millisecond)
+			rounds++
+		}
+	}
+}
+
+func killDescendants() {
+	for _, pid := range Descendants(os.Getpid()) {
+		_ = syscall.Kill(pid, syscall.SIGKILL) // it may have ended already
+	}
+}
+
+// await blocks until one of two files can be read, and reports whether the first can.
+// A negative file is ignored, and a negative timeout is for ever.
+func await(first, second int, timeout time.Duration) bool {
+	const pollIn = 1
+	files := [2]struct {
+		fd              int32
+		events, revents int16
+	}{{fd: int32(first), events: pollIn}, {fd: int32(second), events: pollIn}}
+	var limit *syscall.Timespec
+	if timeout >= 0 {
+		limit = new(syscall.NsecToTimespec(int64(timeout)))
+	}
+	for {
+		_, _, errno := syscall.Syscall6(syscall.SYS_PPOLL, uintptr(unsafe.Pointer(&files)), uintptr(len(files)), uintptr(unsafe.Pointer(limit)), 0, 0, 0)
+		if errno != syscall.EINTR {
+			return files[0].revents != 0
+		}
+	}
+}

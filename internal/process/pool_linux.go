@@ -1,0 +1,160 @@
+package process
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"sync"
+	"syscall"
+
+	"golang.org/x/sys/unix"
+
+	"pzl/internal/model"
+	"pzl/internal/process/launcher"
+)
+
+// ownExecutable is this very build, even after its file has been replaced.
+const ownExecutable = "/proc/self/exe"
+
+var hasProc = sync.OnceValue(func() bool {
+	_, err := os.Stat(ownExecutable)
+	return err == nil
+})
+
+// Warnings names the limits that this machine cannot enforce.
+func Warnings(limits model.Limits) []string {
+	if !hasProc() {
+		return []string{"without /proc, " + portableWarning}
+	}
+	if stack := StackBytes(limits); stack < mebibytes(limits.WithDefaults().MemoryMB) {
+		return []string{fmt.Sprintf("programs get a stack of %d MB, less than the memory limit, "+
+			"because that is this shell's hard limit (ulimit -Hs)", stack>>20)}
+	}
+	return nil
+}
+
+// StackBytes is the stack that a program's main thread gets under these limits.
+func StackBytes(limits model.Limits) int64 {
+	allowed := syscall.Rlimit{Cur: 8 << 20, Max: 8 << 20}
+	_ = syscall.Getrlimit(syscall.RLIMIT_STACK, &allowed) // on failure the usual size stands
+	if !hasProc() {
+		allowed.Max = allowed.Cur
+	}
+	return int64(min(uint64(mebibytes(limits.WithDefaults().MemoryMB)), allowed.Max))
+}
+
+// launcherPool holds the idle launchers. Each runs one program at a time.
+type launcherPool struct {
+	mutex sync.Mutex
+	idle  []*slot
+}
+
+// slot is one launcher, with the scratch folder of its programs.
+type slot struct {
+	launcher *os.Process
+	socket   int
+	scratch  string
+	buffer   [64 << 10]byte
+}
+
+func (p *launcherPool) execute(ctx context.Context, e *execution) error {
+	if !hasProc() {
+		return executePortably(ctx, e)
+	}
+	s, err := p.take()
+	if err != nil {
+		return err
+	}
+	reusable, err := s.execute(ctx, e, cmp.Or(e.Dir, s.scratch))
+	if !reusable || s.clean() != nil {
+		_ = s.close() // at worst a temporary folder stays
+		return err
+	}
+	p.mutex.Lock()
+	defer p.mutex.Unlock()
+	p.idle = append(p.idle, s)
+	return err
+}
+
+func (p *launcherPool) take() (*slot, error) {
+	for {
+		p.mutex.Lock()
+		last := len(p.idle) - 1
+		if last < 0 {
+			p.mutex.Unlock()
+			return newSlot()
+		}
+		s := p.idle[last]
+		p.idle = p.idle[:last]
+		p.mutex.Unlock()
+		// An idle launcher's socket has something to say only if the launcher was killed.
+		if n, _ := unix.Poll([]unix.PollFd{{Fd: int32(s.socket), Events: unix.POLLIN}}, 0); n == 0 {
+			return s, nil
+		}
+		_ = s.close()
+	}
+}
+
+func (p *launcherPool) close() (err error) {
+	p.mutex.Lock()
+	defer p.mutex.Unlock()
+	for _, s := range p.idle {
+		err = errors.Join(err, s.close())
+	}
+	p.idle = nil
+	return err
+}
+
+func newSlot() (*slot, error) {
+	scratch, err := TempDir("pzl-run-")
+	if err != nil {
+		return nil, err
+	}
+	s := &slot{scratch: scratch}
+	if err := s.start(); err != nil {
+		_ = os.Remove(scratch)
+		return nil, fmt.Errorf("starting pzl's launcher: %w", err)
+	}
+	return s, nil
+}
+
+func (s *slot) start() error {
+	ends, err := unix.Socketpair(unix.AF_UNIX, unix.SOCK_STREAM|unix.SOCK_CLOEXEC, 0)
+	if err != nil {
+		return err
+	}
+	theirs := os.NewFile(uintptr(ends[1]), "launcher")
+	defer theirs.Close()
+	s.socket = ends[0]
+	s.launcher, err = os.StartProcess(ownExecutable, []string{launcher.Name, s.scratch},
+		&os.ProcAttr{Dir: "/", Env: Environment(), Files: []*os.File{theirs}, Sys: ownGroup()})
+	if err != nil {
+		_ = unix.Close(s.socket)
+	}
+	return err
+}
+
+// clean leaves the scratch folder as new. Most programs never touch it, and looking costs far less than making one.
+func (s *slot) clean() error {
+	if dir, err := os.OpenFile(s.scratch, os.O_RDONLY|unix.O_DIRECTORY|unix.O_NOFOLLOW, 0); err == nil {
+		defer dir.Close()
+		info, err := dir.Stat()
+		if _, end := dir.Readdirnames(1); err == nil && info.Mode().Perm() == 0o700 && errors.Is(end, io.EOF) {
+			return nil
+		}
+	}
+	if err := RemoveAll(s.scratch); err != nil {
+		return err
+	}
+	return os.Mkdir(s.scratch, 0o700)
+}
+
+// close hangs up, at which the launcher kills whatever still runs and exits.
+func (s *slot) close() error {
+	_ = unix.Close(s.socket)
+	_, err := s.launcher.Wait()
+	return errors.Join(err, RemoveAll(s.scratch))
+}

@@ -1,0 +1,27 @@
+//go:build !linux
+
+package process
+
+import (
+	"context"
+	"runtime"
+
+	"pzl/internal/model"
+)
+
+// launcherPool is empty: only Linux has launchers.
+type launcherPool struct{}
+
+func (*launcherPool) execute(ctx context.Context, e *execution) error { return executePortably(ctx, e) }
+func (*launcherPool) close() error                                    { return nil }
+
+// Warnings names the limits that this machine cannot enforce.
+func Warnings(model.Limits) []string { return []string{"on " + runtime.GOOS + ", " + portableWarning} }
+
+// StackBytes is the stack that a program's main thread gets under these limits.
+func StackBytes(model.Limits) int64 {
+	if runtime.GOOS == "windows" {
+		return 1 << 20
+	}
+	return 8 << 20
+}
