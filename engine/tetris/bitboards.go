@@ -3,70 +3,97 @@ package tetris
 import (
 	"math"
 	"math/bits"
-	"slices"
 
 	"pzl/internal/tetromino"
 )
 
-// searchBitboards is version 2. Rating a move takes no branch, since which move is best cannot be predicted.
+// searchBitboards is version 2.
 func searchBitboards(dst []tie, p *position) []tie {
-	const (
-		padded     = width + 3 // so that every shape can be treated as four wide
-		holesShift = 32
-		linesShift = 40
-	)
-	var (
-		blocks          [padded]uint32
-		leftOf, rightOf [padded + 1]uint32 // the rows that are filled in all columns before this one, and from it on
-		topsBefore      [padded + 1]int
-	)
-	sky := p.field.Skyline()
-	leftOf[0] = ^p.field.FullRows() // a row that is full already is not the piece's doing
-	for col := width; col < padded; col++ {
-		blocks[col], rightOf[col] = math.MaxUint32, math.MaxUint32
+	start, sky := len(dst), p.field.Skyline()
+	if dst = p.appendMostLines(dst, &sky); len(dst) == start {
+		dst = p.appendFewestHoles(dst, &sky)
 	}
-	rightOf[padded] = math.MaxUint32
+	for i := start + 1; i < len(dst); i++ { // a few ties, nearly in order: too short for slices.SortFunc to pay
+		for k := i; k > start && dst[k].cells < dst[k-1].cells; k-- {
+			dst[k], dst[k-1] = dst[k-1], dst[k]
+		}
+	}
+	return dst
+}
+
+// appendMostLines appends the best of the moves that complete a row, if any does.
+// A row with a hole cannot be completed. The gaps of the lowest other row are open to the sky,
+// so they are gaps of every row above it too, and only the few moves that span them all need trying.
+func (p *position) appendMostLines(dst []tie, sky *tetromino.Skyline) []tie {
+	closed := p.field.FullRows()
 	for col := range width {
-		blocks[col] = p.field[col]
-		leftOf[col+1] = leftOf[col] & p.field[col]
-		rightOf[width-1-col] = rightOf[width-col] & p.field[width-1-col]
-		topsBefore[col+1] = topsBefore[col] + sky[col]
+		closed |= (1<<(sky[col]&31) - 1) &^ p.field[col]
 	}
+	lowest, filled := bits.TrailingZeros32(^closed)&31, uint32(0)
+	for col := range width {
+		filled |= (p.field[col] >> lowest & 1) << col
+	}
+	gaps := ^filled & (1<<width - 1)
+	first, end := bits.TrailingZeros32(gaps), bits.Len32(gaps)
 
-	// A rank holds the lines short of four, the holes and the cells, so the lowest ranks are the answer, in order.
-	var ranks [tetromino.MaxMoves]uint64
-	n, best := 0, uint64(math.MaxUint64)
-	for turns := range p.piece.Shapes() {
-		s, corner := p.piece.Turned(turns), cornerCells[p.piece][turns]
-		bottoms := 0
-		for _, bottom := range s.Bottoms[:s.Width] {
-			bottoms += bottom
-		}
-		for col := 0; col+s.Width <= width; col++ {
-			row := sky.Drop(s, col).Row & 31
-			above := height - row - s.Height
-			if above < 0 {
-				continue
+	start, best, shapes := len(dst), counts{lines: 1, holes: math.MaxInt32}, p.piece.Shapes()
+	for i := range shapes {
+		s := &shapes[i]
+		for col := max(end-s.Width, 0); col <= min(first, width-s.Width); col++ {
+			m := sky.Drop(s, col)
+			if c := p.count(sky, m); m.Top() <= height && c.compare(best) >= 0 {
+				if c != best {
+					dst, best = dst[:start], c
+				}
+				dst = append(dst, tie{cellsOf(m), c})
 			}
-			under := blocks[col : col+4]
-			completed := leftOf[col] & rightOf[col+4] &
-				(under[0] | s.Cols[0]<<row) & (under[1] | s.Cols[1]<<row) & (under[2] | s.Cols[2]<<row) & (under[3] | s.Cols[3]<<row)
-			holes := s.Width*row + bottoms - (topsBefore[col+s.Width] - topsBefore[col])
-			rank := uint64(4-bits.OnesCount32(completed))<<linesShift | uint64(holes)<<holesShift | uint64(corner.moved(above, col))
-			ranks[n], best = rank, min(best, rank)
-			n++
 		}
 	}
+	return dst
+}
 
-	tied := 0
-	for _, rank := range ranks[:n] {
-		if ranks[tied] = rank; rank>>holesShift == best>>holesShift {
-			tied++
-		}
+// A word of lanes holds a number for each column, six bits each.
+const (
+	laneBits  = 6
+	everyLane = (1<<(laneBits*width) - 1) / (1<<laneBits - 1)
+	laneTops  = everyLane << (laneBits - 1)
+	laneRests = laneTops - everyLane
+)
+
+// atLeast sets the top bit of each lane in which a is at least b. All lanes must be under 32.
+func atLeast(a, b uint64) uint64 { return ((a | laneTops) - b) & laneTops }
+
+// appendFewestHoles appends the moves that make the fewest holes. It drops a shape in all columns at once.
+func (p *position) appendFewestHoles(dst []tie, sky *tetromino.Skyline) []tie {
+	const lift = 3 // keeps a column's top, less a shape's bottom there, from going below 0
+	var tops uint64
+	for col := width - 1; col >= 0; col-- {
+		tops = tops<<laneBits | uint64(sky[col])
 	}
-	slices.Sort(ranks[:tied])
-	for _, rank := range ranks[:tied] {
-		dst = append(dst, tie{cells(rank), counts{4 - int(rank>>linesShift), int(uint8(rank >> holesShift))}})
+	var drops [4]struct{ rows, holes, inside uint64 }
+	shapes, anyInside := p.piece.Shapes(), uint64(0)
+	for i := range shapes {
+		s := &shapes[i]
+		var rows, sum uint64
+		for k, bottom := range s.Bottoms[:s.Width] {
+			touch := tops>>(laneBits*k&63) + uint64(lift-bottom)*everyLane // where this column alone would stop it
+			higher := atLeast(touch, rows)
+			rows ^= (rows ^ touch) & (higher - higher>>(laneBits-1))
+			sum += touch
+		}
+		inside := atLeast(uint64(height+lift-s.Height)*everyLane, rows) & (laneTops >> (laneBits * (s.Width - 1) & 63))
+		drops[i].rows, drops[i].holes, drops[i].inside = rows, uint64(s.Width)*rows-sum, inside
+		anyInside |= inside
+	}
+	for start, holes := len(dst), 0; len(dst) == start && anyInside != 0; holes++ {
+		for i := range shapes {
+			other := drops[i].holes ^ uint64(holes)*everyLane
+			for found := drops[i].inside &^ (other | (other&laneRests + laneRests)); found != 0; found &= found - 1 {
+				col := bits.TrailingZeros64(found) / laneBits
+				row := int(drops[i].rows>>(laneBits*col&63)&31) - lift
+				dst = append(dst, tie{cellsOf(tetromino.Move{Shape: &shapes[i], Col: col, Row: row}), counts{holes: holes}})
+			}
+		}
 	}
 	return dst
 }
@@ -95,10 +122,8 @@ var cornerCells = func() (table [len(tetromino.Letters)][4]cells) {
 
 // cellsOf is where a move that rests inside the field puts the piece.
 func cellsOf(m tetromino.Move) cells {
-	return cornerCells[m.Shape.Piece][m.Shape.Turns].moved(height-m.Top(), m.Col)
+	return cornerCells[m.Shape.Piece][m.Shape.Turns] + cells((height-m.Top())*width+m.Col)*0x01010101
 }
-
-func (c cells) moved(down, right int) cells { return c + cells(down*width+right)*0x01010101 }
 
 // shapeOf is the move that has these cells, whether or not a piece would rest there.
 func shapeOf(piece tetromino.Piece, c cells) (tetromino.Move, bool) {

@@ -44,23 +44,22 @@ func (p *position) appendRows(dst []byte, rows int) []byte {
 	return p.appendField(append(dst, p.piece.Letter(), '\n'), rows, ' ', '\n')
 }
 
+// emptyField is the text of 18 empty rows.
+var emptyField = [height * rowSize]byte(new(position).appendField(nil, height, ' ', '\n'))
+
 // appendBlocks appends a block for each tie, at least minRows high, and a final newline.
 func (p *position) appendBlocks(dst []byte, ties []tie, minRows int) []byte {
-	var room [height * rowSize]byte
-	minRows = max(minRows, p.field.Height())
-	field := p.appendField(room[:0], min(minRows+4, height), ' ', '\n')
+	field, stacked := emptyField, p.field.Height()
+	p.appendField(field[:(height-stacked)*rowSize], stacked, ' ', '\n')
 	for i, t := range ties {
 		if i > 0 {
 			dst = append(dst, '\n')
 		}
-		rows := max(minRows, t.cells.top())
-		if rows*rowSize > len(field) { // a wrong answer's piece may float
-			field = p.appendField(room[:0], height, ' ', '\n')
-		}
-		dst = append(append(dst, p.piece.Letter(), '\n'), field[len(field)-rows*rowSize:]...)
-		for k := range 4 {
-			col, row := t.cells.at(k)
-			dst[len(dst)-(row+1)*rowSize+col] = '#'
+		rows := max(minRows, stacked, t.cells.top())
+		dst = append(append(dst, p.piece.Letter(), '\n'), field[(height-rows)*rowSize:]...)
+		for c, k := t.cells, 0; k < 4; c, k = c>>8, k+1 {
+			n := uint8(c)
+			dst[len(dst)-len(field)+int(n+n/width)] = '#' // after a line break for each row above it
 		}
 		dst = append(t.append(dst), '\n')
 	}

@@ -78,7 +78,10 @@ type counts struct{ lines, holes int }
 
 // compare is positive if c is better than other.
 func (c counts) compare(other counts) int {
-	return cmp.Or(c.lines-other.lines, other.holes-c.holes)
+	if c.lines != other.lines {
+		return c.lines - other.lines
+	}
+	return other.holes - c.holes
 }
 
 func (c counts) String() string { return string(c.append(nil)) }

@@ -7,9 +7,8 @@ import (
 	"pzl/internal/textio"
 )
 
-// Recognize wants nearly every line to be a piece's letter or a row, and more evidence than
-// letters alone give: a row with a block, or an answer made of blocks. Answers that are
-// anything else belong to another problem.
+// Recognize wants nearly every line to be a piece's letter or a row; where no row has a block,
+// every line. Answers that are not blocks belong to another problem.
 func (kind) Recognize(samples []engine.Sample) bool {
 	var letters, rows, others, blocks, otherAnswers int
 	for _, sample := range samples {
@@ -21,6 +20,9 @@ func (kind) Recognize(samples []engine.Sample) bool {
 				switch {
 				case badLetter == nil:
 					letters++
+					started = true
+				case isHeading(trim(part)):
+					others++
 					started = true
 				case badRow == nil && cells == 0:
 				case badRow == nil && started:
@@ -39,7 +41,7 @@ func (kind) Recognize(samples []engine.Sample) bool {
 	if blocks > 0 {
 		return letters > 0 && blocks >= otherAnswers && others <= letters+rows
 	}
-	return otherAnswers == 0 && rows > 0 && 3*others <= letters+rows
+	return otherAnswers == 0 && letters > 0 && (others == 0 || rows > 0 && 3*others <= letters+rows)
 }
 
 // resemblesRow reports whether text is a row with a slip in it: a tab, a stray character or a cell too many.

@@ -61,13 +61,12 @@ func (s *solver) Solve(_ context.Context, dst, input []byte) ([]byte, error) {
 }
 
 func (kind) Filter(ctx context.Context, version int, src engine.Source, w io.Writer) error {
-	const bufferSize, casesBetweenChecks = 64 << 10, 256
+	const bufferSize, casesBetweenChecks = 256 << 10, 256
 	var (
 		cases  = newCaseReader(src)
 		out    = bufio.NewWriterSize(w, bufferSize)
 		faults fault.List
 		ties   []tie
-		text   []byte
 	)
 	for n := 0; ; n++ {
 		if n%casesBetweenChecks == 0 && ctx.Err() != nil {
@@ -82,7 +81,13 @@ func (kind) Filter(ctx context.Context, version int, src engine.Source, w io.Wri
 		case len(faults.Faults) > 0:
 			continue
 		}
-		if text = text[:0]; n > 0 {
+		if out.Available() < len(emptyField)*maxBlocks {
+			if err := out.Flush(); err != nil {
+				return err
+			}
+		}
+		text := out.AvailableBuffer()
+		if n > 0 {
 			text = append(text, '\n')
 		}
 		ties = searches[version-1](ties[:0], &c.position)
