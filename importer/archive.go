@@ -1,0 +1,272 @@
+package importer
+
+import (
+	"archive/tar"
+	"archive/zip"
+	"bufio"
+	"compress/gzip"
+	"context"
+	"errors"
+	"io"
+	"io/fs"
+	"os"
+	"path"
+	"slices"
+	"strings"
+	"unicode/utf8"
+
+	"github.com/dustin/go-humanize"
+	"golang.org/x/text/encoding/charmap"
+
+	"pzl/internal/fault"
+)
+
+// An archive may expand to expansionRatio times its size, within these bounds.
+const (
+	expansionRatio = 100
+	minExpansion   = 512 << 20
+	maxExpansion   = 8 << 30
+	maxEntries     = 200_000
+	maxNesting     = 2 // an archive of archives, and no deeper
+	maxPathLength  = 1024
+	maxPathDepth   = 32
+)
+
+func hasSuffix(name string, suffixes ...string) bool {
+	name = strings.ToLower(name)
+	return slices.ContainsFunc(suffixes, func(suffix string) bool { return strings.HasSuffix(name, suffix) })
+}
+
+func isZip(name string) bool     { return hasSuffix(name, ".zip", ".kpp") }
+func isArchive(name string) bool { return isZip(name) || hasSuffix(name, ".tar.gz", ".tgz", ".tar") }
+
+// archive is an open zip or tar file. Nothing is unpacked under an entry's name, so no name can reach the disk.
+type archive struct {
+	root      *node
+	file      io.Closer
+	allowance *allowance
+	depth     int
+}
+
+// allowance is shared by an archive and those inside it.
+type allowance struct {
+	limit, bytes int64
+	entries      int
+}
+
+// openArchive reads the list of entries. The outer archive is the one that holds n, if any.
+func openArchive(ctx context.Context, n *node, outer *archive) (*archive, error) {
+	a := &archive{
+		root:      &node{name: n.name, mode: fs.ModeDir, shown: n.shown, origin: n.origin, archived: true},
+		allowance: &allowance{limit: min(max(minExpansion, expansionRatio*n.size), maxExpansion)},
+		depth:     1,
+	}
+	if outer != nil {
+		a.allowance, a.depth = outer.allowance, outer.depth+1
+	}
+	if a.depth > maxNesting {
+		return nil, fault.Inputf("%s lies inside %d other archives, which is past the limit; unpack the outer one", n.shown, maxNesting)
+	}
+	read := a.readTar
+	if isZip(n.name) {
+		read = a.readZip
+	}
+	if err := read(ctx, n); err != nil {
+		return nil, errors.Join(err, a.Close())
+	}
+	return a, nil
+}
+
+func (a *archive) Close() error {
+	if a.file == nil {
+		return nil
+	}
+	return a.file.Close()
+}
+
+func (a *archive) damaged(err error) error {
+	return fault.Inputf("%s is damaged, or is not the archive that its name says: %w", a.root.shown, err)
+}
+
+// spend is told each entry's declared size, which the zip and tar readers hold the entry to.
+func (a *archive) spend(size uint64) error {
+	left := a.allowance
+	if size > uint64(left.limit-left.bytes) {
+		return fault.Inputf("%s expands past the limit of %s for an archive of its size; if you trust it, unpack it and import the folder",
+			a.root.shown, humanize.IBytes(uint64(left.limit)))
+	}
+	left.bytes += int64(size)
+	return nil
+}
+
+func (a *archive) count() error {
+	if a.allowance.entries++; a.allowance.entries > maxEntries {
+		return fault.Inputf("%s has more than the limit of %d entries", a.root.shown, maxEntries)
+	}
+	return nil
+}
+
+// entryName reads a name as Windows tools write it too: with backslashes, in the DOS code page.
+func entryName(name string) string {
+	if !utf8.ValidString(name) {
+		name, _ = charmap.CodePage437.NewDecoder().String(name) // every byte has a meaning
+	}
+	return strings.ReplaceAll(name, `\`, "/")
+}
+
+// place adds an entry, and the folders above it that the archive does not list.
+func (a *archive) place(name string, mode fs.FileMode, size uint64) (*node, error) {
+	if err := errors.Join(a.spend(size), a.count()); err != nil {
+		return nil, err
+	}
+	name = entryName(name)
+	steps := strings.Split(path.Clean(name), "/")
+	switch hasDrive := len(name) > 2 && name[1:3] == ":/"; {
+	case len(name) > maxPathLength || len(steps) > maxPathDepth:
+		return nil, fault.Inputf("%s: the entry %.60q has a path past the limit of %d bytes or %d levels", a.root.shown, name, maxPathLength, maxPathDepth)
+	case path.IsAbs(name) || hasDrive || steps[0] == "..":
+		return nil, fault.Inputf("%s: the entry %q points outside the archive", a.root.shown, name)
+	case steps[0] == ".":
+		return &node{}, nil
+	}
+	at := a.root
+	for i, step := range steps {
+		last := i == len(steps)-1
+		switch existing := at.children[step]; {
+		case existing == nil && last:
+			at = at.add(step, mode, int64(size))
+		case existing == nil:
+			if err := a.count(); err != nil {
+				return nil, err
+			}
+			at = at.add(step, fs.ModeDir, 0)
+		case existing.isDir() && (!last || mode.IsDir()):
+			at = existing
+		default:
+			return nil, fault.Inputf("%s: two entries collide at %q", a.root.shown, path.Join(steps[:i+1]...))
+		}
+	}
+	return at, nil
+}
+
+func (a *archive) readZip(ctx context.Context, n *node) error {
+	file, err := a.seekable(ctx, n)
+	if err != nil {
+		return err
+	}
+	r, err := zip.NewReader(file, n.size)
+	if err != nil && !errors.Is(err, zip.ErrInsecurePath) { // place names the entry
+		return a.damaged(err)
+	}
+	for _, entry := range r.File {
+		const encrypted = 1
+		if entry.Flags&encrypted != 0 {
+			return fault.Inputf("%s needs a password; unpack it and import the folder", n.shown)
+		}
+		mode := entry.Mode()
+		if strings.HasSuffix(entry.Name, `\`) {
+			mode = fs.ModeDir
+		}
+		placed, err := a.place(entry.Name, mode, entry.UncompressedSize64)
+		if err != nil {
+			return err
+		}
+		placed.content = entry.Open
+		if placed.isLink() {
+			target, err := (&node{shown: placed.shown, content: entry.Open}).head(maxPathLength)
+			if err != nil {
+				return err
+			}
+			placed.link = entryName(string(target))
+		}
+	}
+	return ctx.Err()
+}
+
+func (a *archive) seekable(ctx context.Context, n *node) (io.ReaderAt, error) {
+	if !n.archived {
+		file, err := os.Open(n.origin)
+		if err != nil {
+			return nil, unreadable(n.shown, err)
+		}
+		a.file = file
+		return file, nil
+	}
+	r, err := n.open()
+	if err != nil {
+		return nil, err
+	}
+	defer r.Close()
+	copied, err := newSpool()
+	if err != nil {
+		return nil, err
+	}
+	a.file = copied
+	return copied, copied.keep(&node{}, interruptible{ctx, r})
+}
+
+// readTar copies the files' bytes into one spool, since a tar stream cannot be read out of order.
+func (a *archive) readTar(ctx context.Context, n *node) error {
+	whole := *n
+	whole.size = 0 // the limit on expansion applies to an archive, not the one on a file
+	file, err := whole.open()
+	if err != nil {
+		return err
+	}
+	defer file.Close()
+	buffered := bufio.NewReader(file)
+	var stream io.Reader = buffered
+	if magic, _ := buffered.Peek(2); string(magic) == "\x1f\x8b" {
+		if stream, err = gzip.NewReader(buffered); err != nil {
+			return a.damaged(err)
+		}
+	}
+	bodies, err := newSpool()
+	if err != nil {
+		return err
+	}
+	a.file = bodies
+	// Headers and padding expand too, so the stream itself is bounded, with room for a header and a long name an entry.
+	stream = interruptible{ctx, io.LimitReader(stream, a.allowance.limit+maxEntries*2048)}
+	for r := tar.NewReader(stream); ; {
+		header, err := r.Next()
+		if errors.Is(err, io.EOF) {
+			if _, err = io.Copy(io.Discard, stream); err == nil { // gzip's checksum comes last
+				return nil
+			}
+		}
+		if ctx.Err() != nil {
+			return ctx.Err()
+		}
+		if err != nil && !errors.Is(err, tar.ErrInsecurePath) {
+			return a.damaged(err)
+		}
+		if err := a.addTarEntry(header, namedReader{io.NopCloser(r), n.shown + " is damaged"}, bodies); err != nil {
+			return err
+		}
+	}
+}
+
+func (a *archive) addTarEntry(header *tar.Header, body io.Reader, bodies *spool) error {
+	if header.Typeflag == tar.TypeXGlobalHeader {
+		return a.count()
+	}
+	placed, err := a.place(header.Name, header.FileInfo().Mode(), uint64(header.Size))
+	switch {
+	case err != nil:
+		return err
+	case header.Typeflag == tar.TypeLink:
+		// A hard link is a second name for an earlier entry.
+		first, err := folder{root: a.root}.find(entryName(header.Linkname))
+		if err != nil || first.content == nil {
+			return fault.Inputf("%s: the entry %q is a link to %q, which the archive does not hold", a.root.shown, header.Name, header.Linkname)
+		}
+		placed.size, placed.content = first.size, first.content
+		return a.spend(uint64(first.size))
+	case placed.isLink():
+		placed.link = entryName(header.Linkname)
+	case placed.mode.IsRegular():
+		return bodies.keep(placed, body)
+	}
+	return nil
+}

@@ -1,0 +1,113 @@
+package importer
+
+import (
+	"bytes"
+	"cmp"
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io"
+	"strings"
+
+	"pzl/internal/fault"
+	"pzl/internal/model"
+)
+
+type companionProblem struct {
+	Name        string      `json:"name"`
+	Interactive bool        `json:"interactive"`
+	TimeLimit   json.Number `json:"timeLimit"`
+	MemoryLimit json.Number `json:"memoryLimit"`
+	Tests       []struct {
+		Input  *string `json:"input"`
+		Output *string `json:"output"`
+	} `json:"tests"`
+	Input  companionStream `json:"input"`
+	Output companionStream `json:"output"`
+}
+
+type companionStream struct {
+	Type     string `json:"type"`
+	FileName string `json:"fileName"`
+	Pattern  string `json:"pattern"`
+}
+
+// isCompanion goes by the keys alone, so that a damaged file is refused and not taken for one generic input.
+func isCompanion(n *node) bool {
+	if !hasSuffix(n.name, ".json") {
+		return false
+	}
+	text, err := n.text(maxMetadataSize)
+	return err == nil && bytes.Contains(text, []byte(`"tests"`)) && bytes.Contains(text, []byte(`"timeLimit"`))
+}
+
+// readCompanion reads a Competitive Companion object. The folder's root is the file itself.
+func readCompanion(_ context.Context, f folder) (*contents, error) {
+	p, err := parseCompanion(f.root)
+	if err != nil {
+		return nil, err
+	}
+	time, timeOK := amount(p.TimeLimit.String(), 1e-3)
+	memory, memoryOK := amount(p.MemoryLimit.String(), 1)
+	if !timeOK || !memoryOK {
+		return nil, fault.Inputf("%s: found the limits %q and %q, expected milliseconds and MB", f.root.shown, p.TimeLimit, p.MemoryLimit)
+	}
+	c := &contents{settings: model.Settings{
+		Format: "companion", Title: p.Name, Limits: model.Limits{Time: seconds(time), MemoryMB: mebibytes(memory)},
+	}}
+	if time == 0 {
+		c.note(noTimeLimit)
+	}
+	if p.Interactive {
+		c.unsupported(interactive)
+	}
+	for _, stream := range []companionStream{p.Input, p.Output} {
+		if stream.Type == "file" || stream.Type == "regex" {
+			c.unsupported("its programs use the file %s instead of standard input and output", cmp.Or(stream.FileName, stream.Pattern))
+		}
+	}
+	for i, given := range p.Tests {
+		if given.Input == nil {
+			return nil, fault.Inputf("%s: test %d has no \"input\"", f.root.shown, i+1)
+		}
+		var t test
+		t.Name = fmt.Sprintf("sample-%d.in", i+1)
+		t.input = inMemory(fmt.Sprintf("%s (input of test %d)", f.root.shown, i+1), *given.Input)
+		if given.Output != nil {
+			t.AnswerName = fmt.Sprintf("sample-%d.out", i+1)
+			t.answer = inMemory(fmt.Sprintf("%s (output of test %d)", f.root.shown, i+1), *given.Output)
+		}
+		c.tests = append(c.tests, t)
+	}
+	if len(c.tests) == 0 {
+		return nil, fault.Inputf("%s is a Competitive Companion file without tests", f.root.shown)
+	}
+	return c, nil
+}
+
+func parseCompanion(n *node) (p companionProblem, err error) {
+	text, err := n.text(maxMetadataSize)
+	if err != nil {
+		return p, err
+	}
+	text = fromLatin1(text)
+	lineAt := func(offset int64) int { return 1 + bytes.Count(text[:min(int(offset), len(text))], []byte("\n")) }
+	err = json.Unmarshal(text, &p)
+	if bad, ok := errors.AsType[*json.SyntaxError](err); ok {
+		return p, fault.Inputf("%s:%d: %w", n.shown, lineAt(bad.Offset), err)
+	}
+	if bad, ok := errors.AsType[*json.UnmarshalTypeError](err); ok {
+		return p, fault.Inputf("%s:%d: found a JSON %s as %s, expected what Competitive Companion sends for one problem",
+			n.shown, lineAt(bad.Offset), bad.Value, cmp.Or(bad.Field, "the whole file"))
+	}
+	if err != nil {
+		return p, fault.Inputf("%s: %w", n.shown, err)
+	}
+	return p, nil
+}
+
+func inMemory(shown, text string) *node {
+	content := func() (io.ReadCloser, error) { return io.NopCloser(strings.NewReader(text)), nil }
+	return &node{shown: shown, size: int64(len(text)), content: content}
+}

@@ -1,0 +1,111 @@
+package importer
+
+import (
+	"context"
+	"path"
+	"slices"
+	"strings"
+
+	"pzl/internal/fault"
+)
+
+// kattisGroup is the settings of a folder of tests, or of one test.
+type kattisGroup struct {
+	Flags       words `yaml:"output_validator_flags"`
+	Args        words `yaml:"output_validator_args"`
+	ProgramArgs words `yaml:"args"`
+}
+
+// over lays the files that exist, of those named, over inherited settings.
+func (k *kattis) over(inherited kattisGroup, names ...string) (kattisGroup, error) {
+	for _, name := range names {
+		var own kattisGroup
+		if _, err := k.readYAML(name, &own); err != nil {
+			return own, err
+		}
+		for _, flags := range []words{own.Flags, own.Args} {
+			if flags != nil {
+				inherited.Args = flags
+			}
+		}
+		if own.ProgramArgs != nil {
+			inherited.ProgramArgs = own.ProgramArgs
+		}
+	}
+	return inherited, nil
+}
+
+func (k *kattis) groupAt(dir string, known map[string]kattisGroup) (group kattisGroup, err error) {
+	group, ok := known[dir]
+	if ok || dir == "." {
+		return group, nil
+	}
+	if group, err = k.groupAt(path.Dir(dir), known); err == nil {
+		group, err = k.over(group, dir+"/testdata.yaml", dir+"/test_group.yaml")
+	}
+	known[dir] = group
+	return group, err
+}
+
+// caseNames lists the inputs without ".in", in the format's order: by bytes, a folder at a time.
+func (k *kattis) caseNames(ctx context.Context) ([]string, error) {
+	if !k.f.has("data") {
+		return nil, nil
+	}
+	notTests := set("invalid_input invalid_inputs invalid_output invalid_outputs invalid_answer invalid_answers valid_output valid_outputs bad")
+	files, err := k.f.files(ctx, "data", func(n *node) bool {
+		if n.isDir() && path.Ext(n.name) == ".files" {
+			k.unsupported("its tests give the program files to read (%s)", n.pathFrom(k.f.root))
+			return true
+		}
+		return n.parent.parent == k.f.root && notTests[n.name]
+	})
+	if err != nil {
+		return nil, err
+	}
+	var names, orphans []string
+	for _, file := range files {
+		switch stem, ending := strings.TrimSuffix(file.name, path.Ext(file.name)), path.Ext(file.name); {
+		case ending == ".in":
+			names = append(names, stem)
+		case ending == ".ans" && !k.f.has(stem+".in"):
+			orphans = append(orphans, file.name)
+		case ending == "" && file.node.isLink(): // a whole group that leads outside
+			_, err := k.f.find(file.name)
+			return nil, err
+		}
+	}
+	warnOrphans(k.f, orphans)
+	slices.SortFunc(names, func(a, b string) int { return slices.Compare(strings.Split(a, "/"), strings.Split(b, "/")) })
+	return names, nil
+}
+
+func (k *kattis) readTests(ctx context.Context) error {
+	names, err := k.caseNames(ctx)
+	if err != nil {
+		return err
+	}
+	if len(names) == 0 {
+		return fault.Inputf("%s is a Kattis package without tests: there is no .in file in data/sample or data/secret", k.f.root.shown)
+	}
+	groups := map[string]kattisGroup{}
+	for _, name := range names {
+		group, err := k.groupAt(path.Dir(name), groups)
+		if err == nil {
+			group, err = k.over(group, name+".yaml")
+		}
+		if err != nil {
+			return err
+		}
+		if len(group.ProgramArgs) > 0 {
+			k.unsupported("its tests give the program arguments (%s)", name)
+		}
+		t, err := pairListed(k.f, name+".in", name+".ans")
+		if err != nil {
+			return err
+		}
+		t.Group, t.CheckerArgs = strings.TrimPrefix(strings.TrimPrefix(path.Dir(name), "data"), "/"), group.Args
+		k.tests = append(k.tests, t)
+	}
+	return nil
+}

@@ -1,0 +1,84 @@
+package importer
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+
+	"go.yaml.in/yaml/v4"
+
+	"pzl/internal/fault"
+)
+
+// readYAML reports whether the file exists. Keys that pzl has no use for are passed over.
+func (k *kattis) readYAML(name string, into any) (found bool, err error) {
+	if !k.f.has(name) {
+		return false, nil
+	}
+	text, err := k.f.text(name)
+	if err != nil {
+		return true, err
+	}
+	err = yaml.Unmarshal(k.substitute(fromLatin1(text)), into)
+	if bad, ok := errors.AsType[*yaml.LoadError](err); ok && bad.Mark.Line > 0 {
+		return true, fault.Inputf("%s:%d: %s", k.f.show(name), bad.Mark.Line, bad.Message)
+	}
+	if err != nil {
+		return true, fault.Inputf("%s: %w", k.f.show(name), err)
+	}
+	return true, nil
+}
+
+// words is a list of strings, or one string to be split at spaces. It is nil only where the key is absent.
+type words []string
+
+func (w *words) UnmarshalYAML(n *yaml.Node) error {
+	switch n.Kind {
+	case yaml.ScalarNode:
+		*w = append(words{}, strings.Fields(n.Value)...)
+	case yaml.MappingNode: // the legacy form that names a validator
+		var flagged struct {
+			Flags string `yaml:"flags"`
+		}
+		err := n.Decode(&flagged)
+		*w = append(words{}, strings.Fields(flagged.Flags)...)
+		return err
+	default:
+		*w = words{}
+		return n.Decode((*[]string)(w))
+	}
+	return nil
+}
+
+// named is a string for each language or variant. A plain string has the empty name.
+type named map[string]string
+
+func (s *named) UnmarshalYAML(n *yaml.Node) error {
+	if n.Kind == yaml.ScalarNode {
+		*s = named{"": n.Value}
+		return nil
+	}
+	return n.Decode((*map[string]string)(s))
+}
+
+func (s named) pick(preferred string) string {
+	if len(s) == 0 {
+		return ""
+	}
+	return cmp.Or(s[preferred], s[slices.Min(slices.Collect(maps.Keys(s)))])
+}
+
+// limit is a number of seconds or MiB.
+type limit float64
+
+func (l *limit) UnmarshalYAML(n *yaml.Node) error {
+	value, ok := amount(n.Value, 1)
+	if !ok || n.Kind != yaml.ScalarNode {
+		return fmt.Errorf("found the limit %.40q, expected a number from 0 to %d without a unit", n.Value, int(maxLimit))
+	}
+	*l = limit(value)
+	return nil
+}

@@ -1,0 +1,89 @@
+package importer
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strings"
+
+	"pzl/engine"
+	"pzl/engine/registry"
+	"pzl/internal/fault"
+	"pzl/internal/model"
+)
+
+const (
+	sampledFiles = 12
+	sampledBytes = 128 << 10 // several of the largest crush boards
+	// kindFile is where an export states a kind and order that its files would not show.
+	kindFile = ".pzl-kind"
+)
+
+// settleKind prefers what the user said, then what an export wrote down, then what the files show.
+func (op opener) settleKind(home *node, c *contents) (kind engine.Kind, order string, err error) {
+	var writtenKind, writtenOrder string
+	if f := (folder{root: home}); f.has(kindFile) {
+		text, err := f.text(kindFile)
+		if err != nil {
+			return nil, "", err
+		}
+		writtenKind, writtenOrder, _ = strings.Cut(strings.TrimSpace(string(text)), " ")
+		if _, err := registry.Find(writtenKind); err != nil {
+			return nil, "", fault.Inputf("%s: %w", f.show(kindFile), err)
+		}
+	}
+	if name := cmp.Or(op.Kind, op.KnownKind, writtenKind); name != "" {
+		kind, err = registry.Find(name)
+	} else {
+		kind, err = detectKind(c)
+	}
+	if err != nil {
+		return nil, "", err
+	}
+	var orders []string
+	if puzzle, ok := kind.(engine.Puzzle); ok {
+		orders = puzzle.Traits().Orders
+	}
+	if len(orders) == 0 {
+		if op.Order != "" {
+			op.Warn(fmt.Sprintf("%s: the %s kind has one field order, so --order was not used", home.shown, kind.Name()))
+		}
+		return kind, "", nil
+	}
+	if order = cmp.Or(op.Order, writtenOrder); order != "" && !slices.Contains(orders, order) {
+		return nil, "", fault.Unknown(kind.Name()+" order", order, orders)
+	}
+	return kind, order, nil
+}
+
+func detectKind(c *contents) (engine.Kind, error) {
+	// A package's own checker, like an interactor, is written for whole files.
+	if checker := c.settings.Checker; checker.Program != nil || checker.Method == model.CheckMissing || c.settings.Unsupported != "" {
+		return registry.Generic(), nil
+	}
+	var samples []engine.Sample
+	count := min(len(c.tests), sampledFiles)
+	for i := range count {
+		sample, err := c.tests[i*len(c.tests)/count].sample()
+		if err != nil {
+			return nil, err
+		}
+		samples = append(samples, sample)
+	}
+	for _, kind := range registry.All() {
+		if puzzle, ok := kind.(engine.Puzzle); ok && puzzle.Recognize(samples) {
+			return kind, nil
+		}
+	}
+	return registry.Generic(), nil
+}
+
+func (t test) sample() (s engine.Sample, err error) {
+	s.Cut = t.input.size > sampledBytes
+	if s.Input, err = t.input.head(sampledBytes); err != nil || t.answer == nil {
+		return s, err
+	}
+	s.Cut = s.Cut || t.answer.size > sampledBytes
+	s.Answer, err = t.answer.head(sampledBytes)
+	return s, err
+}

@@ -1,0 +1,188 @@
+package importer
+
+import (
+	"bytes"
+	"context"
+	"fmt"
+	"math"
+	"path"
+	"regexp"
+	"slices"
+	"strconv"
+	"strings"
+	"time"
+	"unicode/utf8"
+
+	"golang.org/x/text/encoding/charmap"
+
+	"pzl/internal/model"
+	"pzl/internal/program"
+)
+
+// packageReader reads one package format.
+type packageReader func(ctx context.Context, f folder) (*contents, error)
+
+// packageAt returns the reader for a folder that is a package, or nil.
+func packageAt(dir *node) packageReader {
+	switch f := (folder{root: dir}); {
+	case f.has(kattisConfig), f.has(domjudgeConfig) && f.hasDir("data"):
+		return readKattis
+	case isPolygon(f):
+		return readPolygon
+	case f.hasDir(path.Dir(bocaConfig)) && f.has(bocaConfig):
+		return readBOCA
+	case isLibraryChecker(f):
+		return readLibraryChecker
+	}
+	return nil
+}
+
+// Solution is a program that a package ships, with the outcome that it claims for it.
+type Solution struct {
+	Name    string // its slash path in the package
+	Program *model.Program
+	Promise model.Promise
+}
+
+// loadSolutions fills in the programs, and leaves out with a warning those that cannot be loaded.
+func loadSolutions(f folder, claimed []Solution, includeDirs ...string) []Solution {
+	var loaded []Solution
+	for _, s := range claimed {
+		var err error
+		if s.Program, err = program.LoadFS(f, s.Name, includeDirs...); err != nil {
+			f.warn(fmt.Sprintf("%s: a solution was left out: %v", f.root.shown, err))
+			continue
+		}
+		loaded = append(loaded, s)
+	}
+	return loaded
+}
+
+// Judges count a run that is killed for its memory or output among the run-time errors.
+var (
+	crashes  = []model.Verdict{model.RE, model.MLE, model.OLE}
+	failures = append([]model.Verdict{model.WA, model.TLE}, crashes...)
+)
+
+// promise needs one of the required verdicts, and allows those, AC and the others named.
+func promise(label string, required []model.Verdict, alsoAllowed ...model.Verdict) model.Promise {
+	allowed := slices.Concat([]model.Verdict{model.AC}, required, alsoAllowed)
+	slices.Sort(allowed)
+	return model.Promise{Label: label, Allowed: slices.Compact(allowed), Required: required}
+}
+
+func one(v model.Verdict) []model.Verdict { return []model.Verdict{v} }
+
+func missingChecker(format string, args ...any) model.Checker {
+	return model.Checker{Method: model.CheckMissing, Reason: fmt.Sprintf(format, args...)}
+}
+
+var includesTestlib = regexp.MustCompile(`(?m)^\s*#\s*include\s*"(.*/)?testlib\.h"`)
+
+// loadChecker never fails: the cases are worth importing, and the reason stops a run.
+func loadChecker(f folder, method model.Method, name string, includeDirs ...string) model.Checker {
+	p, err := program.LoadFS(f, name, includeDirs...)
+	if err != nil {
+		return missingChecker("the package's own checker is missing or malformed: %v", err)
+	}
+	var needsTestlib, hasTestlib bool
+	for _, file := range p.Files {
+		if file.Name == p.Main && len(bytes.TrimSpace(file.Data)) == 0 {
+			return missingChecker("the package's own checker, %s, is empty", name)
+		}
+		needsTestlib = needsTestlib || includesTestlib.Match(file.Data)
+		hasTestlib = hasTestlib || path.Base(file.Name) == "testlib.h"
+	}
+	if needsTestlib && !hasTestlib {
+		return missingChecker("the package's own checker, %s, needs testlib.h, which the package lacks; put a copy beside it", name)
+	}
+	return model.Checker{Method: method, Program: p}
+}
+
+const (
+	noTimeLimit    = "the package stores no time limit, so the default applies unless --time-limit is given"
+	noGroupScoring = "the package's group scoring is not applied: each case is judged by itself"
+	interactive    = "it is an interactive problem"
+	maxLimit       = 1e6 // seconds or MiB: far past any judge, and far from overflow
+)
+
+// amount reads a limit that is written in some unit, scaled to seconds or MiB. An empty one is 0.
+func amount(text string, scale float64) (float64, bool) {
+	if text = strings.TrimSpace(text); text == "" {
+		return 0, true
+	}
+	value, err := strconv.ParseFloat(text, 64)
+	value *= scale
+	return value, err == nil && value >= 0 && value <= maxLimit
+}
+
+func seconds(value float64) time.Duration {
+	return time.Duration(math.Round(value * float64(time.Second)))
+}
+
+func mebibytes(value float64) int64 { return int64(math.Ceil(value)) }
+
+// parseINI reads "key = value" lines, with or without quotes.
+func parseINI(text []byte) map[string]string {
+	values := map[string]string{}
+	for line := range strings.Lines(string(fromLatin1(text))) {
+		key, value, ok := strings.Cut(line, "=")
+		if value = strings.TrimSpace(value); ok {
+			if quoted := len(value) >= 2 && value[0] == value[len(value)-1] && strings.Contains(`"'`, value[:1]); quoted {
+				value = value[1 : len(value)-1]
+			}
+			values[strings.ToLower(strings.TrimSpace(key))] = value
+		}
+	}
+	return values
+}
+
+// fromLatin1 reads text that is not UTF-8 as Windows saves it in western Europe and the Americas.
+func fromLatin1(text []byte) []byte {
+	if utf8.Valid(text) {
+		return text
+	}
+	decoded, _ := charmap.Windows1252.NewDecoder().Bytes(text) // every byte has a meaning
+	return decoded
+}
+
+// pairListed looks up tests whose names a format fixes. An answer that is absent is left out.
+func pairListed(f folder, input, answer string) (test, error) {
+	if !f.has(answer) {
+		answer = ""
+	}
+	return f.pair(input, answer)
+}
+
+// pairFolders pairs each file of one folder with the file of another that answerName picks, in the order of their bytes.
+func pairFolders(ctx context.Context, f folder, inputs, answers string, answerName func(input string) string) ([]test, error) {
+	list := func(dir string) ([]string, error) {
+		if !f.has(dir) {
+			return nil, nil
+		}
+		files, err := f.files(ctx, dir, nil)
+		names := candidates(files, globs{})
+		slices.Sort(names)
+		return names, err
+	}
+	inputNames, err := list(inputs)
+	if err != nil {
+		return nil, err
+	}
+	orphans, err := list(answers)
+	if err != nil {
+		return nil, err
+	}
+	var tests []test
+	used := map[string]bool{}
+	for _, name := range inputNames {
+		t, err := pairListed(f, name, answers+answerName(strings.TrimPrefix(name, inputs)))
+		if err != nil {
+			return nil, err
+		}
+		used[t.AnswerName] = true
+		tests = append(tests, t)
+	}
+	warnOrphans(f, slices.DeleteFunc(orphans, func(name string) bool { return used[name] }))
+	return tests, nil
+}

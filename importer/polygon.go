@@ -1,0 +1,262 @@
+package importer
+
+import (
+	"bytes"
+	"cmp"
+	"context"
+	"encoding/xml"
+	"errors"
+	"fmt"
+	"io"
+	"io/fs"
+	"path"
+	"regexp"
+	"slices"
+	"strconv"
+	"strings"
+	"unicode/utf8"
+
+	"golang.org/x/text/encoding/htmlindex"
+
+	"pzl/internal/fault"
+	"pzl/internal/model"
+)
+
+const polygonConfig = "problem.xml"
+
+type polygonProblem struct {
+	ShortName string `xml:"short-name,attr"`
+	Names     []struct {
+		Language string `xml:"language,attr"`
+		Value    string `xml:"value,attr"`
+	} `xml:"names>name"`
+	Judging *struct {
+		InputFile  string           `xml:"input-file,attr"`
+		OutputFile string           `xml:"output-file,attr"`
+		RunCount   string           `xml:"run-count,attr"`
+		Testsets   []polygonTestset `xml:"testset"`
+	} `xml:"judging"`
+	Checker *struct {
+		Name   string      `xml:"name,attr"`
+		Source polygonFile `xml:"source"`
+		Copy   polygonFile `xml:"copy"`
+	} `xml:"assets>checker"`
+	Interactor *struct{} `xml:"assets>interactor"`
+	Solutions  []struct {
+		Tag    string      `xml:"tag,attr"`
+		Source polygonFile `xml:"source"`
+	} `xml:"assets>solutions>solution"`
+}
+
+type polygonFile struct {
+	Path string `xml:"path,attr"`
+}
+
+func (p polygonFile) name() string { return entryName(p.Path) }
+
+type polygonTestset struct {
+	Name          string `xml:"name,attr"`
+	Time          string `xml:"time-limit"`
+	Memory        string `xml:"memory-limit"`
+	Count         string `xml:"test-count"`
+	InputPattern  string `xml:"input-path-pattern"`
+	AnswerPattern string `xml:"answer-path-pattern"`
+	Tests         []struct {
+		Group  string `xml:"group,attr"`
+		Points string `xml:"points,attr"`
+	} `xml:"tests>test"`
+	Groups []struct{} `xml:"groups>group"`
+}
+
+// isPolygon is true of a problem.xml that cannot be read too, which must not pass for loose files.
+func isPolygon(f folder) bool {
+	if !f.has(polygonConfig) {
+		return false
+	}
+	p, err := parsePolygon(f)
+	return err != nil || p.Judging != nil
+}
+
+func parsePolygon(f folder) (p polygonProblem, err error) {
+	text, err := f.text(polygonConfig)
+	if err != nil {
+		return p, err
+	}
+	if declaration, _, _ := bytes.Cut(text, []byte("?>")); bytes.Contains(bytes.ToLower(declaration), []byte("utf-8")) {
+		text = fromLatin1(text)
+	}
+	decoder := xml.NewDecoder(bytes.NewReader(text))
+	decoder.CharsetReader = func(charset string, r io.Reader) (io.Reader, error) {
+		if utf8.Valid(text) { // UTF-16 has been converted already
+			return r, nil
+		}
+		encoding, err := htmlindex.Get(charset)
+		if err != nil {
+			return nil, err
+		}
+		return encoding.NewDecoder().Reader(r), nil
+	}
+	err = decoder.Decode(&p)
+	if bad, ok := errors.AsType[*xml.SyntaxError](err); ok {
+		return p, fault.Inputf("%s:%d: %s", f.show(polygonConfig), bad.Line, bad.Msg)
+	}
+	if err != nil {
+		return p, fault.Inputf("%s is not valid XML: %w", f.show(polygonConfig), err)
+	}
+	return p, nil
+}
+
+func readPolygon(_ context.Context, f folder) (*contents, error) {
+	p, err := parsePolygon(f)
+	if err != nil {
+		return nil, err
+	}
+	if p.Judging == nil || len(p.Judging.Testsets) == 0 {
+		return nil, fault.Inputf("%s: found no <testset> in <judging>", f.show(polygonConfig))
+	}
+	c := &contents{settings: model.Settings{Format: "polygon", Title: p.title(), Checker: p.checker(f)}}
+	if p.Interactor != nil {
+		c.unsupported(interactive)
+	}
+	if runs, _ := strconv.Atoi(p.Judging.RunCount); runs > 1 {
+		c.unsupported("it is a multi-pass problem")
+	}
+	for _, file := range []string{p.Judging.InputFile, p.Judging.OutputFile} {
+		if file != "" && file != "stdin" && file != "stdout" {
+			c.unsupported("its programs use the file %s instead of standard input and output", file)
+		}
+	}
+	sets := p.Judging.Testsets
+	chosen := max(0, slices.IndexFunc(sets, func(s polygonTestset) bool { return s.Name == "tests" }))
+	for i, other := range sets {
+		if i != chosen {
+			c.note("the testset %q is not imported", other.Name)
+		}
+	}
+	if err := cmp.Or(sets[chosen].readLimits(f, c), sets[chosen].readTests(f, c)); err != nil {
+		return nil, err
+	}
+	c.solutions = func() []Solution {
+		var claimed []Solution
+		for _, s := range p.Solutions {
+			if s.Tag != "do-not-run" {
+				claimed = append(claimed, Solution{Name: s.Source.name(), Promise: polygonPromise(s.Tag)})
+			}
+		}
+		return loadSolutions(f, claimed, "files")
+	}
+	return c, nil
+}
+
+func (p polygonProblem) title() string {
+	for _, name := range p.Names {
+		if name.Language == "english" {
+			return name.Value
+		}
+	}
+	if len(p.Names) > 0 {
+		return p.Names[0].Value
+	}
+	return p.ShortName
+}
+
+func (p polygonProblem) checker(f folder) model.Checker {
+	if p.Checker == nil {
+		return missingChecker("problem.xml names no checker")
+	}
+	if name, ok := strings.CutPrefix(strings.TrimSuffix(p.Checker.Name, ".cpp"), "std::"); ok && set("wcmp lcmp fcmp ncmp uncmp icmp hcmp yesno nyesno rcmp4 rcmp6 rcmp9 dcmp acmp rcmp rncmp")[name] {
+		return model.Checker{Method: model.CheckStock, Args: []string{name}}
+	}
+	for _, name := range []string{p.Checker.Source.name(), p.Checker.Copy.name()} {
+		if name != "" && f.has(name) {
+			return loadChecker(f, model.CheckTestlib, name, "files")
+		}
+	}
+	return missingChecker("the package lacks its checker, %s", cmp.Or(p.Checker.Source.Path, p.Checker.Name, "which problem.xml does not name"))
+}
+
+func (s polygonTestset) readLimits(f folder, c *contents) error {
+	time, timeOK := amount(s.Time, 1e-3)
+	memory, memoryOK := amount(s.Memory, 1.0/(1<<20))
+	if !timeOK || !memoryOK {
+		return fault.Inputf("%s: found the limits %.40q and %.40q, expected milliseconds and bytes", f.show(polygonConfig), s.Time, s.Memory)
+	}
+	c.settings.Limits = model.Limits{Time: seconds(time), MemoryMB: mebibytes(memory)}
+	if time == 0 {
+		c.note(noTimeLimit)
+	}
+	return nil
+}
+
+var pathPattern = regexp.MustCompile(`^[^%]*%(0[1-9])?d[^%]*$`)
+
+func (s polygonTestset) readTests(f folder, c *contents) error {
+	count, err := strconv.Atoi(cmp.Or(strings.TrimSpace(s.Count), strconv.Itoa(len(s.Tests))))
+	if err != nil || count < 0 || count > maxEntries {
+		return fault.Inputf("%s: found the test-count %.40q, expected a number up to %d", f.show(polygonConfig), s.Count, maxEntries)
+	}
+	inputs := cmp.Or(entryName(strings.TrimSpace(s.InputPattern)), "tests/%02d")
+	answers := cmp.Or(entryName(strings.TrimSpace(s.AnswerPattern)), inputs+".a")
+	for _, pattern := range []string{inputs, answers} {
+		if !pathPattern.MatchString(pattern) || !fs.ValidPath(path.Clean(pattern)) {
+			return fault.Inputf("%s: found the path pattern %.60q, expected one inside the package such as tests/%%02d", f.show(polygonConfig), pattern)
+		}
+	}
+	answered := 0
+	for i := range count {
+		input := path.Clean(fmt.Sprintf(inputs, i+1))
+		if !f.has(input) {
+			continue
+		}
+		t, err := pairListed(f, input, path.Clean(fmt.Sprintf(answers, i+1)))
+		if err != nil {
+			return err
+		}
+		if i < len(s.Tests) {
+			t.Group = s.Tests[i].Group
+			if s.Tests[i].Points != "" || len(s.Groups) > 0 {
+				c.note(noGroupScoring)
+			}
+		}
+		if t.answer != nil {
+			answered++
+		}
+		c.tests = append(c.tests, t)
+	}
+	if answered == count && count > 0 {
+		return nil
+	}
+	lack := fmt.Sprintf("a Polygon package without its tests: of the %d that it declares, %d inputs and %d answers are there; "+
+		"download the full package, or run its doall.sh", count, len(c.tests), answered)
+	switch len(c.tests) {
+	case 0:
+		return fault.Inputf("%s is %s", f.root.shown, lack)
+	case count:
+		c.note("it is %s", lack)
+	default:
+		c.unsupported("it is %s", lack)
+	}
+	return nil
+}
+
+func polygonPromise(tag string) model.Promise {
+	switch tag {
+	case "main", "accepted":
+		return promise(tag, nil)
+	case "wrong-answer", "presentation-error":
+		return promise(tag, one(model.WA))
+	case "time-limit-exceeded":
+		return promise(tag, one(model.TLE))
+	case "time-limit-exceeded-or-accepted":
+		return promise(tag, nil, model.TLE)
+	case "time-limit-exceeded-or-memory-limit-exceeded":
+		return promise(tag, []model.Verdict{model.TLE, model.MLE})
+	case "memory-limit-exceeded":
+		return promise(tag, one(model.MLE))
+	case "rejected":
+		return promise(tag, failures)
+	case "failed":
+		return promise(tag, append(one(model.JE), failures...))
+	}
+	return promise(tag, nil, failures...)
+}

@@ -1,0 +1,96 @@
+package importer
+
+import (
+	"context"
+	"path"
+
+	"pzl/internal/fault"
+)
+
+// Walk calls visit for every problem below dir, those in archives too, in natural order. It passes the problem's
+// slash path relative to dir ("." for dir itself), and either the problem or why it could not be opened.
+// It closes each problem after visit, and stops only if visit returns an error or ctx ends.
+func Walk(ctx context.Context, dir string, o Options, visit func(rel string, p *Problem, err error) error) error {
+	op, err := newOpener(o)
+	if err != nil {
+		return err
+	}
+	if o.Answers != "" {
+		return fault.Inputf("--answers goes with one input file, not with --recursive; see --answer-glob")
+	}
+	root, err := onDisk(dir)
+	if err != nil {
+		return err
+	}
+	w := &walker{opener: op, visit: visit}
+	switch {
+	case root.isDir():
+		err = w.walk(ctx, root, ".", nil)
+	case isArchive(root.name):
+		err = w.walkPacked(ctx, root, ".", nil)
+	default:
+		p, err := Open(ctx, dir, o)
+		return w.offer(ctx, ".", p, err)
+	}
+	if err == nil && w.visited == 0 {
+		return fault.Inputf("%s: found no problem in or below it", dir)
+	}
+	return err
+}
+
+type walker struct {
+	opener
+	visit   func(rel string, p *Problem, err error) error
+	visited int
+}
+
+func (w *walker) offer(ctx context.Context, rel string, p *Problem, err error) error {
+	if p != nil {
+		defer p.Close()
+	}
+	if ctx.Err() != nil {
+		return ctx.Err()
+	}
+	w.visited++
+	return w.visit(rel, p, err)
+}
+
+func (w *walker) walk(ctx context.Context, root *node, rootRel string, in *archive) error {
+	sites := w.finder.search(ctx, root)
+	homes := map[*node]bool{}
+	for _, s := range sites {
+		homes[s.node] = true
+	}
+	if len(sites) == 0 && in != nil {
+		w.Warn(root.shown + " holds no tests, and was passed over")
+	}
+	for _, s := range sites {
+		rel := path.Join(rootRel, s.node.pathFrom(root))
+		if in != nil && len(sites) == 1 {
+			rel = rootRel // the wrapper folder of an archive says nothing new
+		}
+		var err error
+		switch {
+		case s.err != nil:
+			err = w.offer(ctx, rel, nil, s.err)
+		case s.isArchive():
+			err = w.walkPacked(ctx, s.node, rel, in)
+		default:
+			p, openErr := w.openSite(ctx, s, homes)
+			err = w.offer(ctx, rel, p, openErr)
+		}
+		if err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func (w *walker) walkPacked(ctx context.Context, n *node, rel string, outer *archive) error {
+	a, err := openArchive(ctx, n, outer)
+	if err != nil {
+		return w.offer(ctx, rel, nil, err)
+	}
+	defer a.Close()
+	return w.walk(ctx, a.root, rel, a)
+}

@@ -1,0 +1,30 @@
+package export
+
+import (
+	"slices"
+
+	"pzl/internal/model"
+	"pzl/internal/natural"
+)
+
+func (w *Writer) writeOJ() error {
+	stems := make([]string, len(w.pairs))
+	for i, p := range w.pairs {
+		stems[i] = p.flatStem()
+	}
+	if !keepOrder(stems, func(a, b string) int { return natural.Compare(a+".in", b+".in") }) {
+		for i, stem := range stems {
+			stems[i] = numbered(i, len(stems), stem)
+		}
+	}
+	lost := func(what string, is bool) {
+		if is {
+			w.warn("loose pairs do not carry the set's %s", what)
+		}
+	}
+	lost("limits", w.settings.Limits != model.Limits{})
+	lost("checker", w.settings.Checker.Method != model.CheckDefault)
+	lost("objective", w.settings.Objective.Scored() && w.settings.Objective != w.traits.Objective)
+	lost("groups, other than in the file names", slices.ContainsFunc(w.pairs, func(p pair) bool { return p.Group != "" }))
+	return w.place(stems, ".out")
+}
