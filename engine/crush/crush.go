@@ -79,34 +79,3 @@ func (k puzzle) Filter(ctx context.Context, version int, src engine.Source, w io
 		return solver.Solve(ctx, dst, p.Input())
 	})
 }
-
-// Recognize tries both orders, so that a file whose order is in doubt is still told to be crush.
-func (puzzle) Recognize(samples []engine.Sample) bool {
-	var all numeric.Evidence
-	inRows := 0
-	for _, sample := range samples {
-		best, rows := survey(sample, boardFirst)
-		if e, _ := survey(sample, moveFirst); e.Good+e.Right > best.Good+best.Right {
-			best = e
-		}
-		all.Add(best)
-		if rows {
-			inRows++
-		}
-	}
-	switch {
-	case all.Good == 0: // a lone broken case has only its shape and its answer to speak for it
-		return all.Bad == 1 && inRows == len(samples) && all.Positive > 0 && all.Strange == 0
-	case all.Answered():
-		return all.Agrees() && all.Bad <= all.Good && all.Right+all.Positive > 0
-	}
-	return numeric.Few(all.Bad, all.Good) && all.Strange == 0
-}
-
-func survey(sample engine.Sample, order string) (e numeric.Evidence, inRows bool) {
-	p := newParser(engine.Source{Input: bytes.NewReader(sample.Input), Order: order})
-	e = numeric.Survey(sample, p,
-		func() int { return p.planes.play(p.swap) },
-		func(answer int64) bool { return answer >= 0 && answer%pointsStep == 0 })
-	return e, p.inRows
-}

@@ -9,8 +9,8 @@ import (
 
 const (
 	sizeFields = 2
-	// maxLookAhead is how much of a file may be read to tell its order.
-	maxLookAhead = numeric.MaxHeld / 2
+	// maxBadLines is how far after a bad case's first line the next case is looked for.
+	maxBadLines = 10 * maxSide
 )
 
 // layout is how a case is spread over lines. Where it has a row a line, a line
@@ -19,7 +19,7 @@ type layout struct {
 	size
 	start, body numeric.Place // before and after the size
 	line        int64
-	heading     int // how many values are on the line of the size
+	heading     int // how many values are on the line of the size, counted only to 7
 	inRows      bool
 }
 
@@ -28,14 +28,22 @@ func (l layout) fields() int { return l.rows*l.cols + swapFields }
 // headed reports whether the size has a line to itself or shares it only with the swap.
 func (l layout) headed() bool { return l.heading == sizeFields || l.heading == sizeFields+swapFields }
 
+func (l layout) badHeading() *fault.Fault {
+	return &fault.Fault{Line: l.line, Found: numeric.Values(l.heading), Expected: "the size N M alone"}
+}
+
 // readLayout reads a case's size and looks at the lines after it.
 func (p *parser) readLayout() (layout, *fault.Fault) {
 	s := p.scanner
 	l := layout{start: s.Here(), line: s.Line()}
-	l.heading = s.CountLine()
+	l.heading = s.CountUpTo(sizeFields + swapFields + 1)
 	afterHeading := s.Here()
 	s.Back(l.start)
 	var sides [sizeFields]int
+	if rows := s.Next(); rows.Within(1, maxBadLines) {
+		l.rows = int(rows.Value) // even a size out of range helps to find the next case
+	}
+	s.Back(l.start)
 	for i, name := range [sizeFields]string{"rows N", "columns M"} {
 		token := s.Next()
 		if !token.Within(minSide, maxSide) {
@@ -43,15 +51,19 @@ func (p *parser) readLayout() (layout, *fault.Fault) {
 		}
 		sides[i] = int(token.Value)
 	}
+	if l.heading < sizeFields && !s.AtLineEnd() && (p.inRows || p.cases <= 1 && p.rowsFollow(l)) {
+		return l, l.badHeading()
+	}
 	l.size, l.body = size{sides[0], sides[1]}, s.Here()
-	if l.heading > sizeFields+swapFields || l.heading == l.cols && !l.headed() {
+	if l.heading > sizeFields+swapFields {
 		return l, nil
 	}
 
 	s.Back(afterHeading)
-	fitting, wide := 0, 0
+	fitting, wide, widest := 0, 0, 0
 	for range l.rows + 1 {
 		count := s.CountLine()
+		widest = max(widest, count)
 		if count == l.cols {
 			fitting++
 		}
@@ -59,10 +71,22 @@ func (p *parser) readLayout() (layout, *fault.Fault) {
 			wide++
 		}
 	}
+	if !p.inRows && !l.headed() && l.heading == widest { // text folded at one width, which may be the board's
+		return l, nil
+	}
 	// Lines that look like rows, yet not of the stated width, are rows unless the case ends where a line does.
-	l.inRows = 2*fitting >= l.rows || l.heading == sizeFields && wide >= minSide && !(p.skipFields(l) && s.AtLineEnd())
+	l.inRows = 2*fitting >= l.rows || l.heading == sizeFields && wide >= minSide && (!p.skipFields(l) || !s.AtLineEnd())
 	p.inRows = p.inRows || l.inRows
 	return l, nil
+}
+
+// rowsFollow reports whether two lines of one width and later a size come after the current line.
+func (p *parser) rowsFollow(l layout) bool {
+	s := p.scanner
+	defer s.Back(s.Here())
+	s.CountLine()
+	width := s.CountLine()
+	return width >= minSide && s.CountLine() == width && p.findHeading(l)
 }
 
 // skipFields goes to the end of a case by counting tokens, and reports whether there were enough.
@@ -79,9 +103,8 @@ func (p *parser) skipFields(l layout) bool {
 // checkLines finds the first line of the wrong length in a case that has a row a line.
 func (p *parser) checkLines(l layout, order string) *fault.Fault {
 	s := p.scanner
-	// A size typed down the page, a number a line, is let through as well.
 	if l.heading > sizeFields && (order != moveFirst || !l.headed()) {
-		return &fault.Fault{Line: l.line, Found: numeric.Values(l.heading), Expected: "the size N M alone"}
+		return l.badHeading()
 	}
 	s.Back(l.body)
 	swapAt := l.rows
@@ -109,37 +132,50 @@ func (p *parser) checkLines(l layout, order string) *fault.Fault {
 
 // skipBad goes to where the case after a bad one most likely starts, and reports whether that can be told.
 func (p *parser) skipBad(l layout) bool {
-	s := p.scanner
+	byLines := p.inRows || l.heading <= sizeFields+swapFields
 	switch {
-	case l.valid() && !l.inRows && !(l.heading == sizeFields && p.inRows):
+	case byLines && p.findHeading(l):
+		return true
+	case l.valid() && !l.inRows:
 		p.skipFields(l)
 		return true
-	case !l.valid() && !p.inRows && l.heading > sizeFields+swapFields:
-		return false
 	}
+	return (p.inRows || l.headed()) && p.scanner.CountLine() == 0
+}
+
+// findHeading goes to the next line that starts a case, or as far as it looked for one.
+func (p *parser) findHeading(l layout) bool {
+	s := p.scanner
 	s.Back(l.start)
 	s.CountLine()
-	if l.valid() {
-		// With the right number of lines, a short row that looks like a size misleads nobody.
-		afterHeading := s.Here()
+	afterHeading := s.Here()
+	// With the stated number of lines, a short row that looks like a size misleads nobody.
+	if l.headed() && l.rows > 0 {
 		for range l.rows {
 			s.CountLine()
 		}
-		if l.heading != sizeFields+swapFields {
+		if l.heading == sizeFields {
 			s.CountLine()
 		}
-		if p.atHeading(l) {
+		end := s.Here()
+		if p.atHeading(l) || l.cols <= minSide && s.CountLine() == 0 {
+			s.Back(end)
 			return true
 		}
 		s.Back(afterHeading)
 	}
-	for s.Start() && s.Held() < maxLookAhead && !p.atHeading(l) {
-		s.CountLine()
+	for range maxBadLines {
+		if p.atHeading(l) {
+			return true
+		}
+		if s.CountLine() == 0 {
+			break
+		}
 	}
-	return true
+	return false
 }
 
-// atHeading reports whether the file ends here, or the next line is shaped like the start of a case.
+// atHeading reports whether the next line is shaped like the start of a case.
 func (p *parser) atHeading(like layout) bool {
 	s := p.scanner
 	defer s.Back(s.Here())
@@ -147,5 +183,10 @@ func (p *parser) atHeading(like layout) bool {
 	if count == sizeFields+swapFields && like.heading == count {
 		return like.cols != count || s.Line() > like.line+int64(like.rows)
 	}
-	return count == 0 || count == sizeFields && s.CountLine() != sizeFields
+	if count != sizeFields {
+		return false
+	}
+	// A row typed without spaces is one value.
+	next := s.CountLine()
+	return next > sizeFields || p.inRows && next == 1
 }

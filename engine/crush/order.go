@@ -4,8 +4,12 @@ import (
 	"cmp"
 	"fmt"
 
+	"pzl/engine/internal/numeric"
 	"pzl/internal/fault"
 )
+
+// maxLookAhead is how much of a file may be read to tell its order.
+const maxLookAhead = numeric.MaxHeld / 2
 
 // settleOrder reads ahead to the first case whose lines or values fit only one order, and comes back.
 func (p *parser) settleOrder() (string, error) {
@@ -67,8 +71,8 @@ func (p *parser) fittingOrder(l layout) (order string, both bool) {
 	return moveFirst, false
 }
 
-// likelyOrder tells the order of a bad case by which end of it looks right.
-func (p *parser) likelyOrder(l layout) string {
+// orderBySwap tells the order of a bad case by which end of it is a valid swap, if either is.
+func (p *parser) orderBySwap(l layout) string {
 	s := p.scanner
 	s.Back(l.body)
 	if l.inRows {
@@ -87,6 +91,15 @@ func (p *parser) likelyOrder(l layout) string {
 	if p.readSwap(l.size) == nil {
 		return moveFirst
 	}
+	return ""
+}
+
+// likelyOrder is the order in which a bad case's fault is best worded.
+func (p *parser) likelyOrder(l layout) string {
+	if order := p.orderBySwap(l); order != "" {
+		return order
+	}
+	s := p.scanner
 	s.Back(l.body)
 	for range swapFields {
 		if token := s.Next(); token.IsNumber && !token.Within(1, pieces) {

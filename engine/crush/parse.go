@@ -80,7 +80,7 @@ func (p *parser) Next() (line int64, err error) {
 	}
 	f.File, f.Case = p.src.Name, p.cases
 	if !p.skipBad(l) {
-		return 0, fault.Inputf("%s; without a size, the cases after it cannot be found", f.Error())
+		return 0, fault.Inputf("%s; the start of the next case cannot be told", f.Error())
 	}
 	return line, f
 }

@@ -4,7 +4,6 @@ package queen
 
 import (
 	"bufio"
-	"bytes"
 	"cmp"
 	"context"
 	"io"
@@ -93,42 +92,4 @@ func (puzzle) Generate(w io.Writer, options engine.GenOptions) error {
 		return err
 	}
 	return out.Flush()
-}
-
-// Recognize asks for more than small numbers in fours, which many problems have:
-// the terminator, answers that are a queen's, or a long file that spans the board.
-func (puzzle) Recognize(samples []engine.Sample) bool {
-	const enoughAnswers, enoughCases = 3, 100
-	var (
-		e        numeric.Evidence
-		closed   int // samples that end with the terminator
-		cut      bool
-		highest  byte
-		answered [3]bool
-	)
-	for _, sample := range samples {
-		p := newParser(engine.Source{Input: bytes.NewReader(sample.Input)})
-		e.Add(numeric.Survey(sample, p, func() int {
-			input := p.Input()
-			highest = max(highest, input[0], input[2], input[4], input[6])
-			moves := closedFormMoves(squares(input))
-			answered[moves] = true
-			return moves
-		}, func(answer int64) bool { return 0 <= answer && answer <= 2 }))
-		if p.terminated {
-			closed++
-		}
-		cut = cut || sample.Cut
-	}
-	terminated := 2*closed > len(samples)
-	switch {
-	case e.Good == 0:
-		return false
-	case e.Answered():
-		varied := answered[2] && (answered[0] || answered[1])
-		return e.Agrees() && e.Bad <= e.Good && (terminated || varied && e.Right >= enoughAnswers*(1+e.Wrong+e.Bad))
-	case terminated:
-		return numeric.Few(e.Bad, e.Good) && e.Strange == 0
-	}
-	return e.Good >= enoughCases && highest == '0'+side && (e.Bad == 0 || cut && numeric.Few(e.Bad, e.Good))
 }

@@ -42,7 +42,7 @@ func style(c Cell) string {
 }
 
 // board gives each cell room for its own brackets if it can. A wider board has neighbours share
-// brackets, and one wider still is cut into strips, of which only those with marks are shown.
+// brackets. Of one wider still only the marked part is shown, or, with no marks, its bare glyphs.
 func (t terminal) board(b *Board) []line {
 	if b.Cols <= 0 || b.Rows <= 0 || len(b.Cells) < b.Rows*b.Cols {
 		return nil
@@ -60,6 +60,10 @@ func (t terminal) board(b *Board) []line {
 		return v.window(0, b.Rows, 0, b.Cols)
 	}
 	top, bottom, left, right := b.markedArea()
+	if bottom == 0 {
+		v.pitch, perStrip = 1, 2*perStrip
+		top, bottom, left, right = 0, b.Rows, 0, b.Cols
+	}
 	var lines []line
 	for from := left; from < right; from += perStrip {
 		if from > left {
@@ -73,7 +77,7 @@ func (t terminal) board(b *Board) []line {
 	return lines
 }
 
-// markedArea is the rows and columns around the marked cells, or the whole board if there are none.
+// markedArea is the rows and columns around the marked cells; all zero if there are none.
 func (b *Board) markedArea() (top, bottom, left, right int) {
 	const around = 3
 	top, left = b.Rows, b.Cols
@@ -83,7 +87,7 @@ func (b *Board) markedArea() (top, bottom, left, right int) {
 		}
 	}
 	if bottom == 0 {
-		return 0, b.Rows, 0, b.Cols
+		return 0, 0, 0, 0
 	}
 	return max(0, top-around), min(b.Rows, bottom+around), max(0, left-around), min(b.Cols, right+around)
 }
@@ -126,6 +130,9 @@ func (v view) heading(left, right int) line {
 	for col := left; col < right; col++ {
 		label := safetext.Line(v.ColLabels[col])
 		start := v.gutter + (col-left)*v.pitch + 2 - runewidth.StringWidth(label)
+		if v.pitch == 1 && col%5 != 0 {
+			continue
+		}
 		if l.width == 0 || start > l.width {
 			l.padTo(start)
 			v.add(&l, label, faint)
@@ -139,6 +146,7 @@ func (v view) between(l *line, before, after Mark, first bool) {
 	switch {
 	case first:
 		v.bracket(l, marks[after].open)
+	case v.pitch == 1:
 	case v.pitch == 3:
 		v.bracket(l, marks[before].close)
 		v.bracket(l, marks[after].open)

@@ -135,7 +135,7 @@ func (c *cleaner) translate(text []byte) (replacement []byte, size int) {
 			return newline, 2
 		case bytes.HasPrefix(text, []byte("\r\r\n")):
 			return newline, 3
-		case more && bytes.HasPrefix([]byte("\r\r"), text):
+		case more && (len(text) == 1 || string(text) == "\r\r"):
 			return nil, 0
 		}
 		return newline, 1

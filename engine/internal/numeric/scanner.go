@@ -156,7 +156,10 @@ func (s *Scanner) Back(to Place) { s.pos, s.line = int(to.offset-s.base), to.lin
 // Window is the text ahead: at least size bytes, unless the file ends first.
 // With Skip, it lets a parser take a tidy case without going token by token.
 func (s *Scanner) Window(size int) []byte {
-	for len(s.buf)-s.pos < size && s.fill() {
+	for len(s.buf)-s.pos < size {
+		if !s.fill() {
+			break
+		}
 	}
 	return s.buf[s.pos:]
 }
@@ -202,12 +205,15 @@ const maxCounted = 1 << 14
 
 // CountLine reads from the next token to the end of its line, but no more than
 // maxCounted tokens, and says how many there were: 0 only at the end of the file.
-func (s *Scanner) CountLine() int {
+func (s *Scanner) CountLine() int { return s.CountUpTo(maxCounted) }
+
+// CountUpTo is CountLine with a limit of the caller's.
+func (s *Scanner) CountUpTo(limit int) int {
 	if len(s.Next().Text) == 0 {
 		return 0
 	}
 	count := 1
-	for ; count < maxCounted && !s.AtLineEnd(); count++ {
+	for ; count < limit && !s.AtLineEnd(); count++ {
 		s.Next()
 	}
 	return count
