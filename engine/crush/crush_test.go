@@ -3,6 +3,7 @@ package crush_test
 import (
 	"fmt"
 	"io"
+	"slices"
 	"strings"
 	"testing"
 
@@ -49,6 +50,21 @@ func TestExamplesInEverySpelling(t *testing.T) {
 			}
 		}
 	}
+}
+
+func TestFoldedAtAnyWidth(t *testing.T) {
+	rapid.Check(t, func(rt *rapid.T) {
+		options := drawOptions(rt, 8)
+		options.Count = 12
+		text := kindtest.Generate(t, crush.Kind, options)
+		var folded strings.Builder
+		for values := range slices.Chunk(strings.Fields(text), rapid.IntRange(1, 12).Draw(rt, "width")) {
+			fmt.Fprintln(&folded, strings.Join(values, " "))
+		}
+		if kindtest.Solve(t, crush.Kind, folded.String(), options.Order) != kindtest.Solve(t, crush.Kind, text, "") {
+			rt.Fatalf("folding changed the answers of %q", &folded)
+		}
+	})
 }
 
 func TestOrderInDoubt(t *testing.T) {

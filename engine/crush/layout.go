@@ -9,6 +9,8 @@ import (
 
 const (
 	sizeFields = 2
+	// crowded is more values than share the line of a size in a file that has a row a line.
+	crowded = sizeFields + swapFields + 1
 	// maxBadLines is how far after a bad case's first line the next case is looked for.
 	maxBadLines = 10 * maxSide
 )
@@ -19,7 +21,7 @@ type layout struct {
 	size
 	start, body numeric.Place // before and after the size
 	line        int64
-	heading     int // how many values are on the line of the size, counted only to 7
+	heading     int // how many values are on the line of the size, counted only to crowded
 	inRows      bool
 }
 
@@ -36,8 +38,11 @@ func (l layout) badHeading() *fault.Fault {
 func (p *parser) readLayout() (layout, *fault.Fault) {
 	s := p.scanner
 	l := layout{start: s.Here(), line: s.Line()}
-	l.heading = s.CountUpTo(sizeFields + swapFields + 1)
+	l.heading = s.CountUpTo(crowded)
 	afterHeading := s.Here()
+	if l.line == p.endLine {
+		l.heading = crowded // it shares its line with the case before
+	}
 	s.Back(l.start)
 	var sides [sizeFields]int
 	if rows := s.Next(); rows.Within(1, maxBadLines) {
@@ -55,7 +60,7 @@ func (p *parser) readLayout() (layout, *fault.Fault) {
 		return l, l.badHeading()
 	}
 	l.size, l.body = size{sides[0], sides[1]}, s.Here()
-	if l.heading > sizeFields+swapFields {
+	if l.heading == crowded {
 		return l, nil
 	}
 
@@ -71,7 +76,7 @@ func (p *parser) readLayout() (layout, *fault.Fault) {
 			wide++
 		}
 	}
-	if !p.inRows && !l.headed() && l.heading == widest { // text folded at one width, which may be the board's
+	if !p.inRows && l.heading == widest && l.heading > sizeFields { // text folded at one width, which may be the board's
 		return l, nil
 	}
 	// Lines that look like rows, yet not of the stated width, are rows unless the case ends where a line does.
@@ -132,12 +137,13 @@ func (p *parser) checkLines(l layout, order string) *fault.Fault {
 
 // skipBad goes to where the case after a bad one most likely starts, and reports whether that can be told.
 func (p *parser) skipBad(l layout) bool {
-	byLines := p.inRows || l.heading <= sizeFields+swapFields
+	byLines := p.inRows || l.heading < crowded
 	switch {
 	case byLines && p.findHeading(l):
 		return true
 	case l.valid() && !l.inRows:
 		p.skipFields(l)
+		p.endLine = p.scanner.Line()
 		return true
 	}
 	return (p.inRows || l.headed()) && p.scanner.CountLine() == 0

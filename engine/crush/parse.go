@@ -18,6 +18,7 @@ type parser struct {
 	started bool
 	inRows  bool // some case has had a row a line
 	cases   int64
+	endLine int64 // where the last case that was read token by token ended
 
 	// The case just read.
 	planes planes
@@ -57,7 +58,7 @@ func (p *parser) Next() (line int64, err error) {
 				return 0, err
 			}
 		}
-		p.started = true
+		p.started, p.endLine = true, 0
 	}
 	if !s.Start() {
 		return 0, cmp.Or(s.Err(), io.EOF)
@@ -65,7 +66,7 @@ func (p *parser) Next() (line int64, err error) {
 	p.cases++
 	line = s.Line()
 	if p.readTidy() {
-		p.inRows = true
+		p.inRows = p.inRows || line != p.endLine
 		return line, nil
 	}
 	p.rows = nil
@@ -149,7 +150,11 @@ func (p *parser) readFields(l layout, order string) *fault.Fault {
 	if f := first(l.size); f != nil {
 		return f
 	}
-	return second(l.size)
+	if f := second(l.size); f != nil {
+		return f
+	}
+	p.endLine = p.scanner.Line()
+	return nil
 }
 
 func (p *parser) readBoard(s size) *fault.Fault {
