@@ -33,11 +33,10 @@ type companionStream struct {
 	Pattern  string `json:"pattern"`
 }
 
-// isCompanion goes by the keys alone, so that a damaged file is refused and not taken for one generic input.
-func isCompanion(n *node) bool {
-	if !hasSuffix(n.name, ".json") {
-		return false
-	}
+func isCompanion(n *node) bool { return hasSuffix(n.name, ".json") && hasCompanionKeys(n) }
+
+// hasCompanionKeys does not parse, so that a damaged file is refused and not taken for one generic input.
+func hasCompanionKeys(n *node) bool {
 	text, err := n.text(maxMetadataSize)
 	return err == nil && bytes.Contains(text, []byte(`"tests"`)) && bytes.Contains(text, []byte(`"timeLimit"`))
 }

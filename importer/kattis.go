@@ -10,6 +10,7 @@ import (
 	"slices"
 	"strings"
 
+	"pzl/internal/checker"
 	"pzl/internal/fault"
 	"pzl/internal/model"
 	"pzl/internal/program"
@@ -54,10 +55,12 @@ func (k *kattis) isLegacy() bool {
 	return k.config.Version == "" || strings.HasPrefix(k.config.Version, "legacy")
 }
 
-// is reports whether the package's type or validation has a word.
-func (k *kattis) is(word string) bool {
-	return slices.Contains(strings.Fields(strings.ToLower(strings.Join(slices.Concat(k.config.Type, k.config.Validation), " "))), word)
+// traits is the words of the package's type and validation, which say much the same in different versions.
+func (k *kattis) traits() []string {
+	return strings.Fields(strings.ToLower(strings.Join(slices.Concat(k.config.Type, k.config.Validation), " ")))
 }
+
+func (k *kattis) is(word string) bool { return slices.Contains(k.traits(), word) }
 
 func readKattis(ctx context.Context, f folder) (*contents, error) {
 	k := &kattis{f: f}
@@ -82,7 +85,7 @@ func readKattis(ctx context.Context, f folder) (*contents, error) {
 }
 
 func (k *kattis) readConfig() error {
-	if _, err := k.readYAML(kattisConfig, &k.config); err != nil {
+	if err := k.readYAML(kattisConfig, &k.config); err != nil {
 		return err
 	}
 	if k.f.has(domjudgeConfig) {
@@ -96,7 +99,7 @@ func (k *kattis) readConfig() error {
 		k.note("problem_format_version %q is unknown, and was read as 2025-09", v)
 	}
 	known := set("pass-fail scoring default custom score interactive multi-pass submit-answer")
-	for word := range strings.FieldsSeq(strings.ToLower(strings.Join(slices.Concat(k.config.Type, k.config.Validation), " "))) {
+	for _, word := range k.traits() {
 		switch {
 		case !known[word]:
 			return fault.Inputf("%s: %q is not a known type or validation; expected some of %s",
@@ -186,6 +189,12 @@ func (k *kattis) placeFlags() {
 		return
 	}
 	c.Method = model.CheckTokens
+	for _, t := range k.tests {
+		if err := checker.Validate(*c, t.CheckerArgs); err != nil {
+			*c = missingChecker("the package has no custom validator, and its flags for %s do not suit the default one: %v", t.Name, err)
+			return
+		}
+	}
 }
 
 // validators lists the programs in the folder of either version's name.

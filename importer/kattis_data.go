@@ -20,7 +20,7 @@ type kattisGroup struct {
 func (k *kattis) over(inherited kattisGroup, names ...string) (kattisGroup, error) {
 	for _, name := range names {
 		var own kattisGroup
-		if _, err := k.readYAML(name, &own); err != nil {
+		if err := k.readYAML(name, &own); err != nil {
 			return own, err
 		}
 		for _, flags := range []words{own.Flags, own.Args} {
@@ -65,7 +65,7 @@ func (k *kattis) caseNames(ctx context.Context) ([]string, error) {
 	}
 	var names, orphans []string
 	for _, file := range files {
-		switch stem, ending := strings.TrimSuffix(file.name, path.Ext(file.name)), path.Ext(file.name); {
+		switch stem, ending := withoutEnding(file.name), path.Ext(file.name); {
 		case ending == ".in":
 			names = append(names, stem)
 		case ending == ".ans" && !k.f.has(stem+".in"):
@@ -86,7 +86,7 @@ func (k *kattis) readTests(ctx context.Context) error {
 		return err
 	}
 	if len(names) == 0 {
-		return fault.Inputf("%s is a Kattis package without tests: there is no .in file in data/sample or data/secret", k.f.root.shown)
+		return fault.Inputf("%s is a Kattis package without tests: there is no .in file in data/; if they lie elsewhere, import that folder", k.f.root.shown)
 	}
 	groups := map[string]kattisGroup{}
 	for _, name := range names {

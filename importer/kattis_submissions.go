@@ -20,7 +20,7 @@ type expectation struct {
 
 func (k *kattis) readSolutions() []Solution {
 	var expected map[string]expectation
-	if _, err := k.readYAML(submissionsConfig, &expected); err != nil {
+	if err := k.readYAML(submissionsConfig, &expected); err != nil {
 		k.f.warn(fmt.Sprintf("%v; the folders' own promises are used", err))
 		expected = nil
 	}

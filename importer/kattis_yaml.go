@@ -13,23 +13,23 @@ import (
 	"pzl/internal/fault"
 )
 
-// readYAML reports whether the file exists. Keys that pzl has no use for are passed over.
-func (k *kattis) readYAML(name string, into any) (found bool, err error) {
+// readYAML passes over a file that is absent, and keys that pzl has no use for.
+func (k *kattis) readYAML(name string, into any) error {
 	if !k.f.has(name) {
-		return false, nil
+		return nil
 	}
 	text, err := k.f.text(name)
 	if err != nil {
-		return true, err
+		return err
 	}
 	err = yaml.Unmarshal(k.substitute(fromLatin1(text)), into)
 	if bad, ok := errors.AsType[*yaml.LoadError](err); ok && bad.Mark.Line > 0 {
-		return true, fault.Inputf("%s:%d: %s", k.f.show(name), bad.Mark.Line, bad.Message)
+		return fault.Inputf("%s:%d: %s", k.f.show(name), bad.Mark.Line, bad.Message)
 	}
 	if err != nil {
-		return true, fault.Inputf("%s: %w", k.f.show(name), err)
+		return fault.Inputf("%s: %w", k.f.show(name), err)
 	}
-	return true, nil
+	return nil
 }
 
 // words is a list of strings, or one string to be split at spaces. It is nil only where the key is absent.

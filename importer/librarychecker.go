@@ -4,7 +4,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"path"
 	"regexp"
 	"strconv"
 	"strings"
@@ -94,7 +93,7 @@ func (about libraryCheckerInfo) arrange(c *contents, found []test) {
 	}
 	declared := 0
 	for _, generator := range about.Tests {
-		stem := strings.TrimSuffix(generator.Name, path.Ext(generator.Name))
+		stem := withoutEnding(generator.Name)
 		declared += min(max(generator.Number, 0), maxEntries)
 		for i := range min(generator.Number, len(found)) {
 			if t, ok := left[fmt.Sprintf("in/%s_%02d.in", stem, i)]; ok {

@@ -1,13 +1,11 @@
 package importer
 
 import (
-	"cmp"
 	"context"
 	"fmt"
 	"path"
 	"regexp"
 	"slices"
-	"strings"
 
 	"pzl/internal/fault"
 )
@@ -26,13 +24,14 @@ func readLoose(ctx context.Context, f folder, g globs, skip func(*node) bool) (*
 		return nil, fault.Inputf("%s: %w", f.root.shown, err)
 	}
 	if len(p.answerOf) == 0 && len(p.orphans) == 0 {
-		// Nothing is marked, as in a folder of generated files: all are inputs.
-		for _, name := range p.unknown {
-			p.answerOf[name] = ""
-		}
-		p.unknown = nil
+		p.takeUnmarked()
 	}
 	c := &contents{}
+	for _, file := range files {
+		if judgeProgram.MatchString(file.name) {
+			c.note("%s lies beside the tests, but loose files name no checker or interactor, so it is not used; see --checker", file.name)
+		}
+	}
 	for _, name := range p.names {
 		if answer, ok := p.answerOf[name]; ok {
 			t, err := f.pair(name, answer)
@@ -55,6 +54,21 @@ func readLoose(ctx context.Context, f folder, g globs, skip func(*node) bool) (*
 		return nil, fault.Inputf("%s: no file matches --answer-glob %q", f.root.shown, g.answer.text)
 	}
 	return c, nil
+}
+
+var judgeProgram = regexp.MustCompile(`(?i)(^|/)(check|checker|chk|spj|interactor|scorer)\.(c|cc|cpp|py|java|go|rs|pas|sh)$`)
+
+// takeUnmarked makes inputs of files that nothing marks, as in a folder of generated cases.
+// Where they are spread over folders, those further down must look like tests.
+func (p *pairing) takeUnmarked() {
+	together := len(bucket(p.unknown, path.Dir)) == 1
+	p.unknown = slices.DeleteFunc(p.unknown, func(name string) bool {
+		take := together || path.Dir(name) == "." || isCalledTests(name) || digitPattern.MatchString(path.Base(name))
+		if take {
+			p.answerOf[name] = ""
+		}
+		return take
+	})
 }
 
 func candidates(files []listed, g globs) []string {
@@ -125,63 +139,4 @@ func withoutSolverOutput(f folder, files []listed) []listed {
 		}
 		return true
 	})
-}
-
-// readSingle takes one file that the user named as an input, with its answer if one is given or lies near it.
-func readSingle(ctx context.Context, input *node, o Options, g globs) (c *contents, err error) {
-	t := test{input: input}
-	t.Name = input.name
-	switch {
-	case o.Answers != "":
-		if t.answer, err = onDisk(o.Answers); err == nil {
-			t.AnswerName = t.answer.name
-		}
-	case input.origin != "":
-		t.answer, t.AnswerName, err = answerNear(ctx, input, g)
-	}
-	return &contents{tests: []test{t}}, err
-}
-
-// answerNear looks in the file's own folder and, if that is a folder of inputs, in the folders of answers beside it.
-func answerNear(ctx context.Context, input *node, g globs) (answer *node, name string, err error) {
-	dir, err := input.folderOnDisk()
-	if err != nil {
-		return nil, "", err
-	}
-	root, self := dir, input.name
-	if folderRole(dir.name) == roleInput {
-		if root, err = dir.folderOnDisk(); err != nil {
-			return nil, "", err
-		}
-		self = dir.name + "/" + self
-		if isHeuristicTools(root) && g.none() {
-			return nil, "", nil
-		}
-	}
-	f := folder{root: root, warn: func(string) {}}
-	files, err := f.files(ctx, ".", func(n *node) bool {
-		wanted := root != dir && n.parent == root && (n.name == dir.name || folderRole(n.name) == roleAnswer)
-		return n.isDir() && !wanted
-	})
-	if err != nil {
-		return nil, "", err
-	}
-	names := slices.DeleteFunc(candidates(files, g), func(name string) bool { return !sameSkeleton(name, self) })
-	p := newPairing(names, g)
-	if err := cmp.Or(p.byGlobs(), p.byMarkers()); err != nil {
-		return nil, "", fault.Inputf("%s: %w, or give --answers", root.shown, err)
-	}
-	if name = p.answerOf[self]; name == "" {
-		return nil, "", nil
-	}
-	answer, err = f.find(name)
-	if root != dir {
-		name = strings.TrimPrefix("../"+name, "../"+path.Dir(self)+"/")
-	}
-	return answer, name, err
-}
-
-func sameSkeleton(a, b string) bool {
-	return readName(a, splitWords).skeleton == readName(b, splitWords).skeleton ||
-		readName(a, splitGlued).skeleton == readName(b, splitGlued).skeleton
 }

@@ -157,23 +157,23 @@ func (n *node) followCounting(root *node, hops *int) (*node, error) {
 	if !n.isLink() {
 		return n, nil
 	}
-	refuse := func(where string) (*node, error) {
-		return nil, fault.Inputf("%s is a link that leads %s; links are followed only inside the problem", n.shown, where)
+	refusal := func(where string) error {
+		return fault.Inputf("%s is a link that leads %s; links are followed only inside the problem", n.shown, where)
 	}
 	at, route := n.parent, n.link
 	if !n.archived {
 		resolved, err := filepath.EvalSymlinks(n.origin)
 		if err != nil {
-			return refuse("nowhere")
+			return nil, refusal("nowhere")
 		}
 		relative, err := filepath.Rel(root.origin, resolved)
 		if err != nil || !filepath.IsLocal(relative) {
-			return refuse("outside " + root.shown)
+			return nil, refusal("outside " + root.shown)
 		}
 		at, route = root, filepath.ToSlash(relative)
 	}
 	if *hops++; *hops > maxLinkHops {
-		return refuse("round in a circle")
+		return nil, refusal("round in a circle")
 	}
 	for step := range strings.SplitSeq(route, "/") {
 		if err := at.load(); err != nil {
@@ -181,12 +181,12 @@ func (n *node) followCounting(root *node, hops *int) (*node, error) {
 		}
 		switch {
 		case path.IsAbs(route), step == ".." && at.parent == nil:
-			return refuse("outside " + root.shown)
+			return nil, refusal("outside " + root.shown)
 		case step == "..":
 			at = at.parent
 		case step == "" || step == ".":
 		case at.children[step] == nil:
-			return refuse("nowhere")
+			return nil, refusal("nowhere")
 		default:
 			var err error
 			if at, err = at.children[step].followCounting(root, hops); err != nil {
@@ -195,7 +195,7 @@ func (n *node) followCounting(root *node, hops *int) (*node, error) {
 		}
 	}
 	if !at.within(root) {
-		return refuse("outside " + root.shown)
+		return nil, refusal("outside " + root.shown)
 	}
 	return at, nil
 }

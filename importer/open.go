@@ -101,10 +101,16 @@ func (op opener) openStdin(ctx context.Context) (*Problem, error) {
 	case <-ctx.Done():
 		err = ctx.Err()
 	}
-	if err != nil {
-		return nil, errors.Join(err, kept.Close())
+	var p *Problem
+	switch {
+	case err != nil:
+	case n.size == 0:
+		err = fault.Inputf("standard input is empty")
+	case op.Kind == "" && op.Answers == "" && hasCompanionKeys(n):
+		p, err = op.openSite(ctx, site{node: n, read: readCompanion}, nil)
+	default:
+		p, err = op.openFile(ctx, n)
 	}
-	p, err := op.openFile(ctx, n)
 	return owning(kept, p, err)
 }
 

@@ -128,7 +128,7 @@ func parseINI(text []byte) map[string]string {
 	for line := range strings.Lines(string(fromLatin1(text))) {
 		key, value, ok := strings.Cut(line, "=")
 		if value = strings.TrimSpace(value); ok {
-			if quoted := len(value) >= 2 && value[0] == value[len(value)-1] && strings.Contains(`"'`, value[:1]); quoted {
+			if quoted := len(value) >= 2 && value[0] == value[len(value)-1] && strings.ContainsAny(value[:1], `"'`); quoted {
 				value = value[1 : len(value)-1]
 			}
 			values[strings.ToLower(strings.TrimSpace(key))] = value

@@ -34,6 +34,7 @@ func pairUp(names []string, g globs) (*pairing, error) {
 			return nil, err
 		}
 	}
+	p.joinLonePair()
 	p.sortOutRest()
 	return p, nil
 }
@@ -146,13 +147,13 @@ func compare(input, answer reading) (m match, ok bool) {
 		return m, false
 	case input.ending == roleAnswer, inputs == 0 && input.last == roleAnswer:
 		return m, false
-	case answer.ending == roleInput && answer.ending == input.ending && !inAnswerFolder && !isDat(answer):
+	case answer.ending == roleInput && !inAnswerFolder && !isDat(answer):
 		return m, false // x_in.in and x_out.in are two inputs, though in/1.in and out/1.in are a pair
 	}
 	if inputs == 0 {
 		m.unmarked = 1
 	}
-	if strings.Trim(input.spelling, "._- ") != strings.Trim(answer.spelling, "._- ") {
+	if input.spelling != answer.spelling {
 		m.noise++
 	}
 	return m, true

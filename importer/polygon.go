@@ -18,6 +18,7 @@ import (
 
 	"golang.org/x/text/encoding/htmlindex"
 
+	"pzl/internal/checker"
 	"pzl/internal/fault"
 	"pzl/internal/model"
 )
@@ -164,7 +165,7 @@ func (p polygonProblem) checker(f folder) model.Checker {
 	if p.Checker == nil {
 		return missingChecker("problem.xml names no checker")
 	}
-	if name, ok := strings.CutPrefix(strings.TrimSuffix(p.Checker.Name, ".cpp"), "std::"); ok && set("wcmp lcmp fcmp ncmp uncmp icmp hcmp yesno nyesno rcmp4 rcmp6 rcmp9 dcmp acmp rcmp rncmp")[name] {
+	if name, ok := strings.CutPrefix(strings.TrimSuffix(p.Checker.Name, ".cpp"), "std::"); ok && checker.IsStock(name) {
 		return model.Checker{Method: model.CheckStock, Args: []string{name}}
 	}
 	for _, name := range []string{p.Checker.Source.name(), p.Checker.Copy.name()} {

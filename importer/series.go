@@ -17,13 +17,15 @@ type series struct {
 // bySeries pairs two series that run in step although no marker words link their names:
 // 1.in with 1.cor by their stems, then in/test1.txt with out/key01.txt by their numbers.
 func (p *pairing) bySeries() error {
-	stem := func(name string) string { return strings.TrimSuffix(path.Base(name), path.Ext(name)) }
+	stem := func(name string) string { return withoutEnding(path.Base(name)) }
 	ending := func(name string) string { return path.Dir(name) + "/" + path.Ext(name) }
 	if err := p.joinSeries(ending, stem); err != nil {
 		return err
 	}
 	return p.joinSeries(func(name string) string { return path.Join(path.Dir(name), shape(path.Base(name))) }, numbersOf)
 }
+
+func withoutEnding(name string) string { return strings.TrimSuffix(name, path.Ext(name)) }
 
 func numbersOf(name string) string {
 	var key strings.Builder
@@ -80,7 +82,7 @@ func (p *pairing) joinInStep(all []*series, key func(name string) string) error 
 				p.join(pair[0], pair[1])
 			}
 			if p.globs.none() {
-				p.guesses = append(p.guesses, fmt.Sprintf("took %s as the answer to %s, and so on; if that is wrong, %s", first[1], first[0], settleHint))
+				p.guess(first[0], first[1])
 			}
 		}
 	}
@@ -101,12 +103,31 @@ func (p *pairing) inStep(inputs, answers *series, key func(name string) string) 
 		return nil
 	}
 	// small1.txt and large1.txt are just two inputs, and one shared number is no evidence.
-	stem := func(name string) string { return strings.TrimSuffix(name, path.Ext(name)) }
-	sameStem := stem(pairs[0][0]) == stem(pairs[0][1])
+	sameStem := withoutEnding(pairs[0][0]) == withoutEnding(pairs[0][1])
 	bothStated := inputs.role == roleInput && answers.role == roleAnswer
 	apart := path.Dir(pairs[0][0]) != path.Dir(pairs[0][1])
 	if sameStem || bothStated && (len(pairs) > 1 || apart || !p.globs.none()) || answers.role == roleAnswer && len(pairs) > 1 {
 		return pairs
 	}
 	return nil
+}
+
+func (p *pairing) guess(input, answer string) {
+	p.guesses = append(p.guesses, fmt.Sprintf("inferred that %s is the answer to %s; if that is wrong, %s", answer, input, settleHint))
+}
+
+// joinLonePair pairs the only two files where one is called nothing but "answers", as beside cases.txt.
+func (p *pairing) joinLonePair() {
+	if len(p.names) != 2 || len(p.taken) > 0 {
+		return
+	}
+	for i, answer := range p.names {
+		input := p.names[1-i]
+		nameless := readName(answer, splitWords).spelling == ""
+		if nameless && statedRole(answer) == roleAnswer && statedRole(input) != roleAnswer && groupOf(input) == groupOf(answer) &&
+			p.globs.allow(input, roleInput) && p.globs.allow(answer, roleAnswer) {
+			p.join(input, answer)
+			p.guess(input, answer)
+		}
+	}
 }

@@ -56,10 +56,25 @@ func (w *walker) offer(ctx context.Context, rel string, p *Problem, err error) e
 }
 
 func (w *walker) walk(ctx context.Context, root *node, rootRel string, in *archive) error {
-	sites := w.finder.search(ctx, root)
+	type remark struct {
+		node *node
+		why  string
+	}
+	var remarks []remark
+	fd := finder{globs: w.finder.globs, passedOver: func(n *node, why string) { remarks = append(remarks, remark{n, why}) }}
+	sites := fd.search(ctx, root)
 	homes := map[*node]bool{}
 	for _, s := range sites {
 		homes[s.node] = true
+	}
+	for _, r := range remarks {
+		home := r.node
+		for home != nil && !homes[home] {
+			home = home.parent
+		}
+		if home == nil { // a problem speaks for its own files
+			w.Warn(r.node.shown + " was passed over: " + r.why)
+		}
 	}
 	if len(sites) == 0 && in != nil {
 		w.Warn(root.shown + " holds no tests, and was passed over")

@@ -67,7 +67,9 @@ func splitGlued(element string) []string {
 	return words
 }
 
-func isSeparator(word string) bool { return len(word) == 1 && strings.Contains("._- ", word) }
+const separators = "._- "
+
+func isSeparator(word string) bool { return len(word) == 1 && strings.ContainsAny(word, separators) }
 
 // marker is a word by which an input's path may differ from its answer's.
 type marker struct {
@@ -125,7 +127,7 @@ func readName(name string, split splitter) reading {
 		m.word = lower
 		r.markers = append(r.markers, m)
 	}
-	r.skeleton, r.spelling = skeleton.String(), spelling.String()
+	r.skeleton, r.spelling = skeleton.String(), strings.Trim(spelling.String(), separators)
 	return r
 }
 
@@ -155,6 +157,11 @@ func statedRole(name string) role {
 	return r.last
 }
 
+// isCalledTests is true of a name such as cases.txt.
+func isCalledTests(name string) bool {
+	return fillerWords[strings.ToLower(strings.TrimSuffix(path.Base(name), ".txt"))]
+}
+
 // shape is a path without its numbers, which the files of one series share.
 func shape(name string) string { return digitPattern.ReplaceAllString(name, "#") }
 
@@ -166,7 +173,7 @@ func groupOf(name string) string {
 
 var (
 	strayNames = set("readme leiame license licence copying notice authors changelog makefile dockerfile cmakelists " +
-		"requirements thumbs seeds statement enunciado")
+		"notes todo requirements thumbs seeds statement enunciado")
 	strayEndings = set(".c .cc .cpp .cxx .c++ .h .hh .hpp .go .mod .sum .rs .java .kt .scala .py .py2 .py3 .pyc .js .mjs .ts .rb .pl .php " +
 		".pas .dpr .cs .hs .ml .lua .swift .sh .bat .cmd .ps1 .exe .dll .so .class .jar .obj .pdb .ipynb " +
 		".md .rst .pdf .tex .sty .doc .docx .odt .rtf .xls .xlsx .ppt .pptx .htm .html .css .png .jpg .jpeg .gif .svg .bmp .webp .eps " +
@@ -182,7 +189,7 @@ func isStray(name string) bool {
 		return false
 	}
 	stem, _, _ := strings.Cut(base, ".")
-	return strayEndings[ending] || strayNames[stem] || strings.HasPrefix(base, "pzl.db")
+	return strayEndings[ending] || strayNames[stem] && statedRole(base) == roleNone && !digitPattern.MatchString(base) || strings.HasPrefix(base, "pzl.db")
 }
 
 // isProgram tells a built solution from a test that, like it, has no extension.
