@@ -4,7 +4,6 @@ import (
 	"os"
 	"slices"
 	"strconv"
-	"syscall"
 )
 
 // Descendants lists every process below root, parents first.
@@ -94,36 +93,4 @@ func fields(text []byte, separator byte) (words []string) {
 		text = text[end+1:]
 	}
 	return words
-}
-
-// shed unmaps the code and constants that only start-up needed, and resets the
-// peak memory that children inherit. If it fails, small programs merely read larger.
-func shed() {
-	maps, _ := os.ReadFile("/proc/self/smaps")
-	var (
-		ranges  [][2]uint64
-		mapping []string // address range, permissions, offset, device, inode
-	)
-	for _, line := range fields(maps, '\n') {
-		words := fields([]byte(line), ' ')
-		switch {
-		case len(words) >= 5 && words[0][len(words[0])-1] != ':':
-			mapping = words
-		// Only a read-only file mapping with no patched page comes back as it was.
-		case words[0] == "Anonymous:" && words[1] == "0" && mapping[1][1] != 'w' && mapping[4] != "0":
-			bounds := fields([]byte(mapping[0]), '-')
-			start, _ := strconv.ParseUint(bounds[0], 16, 64)
-			end, _ := strconv.ParseUint(bounds[1], 16, 64)
-			ranges = append(ranges, [2]uint64{start, end})
-		}
-	}
-	reset, err := syscall.Open("/proc/self/clear_refs", syscall.O_WRONLY|syscall.O_CLOEXEC, 0)
-	if err != nil {
-		return
-	}
-	defer syscall.Close(reset)
-	for _, r := range ranges {
-		_, _, _ = syscall.RawSyscall(syscall.SYS_MADVISE, uintptr(r[0]), uintptr(r[1]-r[0]), syscall.MADV_DONTNEED)
-	}
-	_, _ = syscall.Write(reset, []byte("5"))
 }

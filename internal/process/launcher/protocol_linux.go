@@ -92,7 +92,7 @@ func receive(socket int) (r request, err error) {
 		h       header
 		control [64]byte
 	)
-	await(socket, -1, -1)
+	await(socket, -1, true)
 	n, controlLength, _, _, err := syscall.Recvmsg(socket, bytesOf(&h), control[:], syscall.MSG_CMSG_CLOEXEC)
 	if err != nil {
 		return r, err

@@ -15,6 +15,9 @@ const (
 	// launcher is cheap, and a heap that grew would show in the programs' peak memory.
 	garbageAllowed = 384 << 10
 
+	// maxKills bounds the rounds of killing, for a process that may not be killed, such as sudo's.
+	maxKills = 2000
+
 	prSetChildSubreaper = 36
 )
 
@@ -30,19 +33,27 @@ func init() {
 func serve() {
 	_, _, _ = syscall.RawSyscall(syscall.SYS_PRCTL, prSetChildSubreaper, 1, 0)
 	_ = syscall.Setrlimit(syscall.RLIMIT_CORE, &syscall.Rlimit{}) // lowering a limit cannot fail
+	// Whatever pzl's own parent left open is none of the programs' business.
+	for _, file := range numberedEntries("/proc/self/fd") {
+		syscall.CloseOnExec(file)
+	}
 	env := syscall.Environ()
 	garbagePerRun := 1024
 	for _, entry := range env {
 		garbagePerRun += len(entry) + 16
 	}
-	shed()
-	for garbage := garbagePerRun; ; garbage += garbagePerRun {
+	own := newFootprint()
+	for runs := 0; ; runs++ {
 		r, err := receive(socket)
 		if err != nil {
 			return
 		}
+		// Rare paths, such as growing the stack, bring pages back. Shedding before every run would be slow.
+		if runs < 2 || runs%16 == 0 {
+			own.shed()
+		}
 		reply := run(r, env)
-		reply.Last = reply.Last || garbage > garbageAllowed
+		reply.Last = reply.Last || runs*garbagePerRun > garbageAllowed
 		if send(socket, bytesOf(&reply), nil) != nil || reply.Last {
 			return
 		}
@@ -73,20 +84,19 @@ func run(r request, env []string) (reply Reply) {
 		reply.StartError, _ = errors.AsType[syscall.Errno](err)
 		return reply
 	}
-	pause := time.Duration(-1)
-	if pidFile < 0 {
-		pause = time.Millisecond // a kernel before 5.3 cannot wake us when the child ends
-	} else {
+	// A kernel before 5.3 gives no file that tells when the child ends, and has to be asked again and again.
+	if pidFile >= 0 {
 		defer syscall.Close(pidFile)
 	}
-	for ended := false; !ended; {
-		if hungUp := await(socket, pidFile, pause); hungUp {
+	for ended, kills := false, 0; !ended; {
+		if hungUp := await(socket, pidFile, pidFile >= 0); hungUp {
 			reply.Last = true
 			_ = syscall.Kill(-pid, syscall.SIGKILL)
 			killDescendants()
 			time.Sleep(time.Millisecond)
+			kills++
 		}
-		ended = reply.reap(pid, &reply.Status) != 0
+		ended = reply.reap(pid, &reply.Status) != 0 || kills == maxKills
 	}
 	reply.Wall = time.Since(began)
 	reply.sweep()
@@ -104,9 +114,9 @@ func (r *Reply) reap(pid int, status *syscall.WaitStatus) int {
 	return reaped
 }
 
-// sweep ends what the program left behind. It gives up on a process that it may not kill, such as sudo's.
+// sweep ends what the program left behind.
 func (r *Reply) sweep() {
-	for rounds := 0; rounds < 2000; {
+	for rounds := 0; rounds < maxKills; {
 		switch reaped := r.reap(-1, nil); {
 		case reaped < 0:
 			return
@@ -126,21 +136,18 @@ func killDescendants() {
 }
 
 // await blocks until one of two files can be read, and reports whether the first can.
-// A negative file is ignored, and a negative timeout is for ever.
-func await(first, second int, timeout time.Duration) bool {
+// A negative file is ignored. Unless it is patient, it returns within a few milliseconds.
+func await(first, second int, patient bool) bool {
 	const pollIn = 1
 	files := [2]struct {
 		fd              int32
 		events, revents int16
 	}{{fd: int32(first), events: pollIn}, {fd: int32(second), events: pollIn}}
-	var limit *syscall.Timespec
-	if timeout >= 0 {
-		limit = new(syscall.NsecToTimespec(int64(timeout)))
+	// A short wait goes unannounced to Go's scheduler, whose monitor would otherwise wake every 20 µs.
+	brief := syscall.NsecToTimespec(int64(5 * time.Millisecond))
+	ready, _, errno := syscall.RawSyscall6(syscall.SYS_PPOLL, uintptr(unsafe.Pointer(&files)), 2, uintptr(unsafe.Pointer(&brief)), 0, 0, 0)
+	for patient && (errno == syscall.EINTR || ready == 0) {
+		ready, _, errno = syscall.Syscall6(syscall.SYS_PPOLL, uintptr(unsafe.Pointer(&files)), 2, 0, 0, 0, 0)
 	}
-	for {
-		_, _, errno := syscall.Syscall6(syscall.SYS_PPOLL, uintptr(unsafe.Pointer(&files)), uintptr(len(files)), uintptr(unsafe.Pointer(limit)), 0, 0, 0)
-		if errno != syscall.EINTR {
-			return files[0].revents != 0
-		}
-	}
+	return files[0].revents != 0
 }

@@ -1,0 +1,191 @@
+package process
+
+import (
+	"context"
+	"errors"
+	"os"
+	"os/exec"
+	"os/signal"
+	"path/filepath"
+	"strconv"
+	"strings"
+	"syscall"
+	"testing"
+	"time"
+
+	"pzl/internal/model"
+)
+
+// TestMain lets the test binary stand in for pzl: it runs a script, and exits 130 if Ctrl-C made that an error.
+func TestMain(m *testing.M) {
+	if len(os.Args) == 3 && os.Args[1] == "host" {
+		ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt)
+		_, err := new(Runner).Run(ctx, shell(os.Args[2]))
+		if stop(); errors.Is(err, context.Canceled) {
+			syscall.Exit(130)
+		}
+		syscall.Exit(1)
+	}
+	m.Run()
+}
+
+func shell(script string) Spec { return Spec{Argv: []string{"/bin/sh", "-c", script}} }
+
+func newRunner(t *testing.T) *Runner {
+	r := &Runner{}
+	t.Cleanup(func() {
+		if err := r.Close(); err != nil {
+			t.Error(err)
+		}
+	})
+	return r
+}
+
+func mustRun(t *testing.T, r *Runner, spec Spec) Outcome {
+	t.Helper()
+	o, err := r.Run(t.Context(), spec)
+	if err != nil {
+		t.Fatal(err)
+	}
+	return o
+}
+
+func eventually(t *testing.T, what string, holds func() bool) {
+	t.Helper()
+	for deadline := time.Now().Add(20 * time.Second); !holds(); time.Sleep(5 * time.Millisecond) {
+		if time.Now().After(deadline) {
+			t.Fatal("gave up waiting until " + what)
+		}
+	}
+}
+
+// family is a script that starts a sleeping child and a sleeping orphan in a
+// session of its own. alive counts those of them that are there.
+func family(t *testing.T) (script string, alive func() int) {
+	if _, err := exec.LookPath("setsid"); err != nil {
+		t.Skip("setsid is not installed")
+	}
+	file := filepath.Join(t.TempDir(), "pids")
+	script = `sleep 60 & a=$!; b=$(setsid sleep 60 >/dev/null & echo $!); echo $a $b > '` + file + `'; `
+	return script, func() (n int) {
+		pids, err := os.ReadFile(file)
+		if err != nil || len(pids) == 0 {
+			return -1
+		}
+		for word := range strings.FieldsSeq(string(pids)) {
+			if pid, _ := strconv.Atoi(word); syscall.Kill(pid, 0) == nil {
+				n++
+			}
+		}
+		return n
+	}
+}
+
+func TestNoDescendantOutlivesItsProgram(t *testing.T) {
+	for ending, verdict := range map[string]model.Verdict{"wait": model.TLE, "exit": 0, "kill -TERM 0": model.RE} {
+		t.Run(ending, func(t *testing.T) {
+			t.Parallel()
+			script, alive := family(t)
+			spec := shell(script + ending)
+			if verdict == model.TLE {
+				spec.Limits.Wall = time.Second
+			}
+			if o := mustRun(t, newRunner(t), spec); o.Verdict != verdict || alive() != 0 {
+				t.Errorf("got %v %q with %d descendants left", o.Verdict, o.Message, alive())
+			}
+		})
+	}
+}
+
+func TestNoDescendantOutlivesPzl(t *testing.T) {
+	for sent, code := range map[syscall.Signal]int{syscall.SIGINT: 130, syscall.SIGKILL: -1} {
+		t.Run(sent.String(), func(t *testing.T) {
+			t.Parallel()
+			script, alive := family(t)
+			temp := t.TempDir()
+			host := exec.Command("/proc/self/exe", "host", script+"wait")
+			host.Env, host.SysProcAttr = append(os.Environ(), "TMPDIR="+temp), &syscall.SysProcAttr{Setpgid: true}
+			if err := host.Start(); err != nil {
+				t.Fatal(err)
+			}
+			eventually(t, "the descendants run", func() bool { return alive() == 2 })
+			// A terminal signals the whole process group.
+			if err := syscall.Kill(-host.Process.Pid, sent); err != nil {
+				t.Fatal(err)
+			}
+			if err := host.Wait(); host.ProcessState.ExitCode() != code {
+				t.Errorf("the host ended with %v", err)
+			}
+			eventually(t, "the descendants and the scratch folder are gone", func() bool {
+				left, _ := os.ReadDir(temp)
+				return alive() == 0 && len(left) == 0
+			})
+		})
+	}
+}
+
+func TestEachProcessStartsAfresh(t *testing.T) {
+	t.Setenv("PZL_TOKEN", "secret")
+	r := newRunner(t)
+	for _, mess := range []string{"touch .left", "mkdir -p a/b; chmod 0 a .", `rmdir "$(pwd)"`, ":"} {
+		o := mustRun(t, r, shell(`ls -A; echo "[$PZL_TOKEN]"; ls /proc/self/fd; `+mess))
+		if got := string(o.Output.Bytes); o.Verdict != 0 || got != "[]\n0\n1\n2\n3\n" {
+			t.Errorf("before %q: %v, %q", mess, o.Message, got)
+		}
+	}
+}
+
+func TestStackFollowsTheMemoryLimit(t *testing.T) {
+	r := newRunner(t)
+	for _, megabytes := range []int64{64, 512} {
+		spec := shell("ulimit -s")
+		spec.Limits.MemoryMB = megabytes
+		if warnings := Warnings(spec.Limits); warnings != nil {
+			t.Skip(warnings)
+		}
+		if got := string(mustRun(t, r, spec).Output.Bytes); got != strconv.FormatInt(megabytes<<10, 10)+"\n" {
+			t.Errorf("under %d MB the stack is %q KB", megabytes, got)
+		}
+	}
+}
+
+func TestLaunchersRetireUnnoticed(t *testing.T) {
+	t.Setenv("PADDING", strings.Repeat("x", 100<<10))
+	r := newRunner(t)
+	parents := map[string]bool{}
+	for range 12 {
+		parents[string(mustRun(t, r, shell("echo $PPID")).Output.Bytes)] = true
+	}
+	if len(parents) < 2 || len(parents) > 6 {
+		t.Errorf("12 programs had %d launchers", len(parents))
+	}
+}
+
+func TestStartError(t *testing.T) {
+	_, err := newRunner(t).Run(t.Context(), Spec{Argv: []string{filepath.Join(t.TempDir(), "absent")}})
+	if _, ok := errors.AsType[*StartError](err); !ok {
+		t.Errorf("got %v", err)
+	}
+}
+
+func TestPortableExecution(t *testing.T) {
+	for _, c := range []struct {
+		script  string
+		limits  model.Limits
+		verdict model.Verdict
+		said    string
+	}{
+		{"cat", model.Limits{}, 0, "input"},
+		{"exit 10", model.Limits{}, model.RE, "exit code 10"},
+		{"kill -SEGV $$", model.Limits{}, model.RE, "SIGSEGV"},
+		{"sleep 60", model.Limits{Wall: 100 * time.Millisecond}, model.TLE, "wall time"},
+		{"yes", model.Limits{OutputMB: 2}, model.OLE, "2 MB"},
+	} {
+		spec := shell(c.script)
+		spec.Limits, spec.Stdin = c.limits, model.Content{Bytes: []byte("input")}
+		o, err := runWith(t.Context(), executePortably, spec)
+		if err != nil || o.Verdict != c.verdict || !strings.Contains(o.Message+string(o.Output.Bytes), c.said) {
+			t.Errorf("%s: got %v %q, %v", c.script, o.Verdict, o.Message, err)
+		}
+	}
+}
