@@ -1,15 +1,10 @@
 package importer
 
 import (
-	"archive/tar"
-	"archive/zip"
-	"bufio"
-	"compress/gzip"
 	"context"
 	"errors"
 	"io"
 	"io/fs"
-	"os"
 	"path"
 	"slices"
 	"strings"
@@ -28,6 +23,7 @@ const (
 	maxExpansion   = 8 << 30
 	maxEntries     = 200_000
 	maxNesting     = 2 // an archive of archives, and no deeper
+	maxSharing     = 8 // links let groups share tests, which may multiply the expansion by this
 	maxPathLength  = 1024
 	maxPathDepth   = 32
 )
@@ -64,6 +60,7 @@ func openArchive(ctx context.Context, n *node, outer *archive) (*archive, error)
 	if outer != nil {
 		a.allowance, a.depth = outer.allowance, outer.depth+1
 	}
+	a.root.limit = a.allowance.limit
 	if a.depth > maxNesting {
 		return nil, fault.Inputf("%s lies inside %d other archives, which is past the limit; unpack the outer one", n.shown, maxNesting)
 	}
@@ -149,124 +146,21 @@ func (a *archive) place(name string, mode fs.FileMode, size uint64) (*node, erro
 	return at, nil
 }
 
-func (a *archive) readZip(ctx context.Context, n *node) error {
-	file, err := a.seekable(ctx, n)
-	if err != nil {
-		return err
+// checkSharing refuses an archive whose links make far more tests than it could have held.
+func checkSharing(home *node, tests []test) error {
+	root := home
+	for root.parent != nil {
+		root = root.parent
 	}
-	r, err := zip.NewReader(file, n.size)
-	if err != nil && !errors.Is(err, zip.ErrInsecurePath) { // place names the entry
-		return a.damaged(err)
-	}
-	for _, entry := range r.File {
-		const encrypted = 1
-		if entry.Flags&encrypted != 0 {
-			return fault.Inputf("%s needs a password; unpack it and import the folder", n.shown)
-		}
-		mode := entry.Mode()
-		if strings.HasSuffix(entry.Name, `\`) {
-			mode = fs.ModeDir
-		}
-		placed, err := a.place(entry.Name, mode, entry.UncompressedSize64)
-		if err != nil {
-			return err
-		}
-		placed.content = entry.Open
-		if placed.isLink() {
-			target, err := (&node{shown: placed.shown, content: entry.Open}).head(maxPathLength)
-			if err != nil {
-				return err
-			}
-			placed.link = entryName(string(target))
+	var total int64
+	for _, t := range tests {
+		total += t.input.size
+		if t.answer != nil {
+			total += t.answer.size
 		}
 	}
-	return ctx.Err()
-}
-
-func (a *archive) seekable(ctx context.Context, n *node) (io.ReaderAt, error) {
-	if !n.archived {
-		file, err := os.Open(n.origin)
-		if err != nil {
-			return nil, unreadable(n.shown, err)
-		}
-		a.file = file
-		return file, nil
-	}
-	r, err := n.open()
-	if err != nil {
-		return nil, err
-	}
-	defer r.Close()
-	copied, err := newSpool()
-	if err != nil {
-		return nil, err
-	}
-	a.file = copied
-	return copied, copied.keep(&node{}, interruptible{ctx, r})
-}
-
-// readTar copies the files' bytes into one spool, since a tar stream cannot be read out of order.
-func (a *archive) readTar(ctx context.Context, n *node) error {
-	whole := *n
-	whole.size = 0 // the limit on expansion applies to an archive, not the one on a file
-	file, err := whole.open()
-	if err != nil {
-		return err
-	}
-	defer file.Close()
-	buffered := bufio.NewReader(file)
-	var stream io.Reader = buffered
-	if magic, _ := buffered.Peek(2); string(magic) == "\x1f\x8b" {
-		if stream, err = gzip.NewReader(buffered); err != nil {
-			return a.damaged(err)
-		}
-	}
-	bodies, err := newSpool()
-	if err != nil {
-		return err
-	}
-	a.file = bodies
-	// Headers and padding expand too, so the stream itself is bounded, with room for a header and a long name an entry.
-	stream = interruptible{ctx, io.LimitReader(stream, a.allowance.limit+maxEntries*2048)}
-	for r := tar.NewReader(stream); ; {
-		header, err := r.Next()
-		if errors.Is(err, io.EOF) {
-			if _, err = io.Copy(io.Discard, stream); err == nil { // gzip's checksum comes last
-				return nil
-			}
-		}
-		if ctx.Err() != nil {
-			return ctx.Err()
-		}
-		if err != nil && !errors.Is(err, tar.ErrInsecurePath) {
-			return a.damaged(err)
-		}
-		if err := a.addTarEntry(header, namedReader{io.NopCloser(r), n.shown + " is damaged"}, bodies); err != nil {
-			return err
-		}
-	}
-}
-
-func (a *archive) addTarEntry(header *tar.Header, body io.Reader, bodies *spool) error {
-	if header.Typeflag == tar.TypeXGlobalHeader {
-		return a.count()
-	}
-	placed, err := a.place(header.Name, header.FileInfo().Mode(), uint64(header.Size))
-	switch {
-	case err != nil:
-		return err
-	case header.Typeflag == tar.TypeLink:
-		// A hard link is a second name for an earlier entry.
-		first, err := folder{root: a.root}.find(entryName(header.Linkname))
-		if err != nil || first.content == nil {
-			return fault.Inputf("%s: the entry %q is a link to %q, which the archive does not hold", a.root.shown, header.Name, header.Linkname)
-		}
-		placed.size, placed.content = first.size, first.content
-		return a.spend(uint64(first.size))
-	case placed.isLink():
-		placed.link = entryName(header.Linkname)
-	case placed.mode.IsRegular():
-		return bodies.keep(placed, body)
+	if root.archived && total > maxSharing*root.limit {
+		return fault.Inputf("%s expands through its links past the limit of %s", root.shown, humanize.IBytes(uint64(maxSharing*root.limit)))
 	}
 	return nil
 }

@@ -5,6 +5,7 @@ import (
 	"archive/zip"
 	"bytes"
 	"compress/gzip"
+	"fmt"
 	"io/fs"
 	"maps"
 	"os"
@@ -145,6 +146,15 @@ func TestExpansionIsRefusedFromHeaders(t *testing.T) {
 	must(t, tar.NewWriter(&packed).WriteHeader(&tar.Header{Name: "1.in", Size: 1 << 30}))
 	_, err = tryImport(t, saved(t, "t.tar", packed.String()), Options{})
 	wantRefusal(t, err, "expands past the limit of 512 MiB")
+}
+
+func TestExpansionThroughLinksIsRefused(t *testing.T) {
+	entries := []entry{{"0.in", strings.Repeat("x", 4<<20)}}
+	for i := range 1100 {
+		entries = append(entries, entry{fmt.Sprintf("%d.in", i+1), "-> 0.in"})
+	}
+	_, err := Open(t.Context(), pack(t, "t.zip", entries), Options{})
+	wantRefusal(t, err, "through its links")
 }
 
 func TestEntryLimitSpansNestedArchives(t *testing.T) {

@@ -11,7 +11,7 @@ import (
 
 // inArchive lays files out in memory, which is much quicker to fuzz than a disk.
 func (files tree) inArchive() (*node, error) {
-	a := &archive{root: &node{mode: fs.ModeDir, archived: true, shown: "p"}, allowance: &allowance{limit: minExpansion}}
+	a := &archive{root: &node{mode: fs.ModeDir, archived: true, shown: "p", limit: minExpansion}, allowance: &allowance{limit: minExpansion}}
 	for _, e := range files.entries("") {
 		n, err := a.place(e.name, 0, uint64(len(e.content)))
 		if err != nil {

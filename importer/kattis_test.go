@@ -33,7 +33,7 @@ func TestKattisLimitsAndTitle(t *testing.T) {
 	for name, files := range map[string]tree{
 		"2025-09":    kattisPackage("problem_format_version: 2025-09\nname: Ação\nlimits: {time_limit: 1.5, memory: 512}", nil),
 		"Windows":    kattisPackage("name: A\xe7\xe3o\r\nlimits:\r\n  time_limit: '1.5'\r\n  memory: 512\r\n", nil),
-		"DOMjudge":   kattisPackage("limits: {memory: 512}", tree{"domjudge-problem.ini": "timelimit = '1.5'\nname=\"Ação\""}),
+		"DOMjudge":   kattisPackage("limits: {memory: 512}", tree{"domjudge-problem.ini": "timelimit = '1.5' ; seconds\nname=\"Ação\""}),
 		".timelimit": kattisPackage("limits: {memory: 512}", tree{".timelimit": "1.5\n", "problem_statement/problem.pt.tex": `\problemname{Ação}`}),
 	} {
 		got := mustImport(t, files.write(t), Options{}).Settings
@@ -68,7 +68,7 @@ func TestKattisChecker(t *testing.T) {
 		{"OnlyReadme", modern, tree{"output_validator/README.md": ""}, "missing [] [] []", "holds none"},
 		{"Empty", modern, tree{"output_validator/v.c": "\n"}, "missing [] [] []", "is empty"},
 		{"OtherLanguage", "validation: custom", tree{"output_validators/v/v.hs": "main = 1"}, "missing [] [] []", "malformed"},
-		{"Outside", modern, tree{"output_validator": "-> .."}, "missing [] [] []", "leads outside"},
+		{"Outside", modern, tree{"output_validator": "-> .."}, "missing [] [] []", "output_validator is a link that leads outside the package"},
 		{"Several", "validation: custom", tree{"output_validators/a.c": cProgram, "output_validators/b.c": cProgram}, "missing [] [] []", "several"},
 	} {
 		t.Run(c.name, func(t *testing.T) {
@@ -101,6 +101,7 @@ func TestKattisUnsupported(t *testing.T) {
 
 func TestKattisRefusals(t *testing.T) {
 	for want, files := range map[string]tree{
+		"not tabs":              kattisPackage("limits:\n\tmemory: 1", nil),
 		"problem.yaml:2":        kattisPackage("name: x\n\tlimits: 1", nil),
 		"without a unit":        kattisPackage("limits:\n  memory: 1GB", nil),
 		`"costum"`:              kattisPackage("validation: costum", nil),

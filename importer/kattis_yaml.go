@@ -24,7 +24,11 @@ func (k *kattis) readYAML(name string, into any) error {
 	}
 	err = yaml.Unmarshal(k.substitute(fromLatin1(text)), into)
 	if bad, ok := errors.AsType[*yaml.LoadError](err); ok && bad.Mark.Line > 0 {
-		return fault.Inputf("%s:%d: %s", k.f.show(name), bad.Mark.Line, bad.Message)
+		var hint string
+		if lines := strings.Split(string(text), "\n"); bad.Mark.Line <= len(lines) && strings.HasPrefix(strings.TrimLeft(lines[bad.Mark.Line-1], " "), "\t") {
+			hint = "; YAML is indented with spaces, not tabs"
+		}
+		return fault.Inputf("%s:%d: %s%s", k.f.show(name), bad.Mark.Line, bad.Message, hint)
 	}
 	if err != nil {
 		return fault.Inputf("%s: %w", k.f.show(name), err)

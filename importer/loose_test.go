@@ -1,6 +1,7 @@
 package importer
 
 import (
+	"fmt"
 	"os"
 	"path/filepath"
 	"strings"
@@ -162,5 +163,16 @@ func TestLinks(t *testing.T) {
 	t.Chdir(dir)
 	for _, spelling := range []string{"p", "p/", "./p", "outside/../p"} {
 		wantEqual(t, spelling, mustImport(t, spelling, Options{}).Origin, got.Origin)
+	}
+}
+
+func BenchmarkPairing(b *testing.B) {
+	var names []string
+	for i := range 10_000 {
+		names = append(names, fmt.Sprintf("in/t%d.txt", i), fmt.Sprintf("out/t%d.txt", i))
+	}
+	for b.Loop() {
+		_, err := pairUp(names, globs{})
+		must(b, err)
 	}
 }

@@ -34,6 +34,7 @@ type node struct {
 	content  func() (io.ReadCloser, error) // of a file that is not read from origin
 	link     string                        // where an archived link points
 	children map[string]*node
+	limit    int64 // of an archive's root: how far the archive may expand
 }
 
 // onDisk is the node at a path that the user gave, which may itself be a link to anywhere.

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"math"
 	"path"
+	"path/filepath"
 	"regexp"
 	"slices"
 	"strconv"
@@ -83,7 +84,9 @@ var includesTestlib = regexp.MustCompile(`(?m)^\s*#\s*include\s*"(.*/)?testlib\.
 func loadChecker(f folder, method model.Method, name string, includeDirs ...string) model.Checker {
 	p, err := program.LoadFS(f, name, includeDirs...)
 	if err != nil {
-		return missingChecker("the package's own checker is missing or malformed: %v", err)
+		// The reason is part of the set's settings, which must not depend on how its path was spelled.
+		reason := strings.NewReplacer(filepath.Join(f.root.shown, name), name, "outside "+f.root.shown, "outside the package").Replace(err.Error())
+		return missingChecker("the package's own checker is missing or malformed: %s", reason)
 	}
 	var needsTestlib, hasTestlib bool
 	for _, file := range p.Files {
@@ -122,16 +125,16 @@ func seconds(value float64) time.Duration {
 
 func mebibytes(value float64) int64 { return int64(math.Ceil(value)) }
 
+// iniValue matches any value. A comment may follow only quotes or a number, since a bare title may hold a "#".
+var iniValue = regexp.MustCompile(`^(?:(?:"(.*)"|'(.*)'|([0-9.]+))(?:\s+[#;].*)?|(.*))$`)
+
 // parseINI reads "key = value" lines, with or without quotes.
 func parseINI(text []byte) map[string]string {
 	values := map[string]string{}
 	for line := range strings.Lines(string(fromLatin1(text))) {
 		key, value, ok := strings.Cut(line, "=")
-		if value = strings.TrimSpace(value); ok {
-			if quoted := len(value) >= 2 && value[0] == value[len(value)-1] && strings.ContainsAny(value[:1], `"'`); quoted {
-				value = value[1 : len(value)-1]
-			}
-			values[strings.ToLower(strings.TrimSpace(key))] = value
+		if ok {
+			values[strings.ToLower(strings.TrimSpace(key))] = strings.Join(iniValue.FindStringSubmatch(strings.TrimSpace(value))[1:], "")
 		}
 	}
 	return values

@@ -75,7 +75,10 @@ func (op opener) newProblem(home *node, c *contents) (*Problem, error) {
 			return nil, err
 		}
 	}
-	var err error
+	err := checkSharing(home, c.tests)
+	if err != nil {
+		return nil, err
+	}
 	if p.kind, p.order, err = op.settleKind(home, c); err != nil {
 		return nil, err
 	}

@@ -49,7 +49,8 @@ func answerNear(ctx context.Context, input *node, g globs) (answer *node, name s
 	if err != nil {
 		return nil, "", err
 	}
-	names := slices.DeleteFunc(candidates(files, g), func(name string) bool { return !sameSkeleton(name, self) })
+	numbers := numbersOf(self)
+	names := slices.DeleteFunc(candidates(files, g), func(name string) bool { return numbersOf(name) != numbers || !sameSkeleton(name, self) })
 	p := newPairing(names, g)
 	if err := cmp.Or(p.byGlobs(), p.byMarkers()); err != nil {
 		return nil, "", fault.Inputf("%s: %w, or give --answers", root.shown, err)

@@ -5,6 +5,7 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+	"unicode"
 )
 
 // role is what a word in a path says about the file.
@@ -34,7 +35,6 @@ var (
 	answerLetters = set("a o")
 	fillerWords   = set("test tests testcase testcases case cases data testdata testset files testes casos judge")
 
-	wordPattern  = regexp.MustCompile(`[0-9]+|\p{Lu}?[\p{Ll}\p{Lo}\p{M}]+|\p{Lu}+|(?s:.)`)
 	gluedPattern = regexp.MustCompile(`(?i)^(input|output|answer|in|out|ans)?(.*?)(input|output|answer|in|out|ans)?$`)
 	digitPattern = regexp.MustCompile(`[0-9]+`)
 )
@@ -52,7 +52,24 @@ func roleOf(word string) role {
 // splitter cuts one element of a path into words, numbers and single other characters.
 type splitter func(element string) []string
 
-func splitWords(element string) []string { return wordPattern.FindAllString(element, -1) }
+// splitWords also cuts where a capital follows a small letter, as in inName.
+func splitWords(element string) []string {
+	isLetter := func(r rune) bool { return unicode.IsLetter(r) || unicode.IsMark(r) }
+	var words []string
+	start, previous := 0, rune(0)
+	for i, r := range element {
+		sameNumber := unicode.IsDigit(previous) && unicode.IsDigit(r)
+		sameWord := isLetter(previous) && isLetter(r) && (unicode.IsUpper(previous) || !unicode.IsUpper(r))
+		if i > 0 && !sameNumber && !sameWord {
+			words, start = append(words, element[start:i]), i
+		}
+		previous = r
+	}
+	if start < len(element) {
+		words = append(words, element[start:])
+	}
+	return words
+}
 
 // splitGlued also takes "in" and "out" off the ends of words, as in sumin.txt and outsum.txt.
 func splitGlued(element string) []string {
