@@ -129,6 +129,8 @@ func actQueen(log, flaw string, when []string) {
 		switch {
 		case flaw == "overflow" && read > 10:
 			syscall.Exit(7)
+		case flaw == "once" && read > 1:
+			return
 		case flaw == "slow":
 			time.Sleep(100 * time.Millisecond)
 		case !struck:

@@ -84,6 +84,8 @@ type inquiry struct {
 	slowest  time.Duration // wall time of those that did
 	examined int           // cases that have a result
 	guilty   int
+
+	failedGroups, inFailedGroups int // groups with no guilty case, and their cases
 }
 
 // runTogether gives the whole batch to one process, as a judge does, and then apportions any blame.
@@ -123,6 +125,11 @@ func (q *inquiry) explain(ctx context.Context, f failure) (blamed bool, err erro
 		return true, err
 	}
 	q.condemn(f.span, f, "no case fails alone")
+	// A program that reads only its first case fails every pair, and 16 of them say as much as 2,000.
+	q.failedGroups, q.inFailedGroups = q.failedGroups+1, q.inFailedGroups+f.size()
+	if q.failedGroups == 16 && q.inFailedGroups+q.guilty >= q.examined {
+		q.gaveUp = "the program kept failing on groups in which no case fails alone"
+	}
 	return true, nil
 }
 

@@ -84,7 +84,9 @@ func TestBatchWithNoGuiltyCaseStaysFailed(t *testing.T) {
 	})
 	t.Run("too slow", func(t *testing.T) {
 		j, _ := flawed(t, model.Task{Settings: model.Settings{Limits: model.Limits{Wall: 750 * time.Millisecond}}}, "slow")
-		expect(t, run(t, j, queens(8))[0], model.TLE, "")
+		if results := run(t, j, queens(8)); !slices.ContainsFunc(results, func(r model.Result) bool { return r.Verdict == model.TLE }) {
+			t.Errorf("no case is TLE: %+v", results)
+		}
 	})
 }
 
@@ -102,6 +104,15 @@ func TestWorkIsBounded(t *testing.T) {
 		unexamined(t, results, "not examined alone, because the program failed on all 65")
 		if processes() > 80 || slices.ContainsFunc(results, func(r model.Result) bool { return r.Verdict != model.RE }) {
 			t.Errorf("started %d processes, or not every case is RE", processes())
+		}
+	})
+	t.Run("reads one case", func(t *testing.T) {
+		j, processes := flawed(t, model.Task{}, "once")
+		results := run(t, j, queens(4096))
+		expect(t, results[0], model.WA, "printed 1 answer for 2 cases")
+		unexamined(t, results, "no case fails alone")
+		if processes() > 80 {
+			t.Errorf("started %d processes", processes())
 		}
 	})
 	t.Run("often crashes", func(t *testing.T) {

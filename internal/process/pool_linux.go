@@ -5,7 +5,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"io"
 	"os"
 	"sync"
 	"syscall"
@@ -139,17 +138,28 @@ func (s *slot) start() error {
 
 // clean leaves the scratch folder as new. Most programs never touch it, and looking costs far less than making one.
 func (s *slot) clean() error {
-	if dir, err := os.OpenFile(s.scratch, os.O_RDONLY|unix.O_DIRECTORY|unix.O_NOFOLLOW, 0); err == nil {
-		defer dir.Close()
-		info, err := dir.Stat()
-		if _, end := dir.Readdirnames(1); err == nil && info.Mode().Perm() == 0o700 && errors.Is(end, io.EOF) {
-			return nil
-		}
+	if s.untouched() {
+		return nil
 	}
 	if err := RemoveAll(s.scratch); err != nil {
 		return err
 	}
 	return os.Mkdir(s.scratch, 0o700)
+}
+
+func (s *slot) untouched() bool {
+	dir, err := unix.Open(s.scratch, unix.O_RDONLY|unix.O_DIRECTORY|unix.O_NOFOLLOW|unix.O_CLOEXEC, 0)
+	if err != nil {
+		return false
+	}
+	defer unix.Close(dir)
+	var info unix.Stat_t
+	n, err := unix.ReadDirent(dir, s.buffer[:])
+	if err != nil || unix.Fstat(dir, &info) != nil {
+		return false
+	}
+	_, entries, _ := unix.ParseDirent(s.buffer[:n], 1, nil)
+	return entries == 0 && info.Mode&0o777 == 0o700
 }
 
 // close hangs up, at which the launcher kills whatever still runs and exits.

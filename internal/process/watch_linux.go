@@ -78,7 +78,6 @@ func (s *slot) watch(ctx context.Context, e *execution, stdout, stderr stream) (
 	// A quick program's output fits in the pipes, so at first only its end is worth waking for.
 	watched, wait := files[:1], 2*time.Millisecond
 	for {
-		clearEvents(files)
 		if _, err := unix.Ppoll(watched, new(unix.NsecToTimespec(int64(wait))), nil); err != nil && !errors.Is(err, unix.EINTR) {
 			return false, fmt.Errorf("waiting for a program: %w", err)
 		}
@@ -104,12 +103,6 @@ func (s *slot) watch(ctx context.Context, e *execution, stdout, stderr stream) (
 			return true, unix.Shutdown(s.socket, unix.SHUT_WR)
 		}
 		watched, wait = files, min(nextReading.Sub(now), deadline.Sub(now))
-	}
-}
-
-func clearEvents(files []unix.PollFd) {
-	for i := range files {
-		files[i].Revents = 0
 	}
 }
 

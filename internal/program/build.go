@@ -41,6 +41,7 @@ func (b *Built) Close() error {
 // builder holds one program's way from its files to a command.
 type builder struct {
 	*model.Program
+	name     string // for messages: Main may be renamed to suit a compiler
 	runner   *process.Runner
 	language language // zero unless Program.Language is one of the languages
 	limits   model.Limits
@@ -60,7 +61,8 @@ func Build(ctx context.Context, runner *process.Runner, p *model.Program, limits
 		return built, checkCommand(p)
 	}
 	copied := *p
-	b := &builder{Program: &copied, runner: runner, language: languages[p.Language], limits: built.Spec.Limits}
+	b := &builder{Program: &copied, name: path.Base(cmp.Or(p.Main, "the program")),
+		runner: runner, language: languages[p.Language], limits: built.Spec.Limits}
 	build, identity, err := b.plan(ctx)
 	if err != nil {
 		return nil, err
@@ -183,5 +185,5 @@ func (b *builder) compile(ctx context.Context, build []string) error {
 		output = output[:compilerOutputKept] + "\n…"
 	}
 	output = strings.ReplaceAll(output, b.home()+string(filepath.Separator), "")
-	return &CompileError{File: path.Base(cmp.Or(b.Main, "the program")), Reason: o.Message, Output: output}
+	return &CompileError{File: b.name, Reason: o.Message, Output: output}
 }

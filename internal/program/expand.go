@@ -1,7 +1,6 @@
 package program
 
 import (
-	"cmp"
 	"os"
 	"os/exec"
 	"path"
@@ -60,7 +59,7 @@ func (b *builder) locate(argv []string) ([]string, error) {
 	switch {
 	case err != nil && strings.HasPrefix(name, b.root):
 		return nil, fault.Inputf("%s has no executable called %s; a build command has to write it to {out}, or --exec has to name it",
-			path.Base(cmp.Or(b.Main, "the program")), filepath.Base(name))
+			b.name, filepath.Base(name))
 	case err != nil:
 		return nil, Unavailablef("%s is not installed or not on PATH", argv[0])
 	}

@@ -6,6 +6,7 @@ import (
 	"os/exec"
 	"path"
 	"runtime"
+	"slices"
 	"strings"
 
 	"pzl/internal/fault"
@@ -54,6 +55,8 @@ func checkNative(f model.ProgramFile) error {
 	return nil
 }
 
+func isShell(word string) bool { return strings.HasSuffix(word, "sh") }
+
 // interpreterOf returns the words that go before an executable or script to start it: none if it starts by itself.
 func interpreterOf(f model.ProgramFile) ([]string, error) {
 	if isNative(f.Data) {
@@ -65,7 +68,7 @@ func interpreterOf(f model.ProgramFile) ([]string, error) {
 	if !found || len(words) == 0 {
 		words = []string{"sh"}
 	}
-	if strings.HasSuffix(named, "\r") && strings.HasSuffix(words[len(words)-1], "sh") {
+	if strings.Contains(named, "\r") && slices.ContainsFunc(words[:min(len(words), 2)], isShell) {
 		return nil, fault.Inputf("%s has Windows line endings, which a shell cannot read; save it with LF endings", f.Name)
 	}
 	if path.Base(words[0]) == "env" && len(words) > 1 && !strings.ContainsAny(words[1], "-=") {

@@ -5,7 +5,6 @@ import (
 	"fmt"
 	"os"
 	"os/exec"
-	"path"
 	"path/filepath"
 	"strings"
 
@@ -20,7 +19,7 @@ func (b *builder) findTool(ctx context.Context) (identity string, err error) {
 	}
 	if err != nil {
 		return "", Unavailablef("%s is %s and needs %s, which is not installed or not on PATH",
-			path.Base(b.Main), b.language.title, strings.Join(b.language.tools, " or "))
+			b.name, b.language.title, strings.Join(b.language.tools, " or "))
 	}
 	if b.language.version == nil {
 		return fileIdentity(b.tool), nil
