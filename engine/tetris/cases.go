@@ -45,7 +45,8 @@ func newCaseReader(src engine.Source) *caseReader {
 // next returns a case, valid until the next call, or what is wrong with one that it passed over.
 // An error is final; io.EOF is the end.
 func (r *caseReader) next() (*fileCase, *fault.Fault, error) {
-	for ok := true; len(trim(r.ahead)) == 0; {
+	for len(trim(r.ahead)) == 0 {
+		var ok bool
 		if r.ahead, ok = r.lines.next(); !ok {
 			return nil, nil, r.end()
 		}

@@ -17,10 +17,7 @@ func (kind) Check(input, answer, output []byte) engine.Judgement {
 		return engine.Judgement{Verdict: model.WA, Message: err.Error(), Kept: keepRaw(output)}
 	}
 	var room [tetromino.MaxMoves]tie
-	ties, problem := p.parseTies(room[:0], output)
-	if problem != "" { // only now pay for the spellings that few programs use, such as CRLF
-		ties, problem = p.parseTies(room[:0], textio.Clean(output))
-	}
+	ties, problem := p.parseOutput(room[:0], output)
 	j := engine.Judgement{Verdict: model.WA, Message: problem}
 	if problem != "" {
 		j.Kept = keepRaw(output)
@@ -49,6 +46,16 @@ func (kind) Check(input, answer, output []byte) engine.Judgement {
 		}
 	}
 	return j
+}
+
+// parseOutput is parseTies with a short cut: most outputs are the best placements
+// as pzl itself spells them, and writing those is several times quicker than reading them.
+func (p *position) parseOutput(dst []tie, output []byte) (ties []tie, problem string) {
+	var room [2048]byte
+	if ties = searchBitboards(dst, p); len(ties) > 0 && bytes.Equal(output, p.appendBlocks(room[:0], ties, 0)) {
+		return ties, ""
+	}
+	return p.parseTies(dst, textio.Clean(output))
 }
 
 // move is the drop that puts the piece on these cells, or why there is none.

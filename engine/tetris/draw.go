@@ -127,7 +127,7 @@ func (p *position) caption(sides []side, steps []pair, step int) string {
 	s, what := steps[step], ""
 	switch {
 	case sides[len(sides)-1].problem != "", sides[0].problem != "":
-		what = "a text that does not show placements on this field"
+		what = "the text does not show placements on this field"
 	case len(sides) == 1 || !s.differs():
 		what = fmt.Sprintf("tie %d of %d", find(sides[0].ties, s[0].cells)+1, len(sides[0].ties))
 		if len(sides[0].ties) == 1 {

@@ -1,6 +1,7 @@
 package tetrisgame
 
 import (
+	"bytes"
 	"context"
 	"math"
 	"math/bits"
@@ -12,22 +13,27 @@ import (
 // Version 3 keeps the most promising few fields after each piece. It stacks in the
 // first nine columns and keeps the last one open for an upright I.
 
-var beamWidth = 48
+const (
+	beamWidth = 40
+	// settleAfter is how many moves stay open to change, at least. Older ones
+	// are written out, so that memory does not grow with the game.
+	settleAfter = 128
+)
 
-// settleAfter is how many moves stay open to change. Older ones are written out, so memory does not grow with the game.
-const settleAfter = 128
-
-// What a field's faults cost, on the scale of points.
-var (
-	holeCost    = 100 // an empty cell under a block
-	holeRowCost = 300 // a row with such a cell, which must be cleared cheaply
-	coverCost   = 20  // a block above a hole
-	wellCost    = 100 // a block in the last column
-	stepCost    = 15  // a row of difference between neighbouring columns
-	heightCost  = 10  // a row of the highest column
-	dangerCost  = 20  // the square of how far that column reaches into the top rows
-	dangerRows  = 6
-	lineCost    = 300
+// What a field's faults cost, on the scale of points. The values come from a cross-entropy search over generated games.
+const (
+	holeCost    = 150 // an empty cell under a block
+	holeRowCost = 890 // a row with such a cell
+	coverCost   = 16  // a block above a hole
+	wellCost    = 170 // a block in the last column
+	stepCost    = 33  // a row of difference between neighbouring columns
+	steepCost   = 12  // the same again, beyond two rows
+	bulkCost    = 4   // a cell under the skyline
+	excessCost  = 18  // the same again, if it leaves no room to wait for the next I
+	dangerCost  = 16  // the square of how far the highest column reaches into the top rows
+	dangerRows  = 5
+	spareCells  = 7  // room that should still be free when that I comes
+	longestWait = 22 // pieces to look ahead for it
 )
 
 // node is a field that some sequence of moves leads to.
@@ -45,17 +51,18 @@ type beam struct {
 	nodes, next []node
 	children    []node
 	ranks       []int64 // a child's cost above its index in children
-	links       [2 * settleAfter][256]link
+	links       [2 * settleAfter][beamWidth]link
 	open        int // moves in links
 }
 
 func (b *beam) play(ctx context.Context, dst []byte, g game) ([]byte, error) {
+	b.children = slices.Grow(b.children[:0], beamWidth*tetromino.MaxMoves)
 	b.nodes, b.open = append(b.nodes[:0], node{}), 0
 	for i := range g.letters {
 		if i%piecesBetweenChecks == 0 && ctx.Err() != nil {
 			return nil, ctx.Err()
 		}
-		if b.expand(g.piece(i), g.height); len(b.ranks) == 0 {
+		if b.expand(g.piece(i), g.height, roomFor(g.height, g.letters[i+1:])); len(b.ranks) == 0 {
 			break
 		}
 		b.keepBest()
@@ -75,21 +82,21 @@ func (b *beam) play(ctx context.Context, dst []byte, g game) ([]byte, error) {
 const indexBits = 16
 
 // expand drops a piece everywhere on every node, and ranks the children that stand a chance.
-func (b *beam) expand(piece tetromino.Piece, height int) {
-	var room [tetromino.MaxMoves]tetromino.Move
+func (b *beam) expand(piece tetromino.Piece, height, room int) {
+	var moves [tetromino.MaxMoves]tetromino.Move
 	b.children, b.ranks = b.children[:0], b.ranks[:0]
 	cutoff := int64(math.MaxInt64)
 	for i := range b.nodes {
 		parent := &b.nodes[i]
 		sky := parent.field.Skyline()
-		for _, m := range sky.Moves(room[:0], piece, height) {
+		for _, m := range sky.Moves(moves[:0], piece, height) {
 			child := *parent
 			if completed := child.field.Put(m); completed != 0 {
 				child.field.Clear(completed)
 				child.lines += bits.OnesCount32(completed)
 				child.points += points[bits.OnesCount32(completed)]
 			}
-			rank := int64(child.cost(height))<<indexBits | int64(len(b.children))
+			rank := int64(child.cost(height, room))<<indexBits | int64(len(b.children))
 			if rank >= cutoff {
 				continue
 			}
@@ -105,26 +112,36 @@ func (b *beam) expand(piece tetromino.Piece, height int) {
 	}
 }
 
+// roomFor is how many cells the stack may hold if the pieces before the next I are to fit on it.
+func roomFor(height int, upcoming []byte) int {
+	upcoming = upcoming[:min(len(upcoming), longestWait)]
+	wait := bytes.IndexByte(upcoming, 'I')
+	if wait < 0 {
+		wait = len(upcoming)
+	}
+	return (width-1)*height - spareCells - 4*wait
+}
+
 // cost is the points lost so far by clearing fewer than four rows at once, and a guess at those still to be lost.
-func (n *node) cost(height int) int {
+func (n *node) cost(height, room int) int {
 	cost := n.lines*points[4]/4 - n.points + wellCost*bits.OnesCount32(n.field[width-1])
 	var holeRows uint32
-	left := bits.Len32(n.field[0])
+	left, bulk := bits.Len32(n.field[0]), 0
 	for col, blocks := range &n.field {
 		top := bits.Len32(blocks)
-		if blocks&(blocks+1) != 0 {
+		if covering := blocks & (blocks + 1); covering != 0 {
 			holes := (1<<top - 1) &^ blocks
 			holeRows |= holes
-			cost += holeCost*bits.OnesCount32(holes) + coverCost*bits.OnesCount32(blocks&(blocks+1))
+			cost += holeCost*bits.OnesCount32(holes) + coverCost*bits.OnesCount32(covering)
 		}
 		if col < width-1 {
-			cost += stepCost * max(top-left, left-top)
+			step := max(top-left, left-top)
+			cost += stepCost*step + steepCost*max(step-2, 0)
 		}
-		left = top
+		left, bulk = top, bulk+top
 	}
-	top := n.field.Height()
-	danger := max(0, top+dangerRows-height)
-	return cost + holeRowCost*bits.OnesCount32(holeRows) + heightCost*top + dangerCost*danger*danger
+	danger := max(0, n.field.Height()+dangerRows-height)
+	return cost + holeRowCost*bits.OnesCount32(holeRows) + bulkCost*bulk + excessCost*max(0, bulk-room) + dangerCost*danger*danger
 }
 
 // keepBest makes the cheapest different children the new beam, cheapest first.
