@@ -3,7 +3,6 @@ package importer
 import (
 	"context"
 	"path"
-	"regexp"
 	"slices"
 	"strings"
 
@@ -20,18 +19,6 @@ type site struct {
 
 func (s site) isArchive() bool { return s.err == nil && !s.node.isDir() && s.read == nil }
 func (s site) isLoose() bool   { return s.err == nil && s.node.isDir() && s.read == nil }
-
-var (
-	// A sure name is never a problem's title. The others are groups unless a problem lies beside them.
-	sureGroupName = regexp.MustCompile(`(?i)^(samples?|secret|(sub-?tasks?|subtarefas?)[-_ ]?([0-9].*)?)$`)
-	groupName     = regexp.MustCompile(`(?i)^([0-9]+[-_. ]?)?(sub-?tasks?|sub|st|groups?|grupos?|g|batch|(test)?[-_ ]?sets?|ts|tc|` +
-		`test(e|s|es)?([-_ ]?(cases?|groups?))?|cas[eo]s?)[-_ ]?[0-9]+([-_. ].*)?$|` +
-		`^([0-9]+[-_. ]?)?(samples?|examples?|exemplos?|secret|hidden|public|private|pretests?|system|main|official|extra|additional|hacks?|` +
-		`groups|tiny|small|medium|large|big|huge|random|manual|generated|corner|edge|stress)([-_ ]?(tests?|cases?|data))?[-_ ]?[0-9]*$`)
-	problemName = regexp.MustCompile(`(?i)^[a-z][0-9]?$|^[a-z][-_. ]|^(problem|prob|task|contest|round|day)|^[0-9]{3,}`)
-	smallNumber = regexp.MustCompile(`^[0-9]{1,2}$`)
-	caseNumber  = regexp.MustCompile(`^([0-9]{1,3}|0[0-9]+)$`)
-)
 
 // finder tells where in a tree one problem ends and the next begins. It follows no link to a folder.
 type finder struct {
@@ -90,57 +77,6 @@ func (fd finder) search(ctx context.Context, dir *node) []site {
 	return below
 }
 
-// partsOf picks the subfolders whose tests belong to dir's problem. In doubt they do not, so that problems never merge.
-func partsOf(dir *node, below []site) map[*node]bool {
-	isChild := func(s site) bool { return s.isLoose() && s.node.parent == dir }
-	amongGroups := sureGroupName.MatchString(dir.name) && !strings.HasPrefix(strings.ToLower(dir.name), "sample") ||
-		slices.ContainsFunc(below, func(s site) bool { return isChild(s) && sureGroupName.MatchString(s.node.name) })
-	sure, likely := map[*node]bool{}, map[*node]bool{}
-	besideProblem := false
-	for _, s := range below {
-		switch name := s.node.name; {
-		case !isChild(s):
-			besideProblem = besideProblem || s.node.isDir()
-		case sureGroupName.MatchString(name), isTestsFolder(name):
-			sure[s.node], likely[s.node] = true, true
-		case folderRole(name) == roleFiller, groupName.MatchString(name),
-			caseNumber.MatchString(name) && s.cases == 1,
-			smallNumber.MatchString(name) && folderRole(dir.name) == roleFiller,
-			amongGroups && !problemName.MatchString(name):
-			likely[s.node] = true
-		default:
-			besideProblem = true
-		}
-	}
-	if besideProblem {
-		return sure
-	}
-	return likely
-}
-
-func isTestsFolder(name string) bool {
-	return folderRole(name) == roleFiller && strings.Contains(strings.ToLower(name), "test")
-}
-
-// isRoleFolder is true of a folder of inputs, and of a folder that answers one: out beside in, or A-out beside A-in.
-func isRoleFolder(dir *node) bool {
-	if folderRole(dir.name) == roleInput {
-		return true
-	}
-	r := readName(dir.name+"/", splitWords)
-	if r.last == roleNone {
-		return false
-	}
-	for name, sibling := range dir.parent.children {
-		if !sibling.mode.IsRegular() {
-			if other := readName(name+"/", splitWords); other.skeleton == r.skeleton && other.last != roleNone && other.last != r.last {
-				return true
-			}
-		}
-	}
-	return false
-}
-
 // countTests counts the inputs in dir itself and in its folders of inputs.
 func (fd finder) countTests(ctx context.Context, dir *node) int {
 	f := folder{root: dir, warn: func(string) {}}
@@ -179,43 +115,4 @@ func (fd finder) countTests(ctx context.Context, dir *node) int {
 		}
 	}
 	return longest
-}
-
-// mayBeGroups reports whether sites that search kept apart can pass for the groups of one problem,
-// which is what a user who names their folder without --recursive says that they are.
-func mayBeGroups(dir *node, sites []site) bool {
-	namedAsGroups := 0
-	for _, s := range sites {
-		if groupName.MatchString(s.node.name) {
-			namedAsGroups++
-		}
-	}
-	ownTests := sites[0].node == dir || isTestsFolder(dir.name) || 2*namedAsGroups > len(sites)
-	for _, s := range sites {
-		if !s.isLoose() {
-			return false
-		}
-		for n := s.node; n != dir; n = n.parent {
-			switch {
-			case folderRole(n.name) == roleFiller:
-			case smallNumber.MatchString(n.name) && n.parent == dir:
-			case problemName.MatchString(n.name):
-				return false
-			case !ownTests && (folderRole(n.parent.name) != roleFiller || n.parent == dir):
-				return false
-			}
-		}
-	}
-	return true
-}
-
-// commonFolder is the deepest folder that holds every site.
-func commonFolder(sites []site) *node {
-	dir := sites[0].node
-	for _, s := range sites {
-		for !s.node.within(dir) {
-			dir = dir.parent
-		}
-	}
-	return dir
 }

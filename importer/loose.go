@@ -45,6 +45,9 @@ func readLoose(ctx context.Context, f folder, g globs, skip func(*node) bool) (*
 	for _, guess := range p.guesses {
 		f.warn(f.root.shown + ": " + guess)
 	}
+	if g.none() {
+		warnLetteredGroups(f, c.tests)
+	}
 	warnOrphans(f, p.orphans)
 	warnUnknown(f, p.unknown)
 	if len(c.tests) == 0 && g.input != nil {
@@ -90,6 +93,19 @@ func isClutter(n *node) bool {
 		return n.parent.children["Cargo.toml"] != nil || n.parent.children["pom.xml"] != nil
 	}
 	return n.name == "node_modules" || n.name == "__pycache__" || n.name == "CMakeFiles"
+}
+
+// warnLetteredGroups is for input/A and input/B, which have no folder each that could be a problem's.
+func warnLetteredGroups(f folder, tests []test) {
+	var groups []string
+	for _, t := range tests {
+		if len(t.Group) == 1 && problemName.MatchString(t.Group) && !slices.Contains(groups, t.Group) {
+			groups = append(groups, t.Group)
+		}
+	}
+	if len(groups) > 1 {
+		f.warn(fmt.Sprintf("%s: took %s as groups of one problem; if they are separate problems, pick each with --input-glob and --set", f.root.shown, some(groups)))
+	}
 }
 
 func warnOrphans(f folder, names []string) {

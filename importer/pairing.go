@@ -73,7 +73,7 @@ func bucket(names []string, key func(name string) string) [][]string {
 
 // byMarkers pairs files whose paths differ only in words that mean "input" and "answer".
 func (p *pairing) byMarkers() error {
-	for _, split := range []splitter{splitWords, splitGlued} {
+	for _, split := range splitters {
 		for _, namesakes := range bucket(p.free(), func(name string) string { return readName(name, split).skeleton }) {
 			if len(namesakes) > maxNamesakes {
 				return fault.Inputf("%d files are named almost like %s; %s", len(namesakes), namesakes[0], settleHint)
@@ -91,6 +91,7 @@ type match struct {
 	input, answer string
 	unmarked      int // 1 if only the answer's path says which is which
 	markers       int // input and answer words that differ
+	inName        int // those of them that are in the input's own name
 	noise         int // other differences
 }
 
@@ -150,6 +151,7 @@ func compare(input, answer reading) (m match, ok bool) {
 	case answer.ending == roleInput && !inAnswerFolder && !isDat(answer):
 		return m, false // x_in.in and x_out.in are two inputs, though in/1.in and out/1.in are a pair
 	}
+	m.inName = count(slices.DeleteFunc(onlyInput, func(m marker) bool { return m.inFolder }), roleInput)
 	if inputs == 0 {
 		m.unmarked = 1
 	}
@@ -175,7 +177,7 @@ func (p *pairing) choose(matches []match) error {
 		if won, ok := byInput[m.input]; ok && !p.taken[m.answer] && m.noise <= won.noise {
 			return twoPairings(won.input, won.answer, m.input, m.answer)
 		}
-		if won, ok := byAnswer[m.answer]; ok && !p.taken[m.input] && m.unmarked <= won.unmarked && m.markers+m.noise <= won.markers+won.noise {
+		if won, ok := byAnswer[m.answer]; ok && !p.taken[m.input] && m.unmarked <= won.unmarked && m.inName+m.noise <= won.inName+won.noise {
 			return twoPairings(won.input, won.answer, m.input, m.answer)
 		}
 	}

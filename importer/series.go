@@ -116,7 +116,8 @@ func (p *pairing) guess(input, answer string) {
 	p.guesses = append(p.guesses, fmt.Sprintf("inferred that %s is the answer to %s; if that is wrong, %s", answer, input, settleHint))
 }
 
-// joinLonePair pairs the only two files where one is called nothing but "answers", as beside cases.txt.
+// joinLonePair pairs the only two files where one is called nothing but "answers", as beside cases.txt,
+// or where each has its own folder and no number says that they differ.
 func (p *pairing) joinLonePair() {
 	if len(p.names) != 2 || len(p.taken) > 0 {
 		return
@@ -124,7 +125,8 @@ func (p *pairing) joinLonePair() {
 	for i, answer := range p.names {
 		input := p.names[1-i]
 		nameless := readName(answer, splitWords).spelling == ""
-		if nameless && statedRole(answer) == roleAnswer && statedRole(input) != roleAnswer && groupOf(input) == groupOf(answer) &&
+		apart := path.Dir(input) != path.Dir(answer) && statedRole(input) == roleInput && numbersOf(input)+numbersOf(answer) == ""
+		if (nameless || apart) && statedRole(answer) == roleAnswer && statedRole(input) != roleAnswer && groupOf(input) == groupOf(answer) &&
 			p.globs.allow(input, roleInput) && p.globs.allow(answer, roleAnswer) {
 			p.join(input, answer)
 			p.guess(input, answer)

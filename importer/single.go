@@ -66,6 +66,5 @@ func answerNear(ctx context.Context, input *node, g globs) (answer *node, name s
 }
 
 func sameSkeleton(a, b string) bool {
-	return readName(a, splitWords).skeleton == readName(b, splitWords).skeleton ||
-		readName(a, splitGlued).skeleton == readName(b, splitGlued).skeleton
+	return slices.ContainsFunc(splitters, func(split splitter) bool { return readName(a, split).skeleton == readName(b, split).skeleton })
 }

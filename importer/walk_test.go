@@ -18,6 +18,8 @@ func TestWalk(t *testing.T) {
 		groups/sample/1.in groups/secret/1.in groups/secret/tricky/1.in groups/subtask1/1.in
 		heuristic/tools/in/0000.txt heuristic/tools/out/0000.txt
 		lost/1.out
+		numbered/1/a.in numbered/2/b.in
+		questions/A/1.in questions/A/1.out questions/B/in/1 questions/B/out/1
 		package/data/secret/1.in package/data/secret/1.ans package/attachments/1.in
 		round/F/1.in round/G1/1.in round/G2/1.in
 		sources/sol.cpp
@@ -44,7 +46,8 @@ func TestWalk(t *testing.T) {
 		return err
 	}))
 	wantEqual(t, "problems", strings.Join(got, " "), "2015/A:1/1 2015/A/old:0/1 2015/B:1/1 2016/9:0/2 2016/10:0/2 bad:error "+
-		"data/apples:0/1 data/pears:0/1 generated/x:0/1 groups:0/4 heuristic/tools:0/1 package:1/1 round/F:0/1 round/G1:0/1 round/G2:0/1 with:1/1 "+
+		"data/apples:0/1 data/pears:0/1 generated/x:0/1 groups:0/4 heuristic/tools:0/1 numbered/1:0/1 numbered/2:0/1 package:1/1 "+
+		"questions/A:1/1 questions/B:1/1 round/F:0/1 round/G1:0/1 round/G2:0/1 with:1/1 "+
 		"z/cut.zip:error z/one.zip:1/1 z/two.tgz/A:1/1 z/two.tgz/B.zip:1/1 z/web.json:2/2")
 	for _, want := range []string{"latest was passed over", "lost was passed over", "sources.zip holds no tests"} {
 		wantMention(t, warnings, want)

@@ -1,6 +1,7 @@
 package importer
 
 import (
+	"cmp"
 	"path"
 	"regexp"
 	"slices"
@@ -83,6 +84,18 @@ func splitGlued(element string) []string {
 	}
 	return words
 }
+
+// splitUnpadded also drops leading zeros, so that 1.in meets 01.out.
+func splitUnpadded(element string) []string {
+	words := splitWords(element)
+	for i, word := range words {
+		words[i] = cmp.Or(strings.TrimLeft(word, "0"), "0")
+	}
+	return words
+}
+
+// splitters are tried in turn, the strictest first.
+var splitters = []splitter{splitWords, splitGlued, splitUnpadded}
 
 const separators = "._- "
 
