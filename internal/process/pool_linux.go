@@ -6,8 +6,10 @@ import (
 	"errors"
 	"fmt"
 	"os"
+	"runtime"
 	"sync"
 	"syscall"
+	"time"
 
 	"golang.org/x/sys/unix"
 
@@ -128,6 +130,11 @@ func (s *slot) start() error {
 	theirs := os.NewFile(uintptr(ends[1]), "launcher")
 	defer theirs.Close()
 	s.socket = ends[0]
+	// The launcher inherits loose timers, or Go's monitor thread would wake several times for each program.
+	runtime.LockOSThread()
+	defer runtime.UnlockOSThread()
+	_ = unix.Prctl(unix.PR_SET_TIMERSLACK, uintptr(100*time.Millisecond), 0, 0, 0)
+	defer unix.Prctl(unix.PR_SET_TIMERSLACK, 0, 0, 0, 0) //nolint:errcheck // 0 restores the default, and cannot fail
 	s.launcher, err = os.StartProcess(ownExecutable, []string{launcher.Name, s.scratch},
 		&os.ProcAttr{Dir: "/", Env: Environment(), Files: []*os.File{theirs}, Sys: ownGroup()})
 	if err != nil {

@@ -135,6 +135,12 @@ func TestEachProcessStartsAfresh(t *testing.T) {
 	}
 }
 
+func TestProgramsGetTheUsualTimerSlack(t *testing.T) {
+	if got := string(mustRun(t, newRunner(t), shell("cat /proc/self/timerslack_ns")).Output.Bytes); got != "50000\n" {
+		t.Errorf("got %q", got)
+	}
+}
+
 func TestStackFollowsTheMemoryLimit(t *testing.T) {
 	r := newRunner(t)
 	for _, megabytes := range []int64{64, 512} {

@@ -76,9 +76,12 @@ func (s *slot) watch(ctx context.Context, e *execution, stdout, stderr stream) (
 	now := time.Now()
 	deadline, nextReading := now.Add(e.Limits.Wall), now.Add(tick)
 	// A quick program's output fits in the pipes, so at first only its end is worth waking for.
-	watched, wait := files[:1], 2*time.Millisecond
+	if launcher.Replied(s.socket) {
+		return false, nil
+	}
 	for {
-		if _, err := unix.Ppoll(watched, new(unix.NsecToTimespec(int64(wait))), nil); err != nil && !errors.Is(err, unix.EINTR) {
+		wait := min(nextReading.Sub(now), deadline.Sub(now))
+		if _, err := unix.Ppoll(files, new(unix.NsecToTimespec(int64(wait))), nil); err != nil && !errors.Is(err, unix.EINTR) {
 			return false, fmt.Errorf("waiting for a program: %w", err)
 		}
 		if files[0].Revents != 0 {
@@ -102,7 +105,6 @@ func (s *slot) watch(ctx context.Context, e *execution, stdout, stderr stream) (
 		if e.overAnyLimit() || ctx.Err() != nil {
 			return true, unix.Shutdown(s.socket, unix.SHUT_WR)
 		}
-		watched, wait = files, min(nextReading.Sub(now), deadline.Sub(now))
 	}
 }
 

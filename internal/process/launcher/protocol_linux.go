@@ -44,6 +44,9 @@ func Start(socket int, dir string, argv []string, stackBytes uint64, files [3]in
 	return send(socket, message, syscall.UnixRights(files[:]...))
 }
 
+// Replied waits a few milliseconds, cheaply, and reports whether the reply to Start has come.
+func Replied(socket int) bool { return await(socket, -1, false) }
+
 // Wait reads the reply to Start.
 func Wait(socket int) (reply Reply, err error) {
 	err = readFull(socket, bytesOf(&reply))

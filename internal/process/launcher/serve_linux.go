@@ -18,6 +18,9 @@ const (
 	// maxKills bounds the rounds of killing, for a process that may not be killed, such as sudo's.
 	maxKills = 2000
 
+	// usualTimerSlack is the kernel's default, which programs must get though the launcher starts with more.
+	usualTimerSlack = 50 * time.Microsecond
+
 	prSetChildSubreaper = 36
 )
 
@@ -32,6 +35,7 @@ func init() {
 // serve runs on the main thread, as init does, which matters: Pdeathsig follows the thread.
 func serve() {
 	_, _, _ = syscall.RawSyscall(syscall.SYS_PRCTL, prSetChildSubreaper, 1, 0)
+	_, _, _ = syscall.RawSyscall(syscall.SYS_PRCTL, syscall.PR_SET_TIMERSLACK, uintptr(usualTimerSlack), 0)
 	_ = syscall.Setrlimit(syscall.RLIMIT_CORE, &syscall.Rlimit{}) // lowering a limit cannot fail
 	// Whatever pzl's own parent left open is none of the programs' business.
 	for _, file := range numberedEntries("/proc/self/fd") {
@@ -72,8 +76,8 @@ func run(r request, env []string) (reply Reply) {
 	began := time.Now()
 	pid, err := syscall.ForkExec(r.argv[0], r.argv, attributes)
 	// A child that pzl forked while writing the executable holds it open for a moment.
-	for tries := 0; errors.Is(err, syscall.ETXTBSY) && tries < 100; tries++ {
-		time.Sleep(5 * time.Millisecond)
+	for tries := 0; errors.Is(err, syscall.ETXTBSY) && tries < 500; tries++ {
+		pause()
 		began = time.Now()
 		pid, err = syscall.ForkExec(r.argv[0], r.argv, attributes)
 	}
@@ -93,7 +97,7 @@ func run(r request, env []string) (reply Reply) {
 			reply.Last = true
 			_ = syscall.Kill(-pid, syscall.SIGKILL)
 			killDescendants()
-			time.Sleep(time.Millisecond)
+			pause()
 			kills++
 		}
 		ended = reply.reap(pid, &reply.Status) != 0 || kills == maxKills
@@ -123,11 +127,14 @@ func (r *Reply) sweep() {
 		case reaped == 0:
 			r.Last = true
 			killDescendants()
-			time.Sleep(time.Millisecond)
+			pause()
 			rounds++
 		}
 	}
 }
+
+// pause sleeps on this thread, the only one whose timers are exact.
+func pause() { _ = syscall.Nanosleep(new(syscall.NsecToTimespec(int64(time.Millisecond))), nil) }
 
 func killDescendants() {
 	for _, pid := range Descendants(os.Getpid()) {
@@ -144,7 +151,7 @@ func await(first, second int, patient bool) bool {
 		events, revents int16
 	}{{fd: int32(first), events: pollIn}, {fd: int32(second), events: pollIn}}
 	// A short wait goes unannounced to Go's scheduler, whose monitor would otherwise wake every 20 µs.
-	brief := syscall.NsecToTimespec(int64(5 * time.Millisecond))
+	brief := syscall.NsecToTimespec(int64(3 * time.Millisecond))
 	ready, _, errno := syscall.RawSyscall6(syscall.SYS_PPOLL, uintptr(unsafe.Pointer(&files)), 2, uintptr(unsafe.Pointer(&brief)), 0, 0, 0)
 	for patient && (errno == syscall.EINTR || ready == 0) {
 		ready, _, errno = syscall.Syscall6(syscall.SYS_PPOLL, uintptr(unsafe.Pointer(&files)), 2, 0, 0, 0, 0)
