@@ -70,7 +70,8 @@ func (s *Store) AddEngine(ctx context.Context, in model.NewEngine) (engine model
 
 func (t tx) addEngine(ctx context.Context, in model.NewEngine) (engine model.EngineVersion, added bool, err error) {
 	if in.Name == "" {
-		if in.Name, err = t.nameEngine(ctx, in); err != nil {
+		const takenByAnotherFile = "SELECT count(*) > 0 AND NOT max(origin = ?2) FROM engine_versions WHERE name = ?1"
+		if in.Name, err = freeName(ctx, t, in.Names, takenByAnotherFile, in.Origin); err != nil {
 			return engine, false, err
 		}
 	}
@@ -111,18 +112,6 @@ func (t tx) addEngine(ctx context.Context, in model.NewEngine) (engine model.Eng
 		return engine, false, err
 	}
 	return versions[0], true, nil
-}
-
-// nameEngine returns the name that the same file last had, or else a free one.
-func (t tx) nameEngine(ctx context.Context, in model.NewEngine) (string, error) {
-	fromHere, err := findEngines(ctx, t, "e.origin = ?", in.Origin)
-	if err != nil {
-		return "", err
-	}
-	if len(fromHere) > 0 {
-		return fromHere[len(fromHere)-1].Name, nil
-	}
-	return freeName(ctx, t, "engine_versions", in.Names)
 }
 
 // SetSolutions replaces the list of a set's own solutions.

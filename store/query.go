@@ -1,10 +1,12 @@
 package store
 
 import (
+	"cmp"
 	"context"
 	"database/sql/driver"
 	"errors"
 	"io"
+	"iter"
 	"regexp"
 	"slices"
 	"strings"
@@ -15,9 +17,9 @@ import (
 	"pzl/internal/fault"
 )
 
-// Query runs one of the user's statements, which can only read. It calls header once with the
-// column names, then visit with each row, whose values are int64, float64, string, []byte or nil.
-func (s *Store) Query(ctx context.Context, query string, header func([]string) error, visit func([]driver.Value) error) error {
+// Query runs one of the user's statements, which can only read. It gives read the column names
+// and the rows, which are reused and whose values are int64, float64, string, []byte or nil.
+func (s *Store) Query(ctx context.Context, query string, read func([]string, iter.Seq2[[]driver.Value, error]) error) error {
 	statement, err := onlyStatement(query)
 	if err != nil {
 		return err
@@ -41,7 +43,7 @@ func (s *Store) Query(ctx context.Context, query string, header func([]string) e
 			return err
 		}
 		defer func() { err = errors.Join(err, guard.RegisterAuthorizer(nil)) }()
-		return streamRows(ctx, raw.(driver.QueryerContext), statement, header, visit)
+		return streamRows(ctx, raw.(driver.QueryerContext), statement, read)
 	})
 	switch {
 	case err == nil:
@@ -60,21 +62,21 @@ func (s *Store) Query(ctx context.Context, query string, header func([]string) e
 
 var sqliteWrapping = regexp.MustCompile(`^SQL logic error: | \(\d+\)$`)
 
-func streamRows(ctx context.Context, conn driver.QueryerContext, query string, header func([]string) error, visit func([]driver.Value) error) error {
+func streamRows(ctx context.Context, conn driver.QueryerContext, query string, read func([]string, iter.Seq2[[]driver.Value, error]) error) error {
 	rows, err := conn.QueryContext(ctx, query, nil)
 	if err != nil {
 		return err
 	}
 	defer rows.Close()
-	values := make([]driver.Value, len(rows.Columns()))
-	for err = header(rows.Columns()); err == nil && ctx.Err() == nil; {
-		if err = rows.Next(values); errors.Is(err, io.EOF) {
-			return nil
-		} else if err == nil {
-			err = visit(values)
+	return read(rows.Columns(), func(yield func([]driver.Value, error) bool) {
+		values := make([]driver.Value, len(rows.Columns()))
+		for {
+			err := cmp.Or(ctx.Err(), rows.Next(values))
+			if errors.Is(err, io.EOF) || !yield(values, err) || err != nil {
+				return
+			}
 		}
-	}
-	return errors.Join(err, ctx.Err())
+	})
 }
 
 func onlyReads(action sqlite.AuthorizerActionCode, subject string) bool {

@@ -3,7 +3,6 @@ package store
 import (
 	"context"
 	"errors"
-	"iter"
 	"time"
 
 	"github.com/gofrs/flock"
@@ -79,15 +78,15 @@ func (s *Store) takeRun(ctx context.Context, identify func(tx) (int64, error)) (
 // Run is the run as last committed.
 func (r *Recorder) Run() model.Run { return r.run }
 
-// Record commits, in one transaction, every batch of results that the sequence yields.
+// Record commits batches of results in one transaction.
 // With none it still shows that the run is alive; the views expect that every few seconds.
-func (r *Recorder) Record(ctx context.Context, batches iter.Seq[[]model.Result]) error {
+func (r *Recorder) Record(ctx context.Context, batches [][]model.Result) error {
 	run := r.run
 	err := r.store.write(ctx, func(t tx) error {
 		ctx := context.WithoutCancel(ctx) // what has been judged is worth the moment it takes to write
 		w := newResultWriter(t, run.ID, &run.Totals)
 		defer w.Close()
-		for results := range batches {
+		for _, results := range batches {
 			for i := range results {
 				if err := w.add(ctx, &results[i]); err != nil {
 					return err

@@ -51,10 +51,8 @@ func (s *Store) Import(ctx context.Context, in model.Import) (revision model.Rev
 			}
 			next.Chosen = in.Chosen.Or(earlier.Chosen)
 		}
-		var listID int64
-		if previous != nil && previous.SourceDigest == in.SourceDigest && previous.Kind == in.Kind {
-			listID = previous.ListID
-		} else if listID, err = t.writeList(ctx, setID, previous, in); err != nil {
+		listID, err := t.listFor(ctx, setID, previous, in)
+		if err != nil {
 			return err
 		}
 		revision, changed, err = t.revise(ctx, setID, previous, listID, next)
@@ -80,12 +78,40 @@ func (t tx) claimSet(ctx context.Context, in model.Import) (setID int64, previou
 		}
 		return previous.SetID, previous, err
 	}
-	name, err := freeName(ctx, t, "sets", in.Names)
+	name, err := freeName(ctx, t, in.Names, "SELECT EXISTS (SELECT 1 FROM sets WHERE name = ?)")
 	if err != nil {
 		return 0, nil, err
 	}
 	setID, err = t.insert(ctx, "INSERT INTO sets (name, origin, reading) VALUES (?, ?, ?)", name, in.Origin, asJSON(in.Reading))
 	return setID, nil, err
+}
+
+// listFor returns the previous case list if the import gives the same cases, or else a new one.
+func (t tx) listFor(ctx context.Context, setID int64, previous *revisionRow, in model.Import) (int64, error) {
+	switch {
+	case previous == nil:
+		return t.writeList(ctx, setID, nil, in)
+	case previous.SourceDigest == in.SourceDigest && previous.Kind == in.Kind:
+		return previous.ListID, nil
+	}
+	// Files can change without their cases changing, as when they are saved with other line ends.
+	if err := t.exec(ctx, "SAVEPOINT list"); err != nil {
+		return 0, err
+	}
+	listID, err := t.writeList(ctx, setID, previous, in)
+	if err != nil {
+		return 0, err
+	}
+	const filesOf = "SELECT first_no, name, answer_name, group_name, field_order, checker_args FROM files WHERE list_id = "
+	var same bool
+	err = t.GetContext(ctx, &same, `SELECT a.kind = b.kind AND a.cases = b.cases AND a.checksum = b.checksum
+		AND NOT EXISTS (`+filesOf+"?1 EXCEPT "+filesOf+"?2) AND NOT EXISTS ("+filesOf+"?2 EXCEPT "+filesOf+`?1)
+		FROM case_lists a, case_lists b WHERE a.id = ?1 AND b.id = ?2`, listID, previous.ListID)
+	if err != nil || !same {
+		return listID, err
+	}
+	return previous.ListID, t.exec(ctx, "ROLLBACK TO list; UPDATE case_lists SET source_digest = ? WHERE set_id = ? AND source_digest = ?",
+		in.SourceDigest, setID, previous.SourceDigest)
 }
 
 // Edit renames a set, unless name is empty, and lays choices over its settings. It reports whether they changed.

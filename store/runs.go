@@ -131,4 +131,6 @@ func (s *Store) Run(ctx context.Context, id int64) (model.Run, error) {
 	return runs[0], nil
 }
 
-func unknownRun(id int64) error { return fault.Unknownf("there is no run %d; `pzl runs` lists them", id) }
+func unknownRun(id int64) error {
+	return fault.Unknownf("there is no run %d; `pzl runs` lists them", id)
+}

@@ -117,14 +117,15 @@ func (s *Store) Settings(ctx context.Context, revision model.Revision) (model.Se
 }
 
 // freeName picks the first candidate that is not taken, or else numbers the last.
-func freeName(ctx context.Context, q queryer, table string, candidates []string) (string, error) {
+// The query is given a name and then args.
+func freeName(ctx context.Context, q queryer, candidates []string, isTaken string, args ...any) (string, error) {
 	for i := 0; ; i++ {
 		name := candidates[min(i, len(candidates)-1)]
 		if i >= len(candidates) {
 			name = fmt.Sprintf("%s-%d", name, i-len(candidates)+2)
 		}
 		var taken bool
-		if err := sqlx.GetContext(ctx, q, &taken, "SELECT EXISTS (SELECT 1 FROM "+table+" WHERE name = ?)", name); err != nil || !taken {
+		if err := sqlx.GetContext(ctx, q, &taken, isTaken, append([]any{name}, args...)...); err != nil || !taken {
 			return name, err
 		}
 	}

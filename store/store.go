@@ -41,14 +41,14 @@ func Open(ctx context.Context, path string, options Options) (*Store, error) {
 	return open(ctx, path, options, migrations.Files)
 }
 
-func open(ctx context.Context, path string, options Options, schema fs.FS) (_ *Store, err error) {
+func open(ctx context.Context, path string, options Options, schema fs.FS) (archive *Store, err error) {
 	s := &Store{name: path, notify: options.Notify}
 	if s.notify == nil {
 		s.notify = func(string) {}
 	}
 	defer func() {
 		if err != nil {
-			err = errors.Join(s.explain(err), s.Close())
+			archive, err = nil, errors.Join(s.explain(err), s.Close())
 		}
 	}()
 	scripts, err := readMigrations(schema)

@@ -76,8 +76,10 @@ type EngineVersion struct {
 // Label is name@version.
 func (e EngineVersion) Label() string { return e.Name + "@" + e.Version }
 
-// NewEngine is a program about to be kept. It is named as an Import is.
+// NewEngine is a program about to be kept.
 type NewEngine struct {
+	// Name is the engine to add a version to. If it is empty, that is the first of Names
+	// that is free or has had a version from Origin.
 	Name      string
 	Names     []string
 	Version   string // empty for the next number

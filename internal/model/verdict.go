@@ -29,6 +29,9 @@ var verdictNames = [...]string{"", "AC", "UNJUDGED", "WA", "TLE", "MLE", "OLE", 
 // Verdicts lists every verdict in the order reports show them.
 func Verdicts() []Verdict { return []Verdict{AC, WA, TLE, MLE, OLE, RE, JE, Unjudged} }
 
+// Failures lists the verdicts that count against an engine.
+func Failures() []Verdict { return []Verdict{WA, TLE, MLE, OLE, RE, JE} }
+
 // ParseVerdict reads a verdict's name in either letter case.
 func ParseVerdict(name string) (Verdict, error) {
 	for _, v := range Verdicts() {

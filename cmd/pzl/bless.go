@@ -1,0 +1,77 @@
+package main
+
+import (
+	"github.com/spf13/cobra"
+
+	"pzl/internal/fault"
+	"pzl/internal/human"
+	"pzl/internal/judge"
+	"pzl/internal/model"
+	"pzl/internal/roster"
+	"pzl/internal/runner"
+	"pzl/store"
+)
+
+func (a *app) blessCommand() *cobra.Command {
+	var (
+		argument string
+		jobs     int
+		limits   model.Limits
+	)
+	cmd := &cobra.Command{
+		Use:   "bless SET --engine E",
+		Short: "Give the cases that have no answer a trusted engine's answers",
+		Long: `Give the cases that have no answer a trusted engine's answers, in a new revision.
+Each is recorded as that engine's, and later imports keep it. Cases that have
+an answer are left alone. If the engine fails on any case, nothing changes.`,
+		Example: `  pzl bless random --engine queen@1
+  pzl bless week3 --engine brute.py --time-limit 60`,
+		Args:              wantArgs(1, 1),
+		ValidArgsFunction: firstArgument(a.completeSets()),
+		RunE: func(cmd *cobra.Command, args []string) error {
+			ctx := cmd.Context()
+			if argument == "" {
+				return fault.Inputf("say whose answers to trust with --engine")
+			}
+			set, err := a.findSet(ctx, args[0], store.Options{Write: true})
+			if err != nil {
+				return err
+			}
+			entry, err := roster.Resolve(ctx, a.archive, argument, a.warn)
+			if err != nil {
+				return err
+			}
+			task, err := entry.Task(ctx, a.archive, set, limits, false)
+			if err != nil {
+				return err
+			}
+			missing := set.Cases - set.Answered
+			if missing == 0 {
+				a.say("Every case of %s has an answer already; nothing changed.", set.SetName)
+				return nil
+			}
+			task.Blessing = true
+			built, err := judge.New(ctx, task)
+			if err != nil {
+				return err
+			}
+			defer built.Close()
+			engine, err := a.keep(ctx, entry)
+			if err != nil {
+				return err
+			}
+			task.Engine = engine.Label()
+			bar := a.startProgress(task.Engine, 0, missing, nil)
+			set, err = runner.Bless(ctx, a.archive, set, task, runner.Local{Judge: built, Jobs: jobs}, bar.update)
+			if bar.stop(); err == nil {
+				a.say("Blessed %s of %s with the answers of %s (revision %d).", human.Plural(missing, "case"), set.SetName, task.Engine, set.Number)
+			}
+			return err
+		},
+	}
+	cmd.Flags().StringVarP(&argument, "engine", "e", "", "the `engine` to trust: NAME, NAME@VERSION, FILE or NAME=FILE")
+	addJobsFlag(cmd, &jobs)
+	addLimitFlags(cmd, &limits)
+	completeFlag(cmd, "engine", a.completeEngines())
+	return cmd
+}

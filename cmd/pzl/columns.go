@@ -1,0 +1,116 @@
+package main
+
+import (
+	"strings"
+	"time"
+
+	"pzl/internal/human"
+	"pzl/internal/model"
+	"pzl/internal/report"
+	"pzl/internal/table"
+)
+
+// Columns that several lists share. An empty key or title leaves a column out for programs or for people.
+
+func countColumn[T any](key, title string, count func(T) int64) table.Column[T] {
+	return table.Column[T]{
+		Key: key, Title: title, Right: true,
+		Value: func(row T) table.Value { return table.Int(count(row)) },
+		Show:  func(row T) string { return human.Count(count(row)) },
+	}
+}
+
+func scoreColumn[T any](key, title string, score func(T) (value float64, present bool)) table.Column[T] {
+	return table.Column[T]{
+		Key: key, Title: title, Right: true, Sparse: true,
+		Value: func(row T) table.Value {
+			value, present := score(row)
+			return table.Float(value).If(present)
+		},
+		Show: func(row T) string {
+			if value, present := score(row); present {
+				return human.Score(value)
+			}
+			return human.None
+		},
+	}
+}
+
+func relativeColumn[T any](scored bool, share func(T) float64) table.Column[T] {
+	return table.Column[T]{
+		Key: "relative_score", Title: titleIf(scored, "Of best"), Right: true,
+		Value: func(row T) table.Value { return table.Float(share(row)).If(scored) },
+		Show:  func(row T) string { return human.Percent(share(row)) },
+	}
+}
+
+func timeColumn[T any](spent func(T) time.Duration) table.Column[T] {
+	return table.Column[T]{
+		Key: "time_ms", Title: "Time", Right: true,
+		Value: func(row T) table.Value { return table.Millis(spent(row)) },
+		Show:  func(row T) string { return human.Duration(spent(row)) },
+	}
+}
+
+func memoryColumn[T any](kb func(T) int64) table.Column[T] {
+	return table.Column[T]{
+		Key: "memory_kb", Title: "Memory", Right: true, Sparse: true,
+		Value: func(row T) table.Value { return table.Int(kb(row)).NonZero() },
+		Show:  func(row T) string { return human.Memory(kb(row)) },
+	}
+}
+
+// engineColumns say which version and run a row is about.
+func engineColumns[T any](run func(T) *model.Run) []table.Column[T] {
+	return []table.Column[T]{
+		{Key: "engine", Title: "Engine", Value: func(row T) table.Value { return table.Text(run(row).Engine.Label()) }},
+		{Key: "run_id", Title: "Run", Right: true, Value: func(row T) table.Value { return table.Int(run(row).ID) }},
+		{Key: "set_name", Value: func(row T) table.Value { return table.Text(run(row).Revision.SetName) }},
+		{Key: "revision", Value: func(row T) table.Value { return table.Int(run(row).Revision.Number) }},
+	}
+}
+
+// tallyColumns give programs a count of each verdict, and people the accepted share and the rest in words.
+func tallyColumns[T any](tally func(T) model.Tally) []table.Column[T] {
+	columns := []table.Column[T]{
+		{Title: "Accepted", Right: true, Show: func(row T) string { return report.Accepted(tally(row)) }},
+		{Title: "Others", Sparse: true, Show: func(row T) string { return report.NotAccepted(tally(row)) }},
+		countColumn("cases", "", func(row T) int64 { return tally(row).Total() }),
+		countColumn("accepted", "", func(row T) int64 { return tally(row)[model.AC] }),
+		countColumn("failed", "", func(row T) int64 { return tally(row).Failed() }),
+	}
+	for _, verdict := range model.Verdicts()[1:] {
+		columns = append(columns, countColumn(strings.ToLower(verdict.String()), "", func(row T) int64 { return tally(row)[verdict] }))
+	}
+	return columns
+}
+
+// changeColumns count, for programs, how a run's cases differ from an earlier run's. They are null without one.
+func changeColumns[T any](versus func(T) *report.Versus) (columns []table.Column[T]) {
+	add := func(key string, count func(*report.Versus) int64) {
+		columns = append(columns, versusColumn(key, versus, func(v *report.Versus) table.Value { return table.Int(count(v)) }))
+	}
+	for _, change := range []report.Change{report.Fixed, report.Regressed, report.Changed, report.AnswerChanged, report.Unchanged} {
+		add(strings.ReplaceAll(change.String(), " ", "_"), func(v *report.Versus) int64 { return v.Changes[change] })
+	}
+	add("wins", func(v *report.Versus) int64 { return v.Wins })
+	add("ties", func(v *report.Versus) int64 { return v.Ties })
+	add("losses", func(v *report.Versus) int64 { return v.Losses })
+	return columns
+}
+
+func versusColumn[T any](key string, versus func(T) *report.Versus, value func(*report.Versus) table.Value) table.Column[T] {
+	return table.Column[T]{Key: key, Value: func(row T) table.Value {
+		if v := versus(row); v != nil {
+			return value(v)
+		}
+		return table.Null
+	}}
+}
+
+func titleIf(shown bool, title string) string {
+	if shown {
+		return title
+	}
+	return ""
+}

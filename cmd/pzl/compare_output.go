@@ -1,0 +1,185 @@
+package main
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+	"time"
+
+	"pzl/internal/human"
+	"pzl/internal/model"
+	"pzl/internal/report"
+	"pzl/internal/safetext"
+	"pzl/internal/stats"
+	"pzl/internal/table"
+)
+
+// figuresRow is one run's figures, over all shared cases or over one slice of them.
+type figuresRow struct {
+	*report.Figures
+	slice string
+}
+
+func (a *app) sayComparison(c *report.Comparison, f compareFlags) error {
+	var whole, sliced []figuresRow
+	for i := range c.Runs {
+		whole = append(whole, figuresRow{Figures: &c.Runs[i]})
+	}
+	for _, slice := range c.Slices {
+		for i := range slice.Runs {
+			sliced = append(sliced, figuresRow{&slice.Runs[i], slice.Name})
+		}
+	}
+	if !f.output.Format.ForPeople() {
+		if f.by != "" {
+			whole = sliced
+		}
+		return table.Write(a.stdout, f.output, figuresColumns(c, f.by), table.All(whole))
+	}
+	p := prose{a, f.output.Format == table.Markdown}
+	p.heading(fmt.Sprintf("%s: %s, %s", c.Set, human.Plural(c.Shared, "case"), report.DescribeObjective(c.Scale.Objective)))
+	if err := table.Write(a.stdout, table.Options{Format: f.output.Format}, figuresColumns(c, ""), table.All(whole)); err != nil {
+		return err
+	}
+	notes := c.Notes()
+	if p.markdown { // a pull request has no stderr
+		for _, warning := range c.Warnings {
+			notes = append(notes, "Warning: "+warning+".")
+		}
+	}
+	p.notes(notes)
+	for i := range c.Runs[1:] {
+		later := &c.Runs[i+1]
+		p.finding(c.Headline(later), append(c.Facts(later), exampleFacts(c, later.Versus)...))
+	}
+	if f.by == "" {
+		return nil
+	}
+	a.say("")
+	return table.Write(a.stdout, f.output, figuresColumns(c, f.by), table.All(sliced))
+}
+
+// exampleFacts names the cases behind the counts.
+func exampleFacts(c *report.Comparison, v *report.Versus) (facts []report.Fact) {
+	add := func(topic string, examples []report.Difference, total int64, word func(report.Difference) string) {
+		var lines []string
+		for _, d := range examples {
+			lines = append(lines, fmt.Sprintf("case %d (%s:%d): %s", d.After.CaseNo, d.File, d.Line, word(d)))
+		}
+		if more := total - int64(len(examples)); len(examples) > 0 && more > 0 {
+			lines = append(lines, "… and "+human.Count(more)+" more; --cases lists all")
+		}
+		if len(lines) > 0 {
+			facts = append(facts, report.Fact{Topic: topic, Text: strings.Join(lines, "\n")})
+		}
+	}
+	verdicts := func(d report.Difference) string {
+		return report.DescribeOutcome(d.Before) + " → " + report.DescribeOutcome(d.After)
+	}
+	scores := func(d report.Difference) string {
+		return fmt.Sprintf("%s → %s (%s)", human.Score(d.Before.Score), human.Score(d.After.Score), human.Signed(d.Delta))
+	}
+	add("Regressed", v.Examples[report.Regressed], v.Changes[report.Regressed], verdicts)
+	add("Fixed", v.Examples[report.Fixed], v.Changes[report.Fixed], verdicts)
+	add("Answer changed", v.Examples[report.AnswerChanged], v.Changes[report.AnswerChanged], verdicts)
+	if c.Scale.Objective.Scored() {
+		add("Top gains", v.Gains, 0, scores)
+		add("Top losses", v.Drops, 0, scores)
+	} else {
+		add("Changed", v.Examples[report.Changed], v.Changes[report.Changed], verdicts)
+	}
+	return facts
+}
+
+func figuresColumns(c *report.Comparison, by string) []table.Column[figuresRow] {
+	scored := c.Scale.Objective.Scored()
+	versus := func(r figuresRow) *report.Versus { return r.Versus }
+	test := func(key string, value func(stats.Test) float64, evenIfTooFew bool) table.Column[figuresRow] {
+		return versusColumn(key, versus, func(v *report.Versus) table.Value {
+			return table.Float(value(v.Test())).If(scored && (evenIfTooFew || !v.Test().TooFew))
+		})
+	}
+	var slice []table.Column[figuresRow]
+	if by != "" {
+		slice = append(slice, table.Column[figuresRow]{Key: by, Title: strings.ToUpper(by[:1]) + by[1:], Value: func(r figuresRow) table.Value { return table.Text(r.slice) }})
+	}
+	conclusion := func(r figuresRow) table.Value {
+		if r.Versus == nil {
+			return table.Null
+		}
+		return table.Text(string(c.Conclude(r.Figures)))
+	}
+	return slices.Concat(slice,
+		engineColumns(func(r figuresRow) *model.Run { return &r.Run }),
+		tallyColumns(func(r figuresRow) model.Tally { return r.Tally }),
+		[]table.Column[figuresRow]{
+			{Key: "unshared", Value: func(r figuresRow) table.Value { return table.Int(r.Unshared()).If(by == "") }},
+			scoreColumn("total_score", titleIf(scored && by == "", "Total"), func(r figuresRow) (float64, bool) { return r.Total, scored || r.Scored > 0 }),
+			scoreColumn("mean_score", titleIf(scored, "Mean"), func(r figuresRow) (float64, bool) { return r.Mean(), scored || r.Scored > 0 }),
+			relativeColumn(scored, func(r figuresRow) float64 { return r.Relative() }),
+			timeColumn(func(r figuresRow) time.Duration { return r.Time }),
+			memoryColumn(func(r figuresRow) int64 {
+				if by != "" { // only the whole run's peak is at hand
+					return 0
+				}
+				return r.Run.MemoryKB
+			}),
+			{Key: "conclusion", Title: titleIf(by != "", "Conclusion"), Value: conclusion},
+		},
+		changeColumns(versus),
+		[]table.Column[figuresRow]{
+			test("mean_difference", func(t stats.Test) float64 { return t.Mean }, true),
+			test("interval_low", func(t stats.Test) float64 { return t.Low }, false),
+			test("interval_high", func(t stats.Test) float64 { return t.High }, false),
+			test("p_value", func(t stats.Test) float64 { return t.P }, false),
+			versusColumn("time_ratio", versus, func(v *report.Versus) table.Value { return table.Float(v.Timing.Ratio()).NonZero() }),
+			versusColumn("time_change", versus, func(v *report.Versus) table.Value { return table.Text(v.TimeChange()) }),
+		},
+	)
+}
+
+// prose writes the sentences around a table, as plain text or as Markdown.
+type prose struct {
+	*app
+	markdown bool
+}
+
+func (p prose) heading(text string) {
+	if p.markdown {
+		text = "### " + safetext.Markdown(text)
+	}
+	p.say("%s", text)
+	p.say("")
+}
+
+func (p prose) notes(notes []string) {
+	for _, note := range notes {
+		if p.markdown {
+			p.say("")
+			note = safetext.Markdown(note)
+		}
+		p.say("%s", note)
+	}
+}
+
+func (p prose) finding(headline string, facts []report.Fact) {
+	p.say("")
+	if !p.markdown {
+		p.say("%s", headline)
+		p.sayFacts(facts)
+		return
+	}
+	p.say("**%s**", safetext.Markdown(headline))
+	p.say("")
+	for _, fact := range facts {
+		lines := strings.Split(fact.Text, "\n")
+		if len(lines) == 1 {
+			p.say("- %s: %s", fact.Topic, safetext.Markdown(fact.Text))
+			continue
+		}
+		p.say("- %s:", fact.Topic)
+		for _, line := range lines {
+			p.say("  - %s", safetext.Markdown(line))
+		}
+	}
+}

@@ -1,0 +1,173 @@
+package main
+
+import (
+	"errors"
+	"fmt"
+	"runtime"
+	"strconv"
+	"strings"
+	"time"
+
+	"github.com/spf13/cobra"
+	"github.com/spf13/pflag"
+
+	"pzl/internal/checker"
+	"pzl/internal/fault"
+	"pzl/internal/model"
+	"pzl/internal/table"
+)
+
+func suggestFlag(cmd *cobra.Command, err error) error {
+	unknown, ok := errors.AsType[*pflag.NotExistError](err)
+	if !ok || unknown.GetSpecifiedShortnames() != "" {
+		return err
+	}
+	var names []string
+	cmd.Flags().VisitAll(func(flag *pflag.Flag) { names = append(names, "--"+flag.Name) })
+	return fault.Unknown("flag", "--"+unknown.GetSpecifiedName(), names)
+}
+
+// wantArgs checks the number of arguments; a negative most means any.
+func wantArgs(least, most int) cobra.PositionalArgs {
+	return func(_ *cobra.Command, args []string) error {
+		switch {
+		case len(args) < least:
+			return errors.New("an argument is missing")
+		case most >= 0 && len(args) > most:
+			return fmt.Errorf("unexpected argument %q", args[most])
+		default:
+			return nil
+		}
+	}
+}
+
+func addFormatFlag(cmd *cobra.Command, options *table.Options) {
+	options.Format = table.Aligned
+	cmd.Flags().Var(&options.Format, "format", "how to write the result")
+	completeFlag(cmd, "format", fixed(table.Formats...))
+}
+
+func addListFlags(cmd *cobra.Command, options *table.Options) {
+	addFormatFlag(cmd, options)
+	cmd.Flags().IntVar(&options.Limit, "limit", 50, "the most `rows` in a table, or 0 for all; other formats always have all")
+}
+
+func addJobsFlag(cmd *cobra.Command, jobs *int) {
+	*jobs = runtime.NumCPU()
+	cmd.Flags().VarP((*jobsValue)(jobs), "jobs", "j", "how many cases or batches run at once")
+}
+
+type jobsValue int
+
+func (v *jobsValue) Type() string   { return "N" }
+func (v *jobsValue) String() string { return strconv.Itoa(int(*v)) }
+
+func (v *jobsValue) Set(text string) error {
+	jobs, err := strconv.Atoi(text)
+	if err != nil || jobs < 1 || jobs > 4096 {
+		return errors.New("expected a number from 1 to 4096")
+	}
+	*v = jobsValue(jobs)
+	return nil
+}
+
+// timeValue is a time limit: "500ms", "2s", or a bare number of seconds as judges write it.
+type timeValue time.Duration
+
+func (v *timeValue) Type() string { return "time" }
+
+func (v *timeValue) String() string {
+	if *v == 0 {
+		return ""
+	}
+	return time.Duration(*v).String()
+}
+
+func (v *timeValue) Set(text string) error {
+	if _, err := strconv.ParseFloat(text, 64); err == nil {
+		text += "s"
+	}
+	limit, err := time.ParseDuration(strings.ReplaceAll(text, " ", ""))
+	if err != nil || limit < time.Millisecond || limit > 30*24*time.Hour {
+		return errors.New("expected a time of at least 1ms, such as 2, 1.5s or 500ms")
+	}
+	*v = timeValue(limit)
+	return nil
+}
+
+// sizeValue is a limit in MiB: "256", "256MB" or "2G".
+type sizeValue int64
+
+func (v *sizeValue) Type() string   { return "MB" }
+func (v *sizeValue) String() string { return strconv.FormatInt(int64(*v), 10) }
+
+func (v *sizeValue) Set(text string) error {
+	digits := strings.TrimRight(strings.ToLower(text), "mgib ")
+	size, err := strconv.ParseInt(digits, 10, 24)
+	switch strings.ToLower(strings.TrimSpace(text[min(len(digits), len(text)):])) {
+	case "", "m", "mb", "mib":
+	case "g", "gb", "gib":
+		size <<= 10
+	default:
+		size = 0
+	}
+	if err != nil || size < 1 {
+		return errors.New("expected a number of MiB, such as 256, 256MB or 2G")
+	}
+	*v = sizeValue(size)
+	return nil
+}
+
+func addLimitFlags(cmd *cobra.Command, limits *model.Limits) {
+	flags := cmd.Flags()
+	flags.Var((*timeValue)(&limits.Time), "time-limit", "CPU time for each process, such as 2 or 500ms (default: the set's, or 10s)")
+	flags.Var((*timeValue)(&limits.Wall), "wall-limit", "wall time for each process (default: twice the CPU limit, plus 1s)")
+	flags.Var((*sizeValue)(&limits.MemoryMB), "memory-limit", "memory in MiB (default: the set's, or 1024)")
+	flags.Var((*sizeValue)(&limits.OutputMB), "output-limit", "output in MiB (default: the set's, or 256)")
+}
+
+// judgingFlags are the flags that say how a set's outputs are judged.
+type judgingFlags struct {
+	flags     *pflag.FlagSet
+	checker   string
+	objective string
+	allowZero bool
+}
+
+var objectives = []string{string(model.Exact), string(model.Maximise), string(model.Minimise)}
+
+func (j *judgingFlags) add(cmd *cobra.Command) {
+	j.flags = cmd.Flags()
+	j.flags.StringVar(&j.checker, "checker", "", "how outputs are judged: default, tokens [FLAG...], lines, exact, a stock testlib\n"+
+		"name such as rcmp6, or testlib:FILE, kattis:FILE, boca:FILE, scorer:FILE")
+	j.flags.StringVar(&j.objective, "objective", "", "how versions rank: exact, max or min")
+	j.flags.BoolVar(&j.allowZero, "allow-zero", false, "take a scorer's \"Score = 0\" as a valid output")
+	completeFlag(cmd, "objective", fixed(objectives...))
+}
+
+// choices reads the flags. The objective is the set's so far, which tells what a bare checker file is.
+func (j *judgingFlags) choices(objective model.Objective) (model.Choices, error) {
+	choices := model.Choices{Objective: model.Objective(j.objective)}
+	if j.objective != "" {
+		if objective = choices.Objective; objective != model.Exact && !objective.Scored() {
+			return choices, fault.Unknown("objective", j.objective, objectives)
+		}
+	}
+	if j.flags != nil && j.flags.Changed("allow-zero") {
+		choices.AllowZero = &j.allowZero
+	}
+	if j.checker == "" {
+		return choices, nil
+	}
+	chosen, err := checker.Parse(j.checker, objective)
+	choices.Checker = &chosen
+	return choices, err
+}
+
+func parseRunID(text string) (int64, error) {
+	id, err := strconv.ParseInt(text, 10, 64)
+	if err != nil {
+		return 0, fault.Inputf("%q is not a run's number; `pzl runs` lists them", text)
+	}
+	return id, nil
+}

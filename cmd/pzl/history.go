@@ -1,0 +1,126 @@
+package main
+
+import (
+	"context"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"pzl/internal/human"
+	"pzl/internal/model"
+	"pzl/internal/report"
+	"pzl/internal/table"
+	"pzl/store"
+)
+
+func (a *app) historyCommand() *cobra.Command {
+	var output table.Options
+	cmd := &cobra.Command{
+		Use:   "history SET [CASE]",
+		Short: "Show results over versions, and where each change came in",
+		Long: `Show each version's figures on a set in order, with what it fixed and broke.
+With a case, show every result on that case, and where it broke or was best.`,
+		Example: `  pzl history week3
+  pzl history week3 17`,
+		Args:              wantArgs(1, 2),
+		ValidArgsFunction: firstArgument(a.completeSets()),
+		RunE: func(cmd *cobra.Command, args []string) error {
+			set, err := a.findSet(cmd.Context(), args[0], store.Options{})
+			if err != nil {
+				return err
+			}
+			if len(args) == 2 {
+				return a.caseHistory(cmd.Context(), set, args[1], output)
+			}
+			return a.setHistory(cmd.Context(), set, output)
+		},
+	}
+	// A cut would drop the newest versions, which matter most, so a history has no --limit.
+	addFormatFlag(cmd, &output)
+	return cmd
+}
+
+func (a *app) setHistory(ctx context.Context, set model.Revision, output table.Options) error {
+	standings, scale, err := report.History(ctx, a.archive, set, examplesShown)
+	if err != nil {
+		return err
+	}
+	output.Empty = a.noCompleteRun(set)
+	columns := slices.Concat(standingColumns(scale, false), []table.Column[report.Standing]{
+		{Title: "Change", Sparse: true, Show: describeStep},
+		{Key: "previous", Value: func(s report.Standing) table.Value {
+			if s.Previous == nil {
+				return table.Null
+			}
+			return table.Text(s.Previous.Engine.Label())
+		}},
+		{Key: "conclusion", Value: func(s report.Standing) table.Value { return table.Text(string(s.Conclusion)).NonZero() }},
+	}, changeColumns(func(s report.Standing) *report.Versus { return s.Versus }))
+	if err := table.Write(a.stdout, output, columns, table.All(standings)); err != nil || !output.Format.ForPeople() {
+		return err
+	}
+	var notes []string
+	for _, s := range standings {
+		if s.Versus != nil && s.Versus.Changes[report.Regressed] > 0 {
+			notes = append(notes, fmt.Sprintf("%s broke %s.", s.Run.Engine.Label(), listCases(s.Versus, report.Regressed)))
+		}
+		if s.Versus != nil && s.Versus.Changes[report.Fixed] > 0 {
+			notes = append(notes, fmt.Sprintf("%s fixed %s.", s.Run.Engine.Label(), listCases(s.Versus, report.Fixed)))
+		}
+	}
+	prose{a, output.Format == table.Markdown}.notes(notes)
+	return nil
+}
+
+// describeStep says how a version stands against the one before it.
+func describeStep(s report.Standing) string {
+	if s.Versus == nil {
+		return ""
+	}
+	step := string(s.Conclusion)
+	if changes := s.Versus.CountChanges(report.Fixed, report.Regressed, report.AnswerChanged); len(changes) > 0 {
+		step += ": " + strings.Join(changes, ", ")
+	}
+	if s.Previous.Engine.Name != s.Run.Engine.Name {
+		step += " (against " + s.Previous.Engine.Label() + ")"
+	}
+	return step
+}
+
+func (a *app) caseHistory(ctx context.Context, set model.Revision, name string, output table.Options) error {
+	c, err := report.FindCase(ctx, a.archive, set, name)
+	if err != nil {
+		return err
+	}
+	attempts, err := report.CaseHistory(ctx, a.archive, set, c.ID)
+	if err != nil {
+		return err
+	}
+	if output.Format.ForPeople() {
+		prose{a, output.Format == table.Markdown}.heading(fmt.Sprintf("%s, case %d: %s:%d", set.SetName, c.No, c.File.Name, c.Line))
+	}
+	output.Empty = "No run has a result for it."
+	return table.Write(a.stdout, output, attemptColumns, table.All(attempts))
+}
+
+var attemptColumns = slices.Concat(
+	engineColumns(func(a report.Attempt) *model.Run { return &a.Run }),
+	[]table.Column[report.Attempt]{
+		{Key: "case_id", Value: func(a report.Attempt) table.Value { return table.Int(a.Result.CaseID) }},
+		{Key: "case_no", Value: func(a report.Attempt) table.Value { return table.Int(a.Result.CaseNo) }},
+	},
+	outcomeColumns(func(a report.Attempt) *model.StoredResult { return a.Result }),
+	[]table.Column[report.Attempt]{
+		{Title: "Change", Sparse: true, Show: report.Attempt.Remark},
+		{Key: "change", Value: func(a report.Attempt) table.Value { return table.Text(a.Change.String()) }},
+		{Key: "best", Value: func(a report.Attempt) table.Value { return table.Bool(a.Best) }},
+		{Key: "message", Title: "Message", Sparse: true, Value: func(a report.Attempt) table.Value { return table.Text(a.Result.Message).NonZero() }},
+		{Key: "started_at", Value: func(a report.Attempt) table.Value { return table.Moment(a.Run.StartedAt) }},
+	},
+)
+
+func (a *app) noCompleteRun(set model.Revision) string {
+	return fmt.Sprintf("No version has a complete run of its %s. Start one with `%s`.", human.Plural(set.Cases, "case"), a.command("run", set.SetName))
+}

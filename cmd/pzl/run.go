@@ -1,0 +1,200 @@
+package main
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+
+	"github.com/spf13/cobra"
+	"github.com/spf13/pflag"
+
+	"pzl/internal/fault"
+	"pzl/internal/intake"
+	"pzl/internal/model"
+	"pzl/internal/naming"
+	"pzl/internal/roster"
+	"pzl/internal/table"
+	"pzl/store"
+)
+
+type runFlags struct {
+	importing importFlags
+	engines   []string
+	folder    string
+	resume    string
+	cases     string
+	note      string
+	jobs      int
+	limits    model.Limits
+	reuse     bool
+	failFast  bool
+	isolate   bool
+	output    table.Options
+}
+
+// resumeFlags are those that may differ when a run is resumed. The rest are as the run recorded them.
+var resumeFlags = []string{"resume", "jobs", "fail-fast", "format", "db"}
+
+func (a *app) runCommand() *cobra.Command {
+	var f runFlags
+	cmd := &cobra.Command{
+		Use:   "run SET|PATH",
+		Short: "Judge engine versions on a set, and record every result",
+		Long: `Judge engine versions on a set, record every result, and say what changed since
+the last run. A path is imported first. An engine is a built-in such as crush@2,
+a kept version such as sol@3, or a file, which is built and kept as a version.
+With no --engine, the package's own solutions run, or else the kind's newest.
+
+Programs run with your own rights: this is no sandbox.`,
+		Example: `  pzl run tests/ --engine sol.cpp
+  pzl run week3 --engine crush@1 --engine crush@2
+  pzl run week3 --engines submissions/ --time-limit 2
+  pzl run --resume 17`,
+		Args: func(cmd *cobra.Command, args []string) error {
+			if f.resume != "" {
+				return wantArgs(0, 0)(cmd, args)
+			}
+			return wantArgs(1, 1)(cmd, args)
+		},
+		ValidArgsFunction: firstArgument(a.completeSets()),
+		RunE: func(cmd *cobra.Command, args []string) error {
+			if f.resume != "" {
+				return a.resumeRun(cmd, &f)
+			}
+			return a.startRuns(cmd, args[0], &f)
+		},
+	}
+	flags := cmd.Flags()
+	flags.StringArrayVarP(&f.engines, "engine", "e", nil, "an `engine`: NAME, NAME@VERSION, FILE or NAME=FILE; may be repeated")
+	flags.StringVar(&f.folder, "engines", "", "run every solution in this `folder`")
+	flags.StringVar(&f.resume, "resume", "", "finish this interrupted `run`")
+	flags.StringVar(&f.cases, "cases", "", "only these cases, such as 7 or 1-100,250")
+	flags.StringVar(&f.note, "note", "", "a note to keep with the run")
+	flags.BoolVar(&f.reuse, "reuse", false, "run only the cases that this version has no result for under the same answer, checker and limits")
+	flags.BoolVar(&f.failFast, "fail-fast", false, "stop at the first failed case")
+	flags.BoolVar(&f.isolate, "isolate", false, "give each case its own process")
+	addJobsFlag(cmd, &f.jobs)
+	addLimitFlags(cmd, &f.limits)
+	addFormatFlag(cmd, &f.output)
+	f.importing.add(cmd)
+	completeFlag(cmd, "engine", a.completeEngines())
+	completeFlag(cmd, "resume", a.completeRuns())
+	return cmd
+}
+
+func (a *app) startRuns(cmd *cobra.Command, target string, f *runFlags) error {
+	ctx := cmd.Context()
+	selection, err := model.ParseSelection(f.cases)
+	if err != nil {
+		return err
+	}
+	set, err := a.setToRun(cmd, target, &f.importing)
+	if err != nil || f.importing.dryRun {
+		return err
+	}
+	if selection.Count(set.Cases) == 0 {
+		return fault.Inputf("--cases %s selects nothing: the cases of %s go from 1 to %d", f.cases, set.SetName, set.Cases)
+	}
+	s := &session{app: a, flags: f, set: set, selection: selection}
+	if s.solutions, err = a.archive.Solutions(ctx, set); err != nil {
+		return err
+	}
+	if err := s.chooseEngines(ctx); err != nil {
+		return err
+	}
+	return s.runAll(ctx)
+}
+
+// setToRun finds the set that an argument names, or imports the path that it is.
+func (a *app) setToRun(cmd *cobra.Command, target string, flags *importFlags) (model.Revision, error) {
+	ctx := cmd.Context()
+	reading := slices.IndexFunc(readingFlags, cmd.Flags().Changed)
+	if !naming.AlwaysPath(target) && (reading < 0 || !naming.Exists(target)) {
+		var set model.Revision
+		archive, err := a.open(ctx, store.Options{Write: true})
+		if err == nil {
+			set, err = archive.Set(ctx, target)
+		}
+		switch {
+		case err == nil && reading >= 0:
+			return set, fault.Inputf("--%s is for reading files, and %s is a stored set; give its path instead", readingFlags[reading], target)
+		case err == nil:
+			return a.reviseToRun(ctx, set, target, flags)
+		case !naming.MeantAsPath(target) || !errors.Is(err, fault.ErrUnknown) && !errors.Is(err, store.ErrNoArchive):
+			return set, err
+		}
+	}
+	row, err := a.importPaths(ctx, []string{target}, flags)
+	if err == nil && flags.dryRun {
+		return row.Set, a.sayImported(row)
+	}
+	if err == nil && (row.Changed || len(row.Solutions) > 0) {
+		for _, line := range describeImport(row) {
+			a.tell(line)
+		}
+	}
+	return row.Set, err
+}
+
+// reviseToRun gives a stored set the checker or objective named on the command line.
+func (a *app) reviseToRun(ctx context.Context, set model.Revision, target string, flags *importFlags) (model.Revision, error) {
+	if intake.Stale(ctx, set, target) {
+		a.warn(fmt.Sprintf("%s is the stored set; its files have changed since, and ./%[1]s would import them first", target))
+	}
+	choices, err := flags.judging.choices(set.Settings.Objective)
+	if err == nil && choices != (model.Choices{}) {
+		var changed bool
+		if set, changed, err = a.archive.Edit(ctx, set, "", choices); changed {
+			a.tell(describeEdit(set))
+		}
+	}
+	a.tellNotes(set)
+	return set, err
+}
+
+func (a *app) resumeRun(cmd *cobra.Command, f *runFlags) (err error) {
+	cmd.Flags().Visit(func(flag *pflag.Flag) {
+		if !slices.Contains(resumeFlags, flag.Name) {
+			err = fault.Inputf("--%s cannot go with --resume: a run goes on as it began", flag.Name)
+		}
+	})
+	if err != nil {
+		return err
+	}
+	ctx := cmd.Context()
+	run, err := a.findRun(ctx, f.resume, store.Options{Write: true})
+	if err != nil {
+		return err
+	}
+	entry, err := roster.Stored(ctx, a.archive, run.Engine)
+	if err != nil {
+		return err
+	}
+	f.limits, f.isolate = run.Limits, run.Isolated
+	s := &session{app: a, flags: f, set: run.Revision, selection: run.Selection, resuming: run.ID, entries: []roster.Entry{entry}}
+	if s.solutions, err = a.archive.Solutions(ctx, run.Revision); err != nil {
+		return err
+	}
+	return s.runAll(ctx)
+}
+
+func (a *app) findRun(ctx context.Context, number string, options store.Options) (model.Run, error) {
+	id, err := parseRunID(number)
+	if err != nil {
+		return model.Run{}, err
+	}
+	archive, err := a.open(ctx, options)
+	if err != nil {
+		return model.Run{}, err
+	}
+	return archive.Run(ctx, id)
+}
+
+func (a *app) findSet(ctx context.Context, name string, options store.Options) (model.Revision, error) {
+	archive, err := a.open(ctx, options)
+	if err != nil {
+		return model.Revision{}, err
+	}
+	return archive.Set(ctx, name)
+}

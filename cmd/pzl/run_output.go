@@ -1,0 +1,194 @@
+package main
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"strconv"
+	"strings"
+
+	"pzl/internal/human"
+	"pzl/internal/model"
+	"pzl/internal/program"
+	"pzl/internal/report"
+	"pzl/internal/table"
+)
+
+// examplesShown is how many cases a summary names of each sort.
+const examplesShown = 5
+
+// sayRun is the summary of one run: its verdicts, its first failures, and what changed.
+func (s *session) sayRun(ctx context.Context, outcome runOutcome) error {
+	run := outcome.run
+	if unjudged := run.Tally[model.Unjudged]; unjudged > 0 {
+		defer s.warn(fmt.Sprintf("%s UNJUDGED, for lack of an answer; to take a trusted engine's answers: %s",
+			human.Plural(unjudged, "case"), s.command("bless", s.set.SetName, "--engine", "ENGINE")))
+	}
+	if s.flags.output.Format != table.Aligned {
+		return nil
+	}
+	s.say("Run %d: %s on %s: %s", run.ID, run.Engine.Label(), run.Revision.SetName, describeTotals(run))
+	if run.Status == model.Partial {
+		s.say("  Partial: it has %s of the set's %s.", human.Count(run.Tally.Total()), human.Plural(run.Revision.Cases, "case"))
+	}
+	if run.Reused > 0 {
+		s.say("  %s reused, %s run.", human.Plural(run.Reused, "result"), human.Count(run.Tally.Total()-run.Reused))
+	}
+	if outcome.promise != nil {
+		s.say("  Its package says %s: %s.", outcome.promise.Label, outcome.promiseResult())
+	}
+	if err := s.sayFailures(ctx, run); err != nil {
+		return err
+	}
+	previous, err := report.Previous(ctx, s.archive, run)
+	// Different people's solutions are not steps of one history.
+	if previous == nil || len(s.entries) > max(s.named, 1) && previous.Engine.Name != run.Engine.Name {
+		return err
+	}
+	return s.sayChanges(ctx, *previous, run)
+}
+
+func describeTotals(run model.Run) string {
+	line := fmt.Sprintf("%s of %s accepted", human.Count(run.Tally[model.AC]), human.Count(run.Tally.Total()))
+	if others := report.NotAccepted(run.Tally); others != "" {
+		line += ", " + others
+	}
+	if run.Revision.Settings.Objective.Scored() && run.Scored > 0 {
+		line += ", score " + human.Score(run.Score)
+	}
+	cost := human.Duration(run.Time)
+	if run.MemoryKB > 0 {
+		cost += ", " + human.Memory(run.MemoryKB)
+	}
+	return line + " (" + cost + ")"
+}
+
+func (s *session) sayFailures(ctx context.Context, run model.Run) error {
+	var shown []int64
+	for result, err := range s.archive.Results(ctx, run, model.ResultFilter{Verdicts: model.Failures()}) {
+		if err != nil {
+			return err
+		}
+		message, _, _ := strings.Cut(result.Message, "\n")
+		s.say("  case %d (%s:%d): %s: %s", result.CaseNo, result.File, result.Line, result.Verdict, message)
+		if shown = append(shown, result.CaseNo); len(shown) == examplesShown {
+			break
+		}
+	}
+	id := strconv.FormatInt(run.ID, 10)
+	if more := run.Tally.Failed() - int64(len(shown)); more > 0 {
+		s.say("  … and %s more: %s", human.Count(more), s.command("results", id, "--verdict", "failed"))
+	}
+	if len(shown) > 0 {
+		s.say("  Look closer: %s", s.command("show", run.Revision.SetName, strconv.FormatInt(shown[0], 10), "--run", id))
+	}
+	return nil
+}
+
+func (s *session) sayChanges(ctx context.Context, previous, run model.Run) error {
+	since := fmt.Sprintf("  Since run %d (%s): ", previous.ID, previous.Engine.Label())
+	if report.Identical(previous, run) {
+		s.say("%sno case differs.", since)
+		return nil
+	}
+	c, err := report.Compare(ctx, s.archive, []model.Run{previous, run}, report.CompareOptions{Top: examplesShown})
+	if err != nil {
+		return err
+	}
+	later := &c.Runs[1]
+	summary := later.Versus.CaseSummary()
+	if c.Scale.Objective.Scored() && c.Shared > 0 {
+		summary = fmt.Sprintf("%s, %s a case", c.Conclude(later), human.Signed(later.Versus.Test().Mean))
+	}
+	if later.Unshared() > 0 {
+		summary += ", " + human.Count(later.Unshared()) + " new"
+	}
+	s.say("%s%s.", since, summary)
+	for _, change := range []report.Change{report.Regressed, report.Fixed, report.AnswerChanged} {
+		if later.Versus.Changes[change] > 0 {
+			s.say("    %s: %s", change, listCases(later.Versus, change))
+		}
+	}
+	return nil
+}
+
+// listCases names the first cases with a change, such as "cases 3, 8 and 41 more".
+func listCases(v *report.Versus, change report.Change) string {
+	var numbers []string
+	for _, d := range v.Examples[change] {
+		numbers = append(numbers, strconv.FormatInt(d.After.CaseNo, 10))
+	}
+	list := strings.Join(numbers, ", ")
+	if more := v.Changes[change] - int64(len(numbers)); more > 0 {
+		list += " and " + human.Count(more) + " more"
+	}
+	if v.Changes[change] == 1 {
+		return "case " + list
+	}
+	return "cases " + list
+}
+
+func (o runOutcome) promiseResult() string {
+	if o.failed() {
+		return "NOT as promised"
+	}
+	return "as promised"
+}
+
+func (o runOutcome) remark() string {
+	_, notCompiled := errors.AsType[*program.CompileError](o.err)
+	switch {
+	case notCompiled:
+		return "did not compile"
+	case o.err != nil:
+		return "could not be run"
+	case o.promise != nil:
+		return o.promise.Label + ": " + o.promiseResult()
+	default:
+		return ""
+	}
+}
+
+// sayOutcomes is the table of verdicts by solution.
+func (s *session) sayOutcomes() error {
+	ifRun := func(show func(model.Run) string) func(runOutcome) string {
+		return func(o runOutcome) string {
+			if o.err != nil {
+				return human.None
+			}
+			return show(o.run)
+		}
+	}
+	columns := []table.Column[runOutcome]{
+		{Key: "engine", Title: "Engine", Value: func(o runOutcome) table.Value { return table.Text(o.label) }},
+		{Title: "Run", Right: true, Show: ifRun(func(r model.Run) string { return strconv.FormatInt(r.ID, 10) })},
+	}
+	for _, verdict := range model.Verdicts() {
+		columns = append(columns, table.Column[runOutcome]{Title: verdict.String(), Right: true, Sparse: verdict != model.AC,
+			Show: ifRun(func(r model.Run) string { return countOrNone(r.Tally[verdict], verdict == model.AC) })})
+	}
+	if s.set.Settings.Objective.Scored() {
+		columns = append(columns, table.Column[runOutcome]{Title: "Score", Right: true, Show: ifRun(func(r model.Run) string { return human.Score(r.Score) })})
+	}
+	columns = append(columns,
+		table.Column[runOutcome]{Title: "Time", Right: true, Show: ifRun(func(r model.Run) string { return human.Duration(r.Time) })},
+		table.Column[runOutcome]{Title: "Memory", Right: true, Sparse: true, Show: ifRun(func(r model.Run) string { return human.Memory(r.MemoryKB) })},
+		table.Column[runOutcome]{Key: "remark", Title: "Remark", Sparse: true, Value: func(o runOutcome) table.Value { return table.Text(o.remark()).NonZero() }},
+	)
+	for _, column := range runColumns {
+		if column.Key != "" && column.Key != "engine" {
+			columns = append(columns, table.Column[runOutcome]{Key: column.Key, Value: func(o runOutcome) table.Value { return column.Value(o.run).If(o.err == nil) }})
+		}
+	}
+	if s.flags.output.Format == table.Aligned {
+		s.say("")
+	}
+	return table.Write(s.stdout, s.flags.output, columns, table.All(s.outcomes))
+}
+
+func countOrNone(count int64, evenZero bool) string {
+	if count == 0 && !evenZero {
+		return human.None
+	}
+	return human.Count(count)
+}

@@ -1,0 +1,40 @@
+package main
+
+import (
+	"errors"
+
+	"github.com/spf13/cobra"
+
+	"pzl/internal/human"
+	"pzl/store"
+)
+
+func (a *app) verifyCommand() *cobra.Command {
+	return &cobra.Command{
+		Use:     "verify",
+		Short:   "Check SQLite's integrity, the foreign keys and the stored digests",
+		Example: "  pzl verify --db backup.db",
+		Args:    wantArgs(0, 0),
+		RunE: func(cmd *cobra.Command, _ []string) error {
+			var problems []string
+			archive, err := a.open(cmd.Context(), store.Options{})
+			if err == nil {
+				problems, err = archive.Verify(cmd.Context())
+			} else if errors.Is(err, store.ErrDamaged) {
+				problems, err = []string{err.Error()}, nil
+			}
+			if err != nil {
+				return err
+			}
+			if len(problems) == 0 {
+				a.say("%s is ok: its structure, foreign keys and digests all hold.", a.archivePath())
+				return nil
+			}
+			for _, problem := range problems {
+				a.say("%s", problem)
+			}
+			a.say("%s is damaged: %s.", a.archivePath(), human.Plural(len(problems), "finding"))
+			return exitStatus(exitFailed)
+		},
+	}
+}

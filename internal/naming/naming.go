@@ -1,0 +1,70 @@
+// Package naming names sets and engines after their paths, and tells a name from a path.
+package naming
+
+import (
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+)
+
+// Origin is the one spelling of a path, by which a set or engine remembers it.
+func Origin(path string) string {
+	absolute, err := filepath.Abs(path)
+	if err != nil {
+		return path
+	}
+	if resolved, err := filepath.EvalSymlinks(absolute); err == nil {
+		return resolved
+	}
+	return absolute
+}
+
+// Candidates lists the names for a file or folder, from the shortest: "tests", "B/tests", "2015/B/tests".
+func Candidates(path string) []string {
+	if absolute, err := filepath.Abs(path); err == nil {
+		path = absolute
+	}
+	name := filepath.Base(path)
+	if info, err := os.Stat(path); err != nil || !info.IsDir() {
+		name = Stem(name)
+	}
+	return Under(filepath.Dir(path), name)
+}
+
+// Under lists a name alone, and then with more and more of the folders above it.
+func Under(dir, name string) []string {
+	names := []string{name}
+	for _, folder := range slices.Backward(strings.Split(filepath.ToSlash(dir), "/")) {
+		if folder != "" {
+			name = folder + "/" + name
+			names = append(names, name)
+		}
+	}
+	return names
+}
+
+// Stem is a file's name without its extension.
+func Stem(name string) string {
+	if stem := strings.TrimSuffix(strings.TrimSuffix(name, filepath.Ext(name)), ".tar"); stem != "" {
+		return stem
+	}
+	return name
+}
+
+// AlwaysPath reports whether an argument cannot be a name, such as "./x" or "-".
+func AlwaysPath(argument string) bool {
+	first, _, _ := strings.Cut(filepath.ToSlash(argument), "/")
+	return first == "." || first == ".." || argument == "-" || filepath.IsAbs(argument)
+}
+
+// Exists reports whether there is anything at a path.
+func Exists(path string) bool {
+	_, err := os.Lstat(path)
+	return err == nil
+}
+
+// MeantAsPath reports whether an argument that is not a known name should be opened as a path.
+func MeantAsPath(argument string) bool {
+	return AlwaysPath(argument) || Exists(argument) || strings.HasSuffix(filepath.ToSlash(argument), "/")
+}

@@ -1,0 +1,204 @@
+// Package report works out the figures that the terminal and the browser both show.
+package report
+
+import (
+	"context"
+	"slices"
+	"time"
+
+	"pzl/internal/fault"
+	"pzl/internal/model"
+	"pzl/internal/stats"
+	"pzl/store"
+)
+
+// Comparison is some runs of one set, on the cases that all of them have.
+type Comparison struct {
+	Set      string
+	Scale    Scale
+	Shared   int64
+	Runs     []Figures // the baseline first
+	Slices   []Slice   // with CompareOptions.By
+	Warnings []string
+}
+
+// Figures are one run's, over the cases being compared.
+type Figures struct {
+	Run      model.Run
+	Tally    model.Tally
+	Scored   int64
+	Total    float64 // of Scale.Value
+	Time     time.Duration
+	relative float64
+	Versus   *Versus // nil for the baseline
+}
+
+// Versus is how a run stands against the baseline.
+type Versus struct {
+	Changes [Regressed + 1]int64 // cases, by Change
+	// Wins, ties and losses go by score in a scored set and by verdict in an exact one.
+	Wins, Ties, Losses int64
+	Timing             stats.Timing
+	scores             stats.Paired
+
+	// Examples has the first cases of each Change but Unchanged. Gains and Drops
+	// have the largest changes of score among cases accepted in both.
+	Examples     [Regressed + 1][]Difference
+	Gains, Drops []Difference
+}
+
+// CompareOptions say what to gather beside the figures.
+type CompareOptions struct {
+	Top int       // the length of each list in a Versus
+	By  Breakdown // empty for none
+	// Visit, unless nil, sees every shared case of every later run, in order of case identity.
+	// The run is an index into Comparison.Runs, and the Difference is reused.
+	Visit func(run int, d *Difference) error
+}
+
+// Compare sets runs against the first, in one pass and constant memory.
+func Compare(ctx context.Context, archive *store.Store, runs []model.Run, options CompareOptions) (*Comparison, error) {
+	for _, run := range runs {
+		if run.Revision.SetID != runs[0].Revision.SetID {
+			return nil, fault.Inputf("run %d is of %s and run %d is of %s; only runs of one set can be compared",
+				runs[0].ID, runs[0].Revision.SetName, run.ID, run.Revision.SetName)
+		}
+	}
+	scale, err := newScale(ctx, archive, runs)
+	if err != nil {
+		return nil, err
+	}
+	slicer, err := newSlicer(ctx, archive, runs, options.By)
+	if err != nil {
+		return nil, err
+	}
+	c := &Comparison{Set: runs[0].Revision.SetName, Scale: scale, Runs: newFigures(runs), Warnings: warnings(runs)}
+	sources := outcomeSources(archive, runs, scale, options.By == BySize)
+	var d Difference
+	err = merge(ctx, sources, len(runs), func(outcomes []*model.Outcome) error {
+		c.Shared++
+		var best *model.Outcome
+		if len(outcomes) > len(runs) {
+			best = outcomes[len(runs)]
+		}
+		slice := slicer.of(outcomes[len(runs)-1])
+		for i := range runs {
+			d.Before, d.After = *outcomes[0], *outcomes[i]
+			d.Change, d.Delta = classify(&d.Before, &d.After), scale.Value(&d.After)-scale.Value(&d.Before)
+			c.Runs[i].add(scale, &d, best, options.Top)
+			if slice != nil {
+				slice.Runs[i].add(scale, &d, best, 0)
+			}
+			if i > 0 && options.Visit != nil {
+				if err := options.Visit(i, &d); err != nil {
+					return err
+				}
+			}
+		}
+		return nil
+	})
+	if err != nil {
+		return nil, err
+	}
+	c.Slices = slicer.sorted()
+	return c, c.placeExamples(ctx, archive)
+}
+
+// outcomeSources has one source a run and, in a scored set, a last one of the best known scores.
+func outcomeSources(archive *store.Store, runs []model.Run, scale Scale, withCases bool) []source {
+	withCases = withCases || slices.ContainsFunc(runs, func(run model.Run) bool { return run.Revision.ListID != runs[0].Revision.ListID })
+	var sources []source
+	for _, run := range runs {
+		sources = append(sources, outcomesOf(archive, run, withCases))
+	}
+	if scale.Objective.Scored() {
+		sources = append(sources, bestScores(archive, scale))
+	}
+	return sources
+}
+
+func newFigures(runs []model.Run) []Figures {
+	figures := make([]Figures, len(runs))
+	for i, run := range runs {
+		if figures[i].Run = run; i > 0 {
+			figures[i].Versus = &Versus{}
+		}
+	}
+	return figures
+}
+
+func (f *Figures) add(scale Scale, d *Difference, best *model.Outcome, top int) {
+	f.Tally[d.After.Verdict]++
+	f.Total += scale.Value(&d.After)
+	f.Time += d.After.Time
+	f.relative += relative(&d.After, best)
+	if d.After.HasScore {
+		f.Scored++
+	}
+	if f.Versus != nil {
+		f.Versus.add(scale, d, top)
+	}
+}
+
+func (v *Versus) add(scale Scale, d *Difference, top int) {
+	v.Changes[d.Change]++
+	v.Timing.Add(d.Before.Time, d.After.Time)
+	if d.Change != Unchanged {
+		v.Examples[d.Change] = keepTop(v.Examples[d.Change], d, top, byCaseNumber)
+	}
+	gain := 0.0
+	if scale.Objective.Scored() {
+		v.scores.Add(d.Delta)
+		gain = scale.Gain(d.Delta)
+	}
+	bothAccepted := d.Before.Verdict == model.AC && d.After.Verdict == model.AC
+	switch {
+	case d.Change == Fixed || gain > 0:
+		v.Wins++
+		if bothAccepted {
+			v.Gains = keepTop(v.Gains, d, top, byLargestDelta)
+		}
+	case d.Change == Regressed || gain < 0:
+		v.Losses++
+		if bothAccepted {
+			v.Drops = keepTop(v.Drops, d, top, byLargestDelta)
+		}
+	default:
+		v.Ties++
+	}
+}
+
+// Cases is how many the figures cover.
+func (f *Figures) Cases() int64 { return f.Tally.Total() }
+
+// Unshared is how many of the run's results were left out because another run lacks their case.
+func (f *Figures) Unshared() int64 { return f.Run.Tally.Total() - f.Cases() }
+
+// Mean is the mean of Scale.Value.
+func (f *Figures) Mean() float64 { return f.Total / float64(max(f.Cases(), 1)) }
+
+// Relative is, in a scored set, the mean share of the best score known for each case.
+func (f *Figures) Relative() float64 { return f.relative / float64(max(f.Cases(), 1)) }
+
+// Test is, in a scored set, the paired test of the later score less the baseline's.
+func (v *Versus) Test() stats.Test { return v.scores.Test() }
+
+func (c *Comparison) placeExamples(ctx context.Context, archive *store.Store) error {
+	for _, f := range c.Runs[1:] {
+		for _, list := range append(f.Versus.Examples[:], f.Versus.Gains, f.Versus.Drops) {
+			for i := range list {
+				stored, err := archive.Case(ctx, f.Run.Revision, list[i].After.CaseNo)
+				if err != nil {
+					return err
+				}
+				list[i].File, list[i].Line = stored.File.Name, stored.Line
+			}
+		}
+	}
+	return nil
+}
+
+// Identical reports, without reading their results, that two runs did the same on the same cases.
+func Identical(a, b model.Run) bool {
+	return a.Revision.ListID == b.Revision.ListID && a.Tally == b.Tally && a.Checksum == b.Checksum
+}

@@ -1,0 +1,93 @@
+package roster
+
+import (
+	"bytes"
+	"context"
+	"io/fs"
+	"path"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"pzl/internal/fault"
+	"pzl/internal/naming"
+	"pzl/internal/program"
+	"pzl/store"
+)
+
+// Unreadable is a source file in a folder of solutions that could not be loaded.
+type Unreadable struct {
+	File string
+	Err  error
+}
+
+// FromFolder reads every solution below dir: source files, and executables that have no source of the same name.
+// A file that another one includes or imports is part of that solution, not one itself.
+func FromFolder(ctx context.Context, archive *store.Store, dir string) (entries []Entry, unreadable []Unreadable, err error) {
+	sources, executables, err := listFolder(dir)
+	if err != nil {
+		return nil, nil, fault.Inputf("--engines: %w", err)
+	}
+	for _, file := range slices.Sorted(slices.Values(append(executables, sources...))) {
+		isSource := slices.Contains(sources, file)
+		if !isSource && slices.ContainsFunc(sources, func(source string) bool { return naming.Stem(source) == naming.Stem(file) }) {
+			continue
+		}
+		switch entry, err := FromFile(ctx, archive, "", file, program.Options{}); {
+		case err == nil:
+			entries = append(entries, entry)
+		case !fault.IsInput(err):
+			return nil, nil, err
+		case isSource: // some file systems mark every file executable
+			unreadable = append(unreadable, Unreadable{file, err})
+		}
+	}
+	all := slices.Clone(entries)
+	entries = slices.DeleteFunc(entries, func(e Entry) bool { return slices.ContainsFunc(all, e.isPartOf) })
+	if len(entries)+len(unreadable) == 0 {
+		return nil, nil, fault.Inputf("%s holds no source file or executable to run", dir)
+	}
+	return entries, unreadable, nil
+}
+
+func listFolder(dir string) (sources, executables []string, err error) {
+	// With the separator, a link to a folder is followed.
+	err = filepath.WalkDir(dir+string(filepath.Separator), func(file string, entry fs.DirEntry, err error) error {
+		switch {
+		case err != nil:
+			return err
+		case filepath.Clean(file) == filepath.Clean(dir):
+		case strings.HasPrefix(entry.Name(), ".") || entry.Name() == "__MACOSX" || entry.Name() == "node_modules":
+			if entry.IsDir() {
+				return fs.SkipDir
+			}
+		case entry.IsDir():
+		case program.IsSource(file):
+			sources = append(sources, file)
+		default:
+			if info, err := entry.Info(); err == nil && info.Mode().IsRegular() && info.Mode()&0o111 != 0 {
+				executables = append(executables, file)
+			}
+		}
+		return nil
+	})
+	return sources, executables, err
+}
+
+func (e Entry) isPartOf(other Entry) bool {
+	if len(other.Program.Files) <= len(e.Program.Files) {
+		return false
+	}
+	var own []byte
+	for _, file := range e.Program.Files {
+		if file.Name == e.Program.Main {
+			own = file.Data
+		}
+	}
+	for _, file := range other.Program.Files {
+		if file.Name != other.Program.Main && path.Base(file.Name) == path.Base(e.Program.Main) && bytes.Equal(file.Data, own) {
+			return true
+		}
+	}
+	return false
+}

@@ -1,0 +1,60 @@
+package table
+
+import (
+	"math"
+	"strconv"
+	"time"
+)
+
+// Value is a field: text, a number, a truth value or, if zero, null.
+type Value struct {
+	literal bool // text is a JSON number or boolean
+	present bool
+	text    string
+}
+
+// Null is a field with no value.
+var Null Value
+
+// Text is a string, which may be empty.
+func Text(s string) Value { return Value{present: true, text: s} }
+
+// Int is a whole number.
+func Int[T ~int | ~int64](n T) Value { return literal(strconv.FormatInt(int64(n), 10)) }
+
+// Bool is true or false.
+func Bool(b bool) Value { return literal(strconv.FormatBool(b)) }
+
+// Float is a number. JSON has no infinities, so those are null.
+func Float(x float64) Value {
+	size := math.Abs(x)
+	switch {
+	case math.IsInf(x, 0) || math.IsNaN(x):
+		return Null
+	case size >= 1e21 || size < 1e-6 && x != 0:
+		return literal(strconv.FormatFloat(x, 'g', -1, 64))
+	default:
+		return literal(strconv.FormatFloat(x, 'f', -1, 64))
+	}
+}
+
+// Millis is a duration in milliseconds.
+func Millis(d time.Duration) Value { return Float(float64(d) / 1e6) }
+
+// Moment is a time in ISO 8601 and UTC.
+func Moment(t time.Time) Value { return Text(t.UTC().Format(time.RFC3339)) }
+
+// If is v where the condition holds, and otherwise null.
+func (v Value) If(condition bool) Value {
+	if condition {
+		return v
+	}
+	return Null
+}
+
+// NonZero is null in place of an empty text or a zero.
+func (v Value) NonZero() Value { return v.If(v.text != "" && (!v.literal || v.text != "0")) }
+
+func (v Value) String() string { return v.text }
+
+func literal(text string) Value { return Value{literal: true, present: true, text: text} }
