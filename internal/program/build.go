@@ -160,14 +160,8 @@ func (b *builder) start(ctx context.Context, spec process.Spec) (process.Outcome
 }
 
 func (b *builder) compile(ctx context.Context, build []string) error {
-	for _, f := range b.Files {
-		file, mode := filepath.Join(b.dir(), filepath.FromSlash(f.Name)), os.FileMode(0o644)
-		if f.Executable {
-			mode = 0o755
-		}
-		if err := errors.Join(os.MkdirAll(filepath.Dir(file), 0o755), os.WriteFile(file, f.Data, mode)); err != nil {
-			return fmt.Errorf("preparing a build: %w", err)
-		}
+	if err := WriteFiles(b.Program, b.dir()); err != nil {
+		return fmt.Errorf("preparing a build: %w", err)
 	}
 	if len(build) == 0 {
 		return nil
