@@ -47,8 +47,7 @@ func (s *Store) Bless(ctx context.Context, set model.Revision, engine string, an
 }
 
 func (t tx) putBlessings(ctx context.Context, setID int64, engine string, answers iter.Seq2[model.Result, error]) error {
-	blessings := newInserter(t, `INSERT OR REPLACE INTO blessings (set_id, engine, case_id, answer, answer_blob)
-		SELECT ?, ?, * FROM (VALUES ROWS)`, 3, setID, engine)
+	blessings := newInserter(t, "INSERT OR REPLACE INTO blessings (set_id, case_id, answer, answer_blob, engine)")
 	defer blessings.Close()
 	for result, err := range answers {
 		if err != nil {
@@ -58,7 +57,7 @@ func (t tx) putBlessings(ctx context.Context, setID int64, engine string, answer
 		if err != nil {
 			return err
 		}
-		if err := blessings.add(result.CaseID, answer.inlineValue(), answer.blobValue()); err != nil {
+		if err := blessings.add(integer(setID), integer(result.CaseID), answer.inlineField(), answer.blobField(), text(engine)); err != nil {
 			return err
 		}
 	}

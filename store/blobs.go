@@ -5,7 +5,6 @@ import (
 	"context"
 	"crypto/sha256"
 	"database/sql"
-	"database/sql/driver"
 	"encoding/hex"
 	"encoding/json"
 	"errors"
@@ -35,22 +34,8 @@ func cellAt(r row, inline, blob int) cell {
 	return cell{present: !r.null(inline) || !r.null(blob), inline: r.text(inline), blob: r.integer(blob)}
 }
 
-func (c cell) inlineValue() driver.Value {
-	if !c.present || c.blob != 0 {
-		return nil
-	}
-	return c.inline
-}
-
-func (c cell) blobValue() driver.Value { return orNull(c.blob) }
-
-func orNull[T int64 | string](value T) driver.Value {
-	var zero T
-	if value == zero {
-		return nil
-	}
-	return value
-}
+func (c cell) inlineField() field { return text(c.inline).when(c.present && c.blob == 0) }
+func (c cell) blobField() field   { return integer(c.blob).nonZero() }
 
 func (t tx) putContent(ctx context.Context, content model.Content) (cell, error) {
 	if content.Large == nil {

@@ -104,7 +104,7 @@ func (t tx) addEngine(ctx context.Context, in model.NewEngine) (engine model.Eng
 		return engine, false, err
 	}
 	id, err := t.insert(ctx, `INSERT INTO engine_versions (name, version, language, program, kept, origin, git_commit, created_at)
-		VALUES (?, ?, ?, ?, ?, ?, ?, ?)`, in.Name, in.Version, language, orNull(blob), kept, in.Origin, in.GitCommit, t.now)
+		VALUES (?, ?, ?, ?, ?, ?, ?, ?)`, in.Name, in.Version, language, integer(blob).nonZero(), kept, in.Origin, in.GitCommit, t.now)
 	if err != nil {
 		return engine, false, err
 	}

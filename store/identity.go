@@ -91,7 +91,7 @@ func (t tx) matchCases(ctx context.Context, setID, listID, firstNewID int64) (in
 }
 
 func (t tx) noteCorrections(rows *sqlx.Rows, firstNewID int64) (wrong int64, err error) {
-	corrections := newInserter(t, "INSERT INTO corrections VALUES ROWS", 2)
+	corrections := newInserter(t, "INSERT INTO corrections")
 	defer corrections.Close()
 	var (
 		key, currentKey string
@@ -115,7 +115,7 @@ func (t tx) noteCorrections(rows *sqlx.Rows, firstNewID int64) (wrong int64, err
 		}
 		if right != id {
 			wrong++
-			if err := corrections.add(no, right); err != nil {
+			if err := corrections.add(integer(no), integer(right)); err != nil {
 				return 0, err
 			}
 		}

@@ -2,7 +2,6 @@ package store
 
 import (
 	"context"
-	"errors"
 	"io"
 
 	"pzl/internal/model"
@@ -15,8 +14,7 @@ type listWriter struct {
 	listID int64
 	file   *model.File // written with its first case, so that an empty file takes no number
 	ids    *idGuesser
-	plain  *inserter // cases that are wholly inline, with fewer values to bind
-	blobby *inserter
+	rows   *inserter
 	totals listTotals
 }
 
@@ -37,17 +35,13 @@ func (t tx) writeList(ctx context.Context, setID int64, previous *revisionRow, i
 	}
 	w := &listWriter{
 		ctx: ctx, tx: t, listID: listID, ids: newIDGuesser(t, previous, firstNewID),
-		plain: newInserter(t, `INSERT OR FAIL INTO cases (list_id, case_no, case_id, line, input, answer)
-			SELECT ?, * FROM (VALUES ROWS)`, 5, listID),
-		blobby: newInserter(t, `INSERT OR FAIL INTO cases (list_id, case_no, case_id, line, input, answer, input_blob, answer_blob)
-			SELECT ?, * FROM (VALUES ROWS)`, 7, listID),
+		rows: newInserter(t, "INSERT OR FAIL INTO cases (list_id, case_no, case_id, line, input, answer, input_blob, answer_blob)"),
 	}
-	defer w.plain.Close()
-	defer w.blobby.Close()
+	defer w.rows.Close()
 	if err := in.Fill(w); err != nil {
 		return 0, err
 	}
-	if err := errors.Join(w.plain.flush(), w.blobby.flush()); err != nil {
+	if err := w.rows.flush(); err != nil {
 		return 0, err
 	}
 	if err := t.exec(ctx, "UPDATE case_id_counter SET next = ?", firstNewID+w.totals.cases); err != nil {
@@ -137,8 +131,5 @@ func (w *listWriter) add(line int64, input, answer cell) error {
 		return err
 	}
 	w.totals.add(no, id, line, input, answer)
-	if input.blob == 0 && answer.blob == 0 {
-		return w.plain.add(no, id, line, input.inline, answer.inlineValue())
-	}
-	return w.blobby.add(no, id, line, input.inlineValue(), answer.inlineValue(), input.blobValue(), answer.blobValue())
+	return w.rows.add(integer(w.listID), integer(no), integer(id), integer(line), input.inlineField(), answer.inlineField(), input.blobField(), answer.blobField())
 }

@@ -3,6 +3,7 @@ package store
 import (
 	"context"
 	"errors"
+	"fmt"
 	"time"
 
 	"github.com/gofrs/flock"
@@ -82,7 +83,7 @@ func (r *Recorder) Run() model.Run { return r.run }
 // With none it still shows that the run is alive; the views expect that every few seconds.
 func (r *Recorder) Record(ctx context.Context, batches [][]model.Result) error {
 	run := r.run
-	err := r.store.write(ctx, func(t tx) error {
+	err := r.store.writeBulk(ctx, func(t tx) error {
 		ctx := context.WithoutCancel(ctx) // what has been judged is worth the moment it takes to write
 		w := newResultWriter(t, run.ID, &run.Totals)
 		defer w.Close()
@@ -113,10 +114,17 @@ func (r *Recorder) Finish(ctx context.Context, status model.Status) error {
 
 func (t tx) saveRun(ctx context.Context, run model.Run) error {
 	n := run.Tally
-	return t.exec(ctx, `
+	result, err := t.ExecContext(ctx, `
 		UPDATE runs SET status = ?, heartbeat = ?, ac = ?, unjudged = ?, wa = ?, tle = ?, mle = ?, ole = ?, re = ?, je = ?, reused = ?,
 			scored = ?, total_score = ?, lowest_score = ?, highest_score = ?, time_ns = ?, memory_kb = ?, placements = ?, checksum = ?
 		WHERE id = ?`,
 		run.Status, time.Now().Unix(), n[model.AC], n[model.Unjudged], n[model.WA], n[model.TLE], n[model.MLE], n[model.OLE], n[model.RE], n[model.JE],
 		run.Reused, run.Scored, run.Score, run.LowestScore, run.HighestScore, run.Time, run.MemoryKB, run.Placements, run.Checksum, run.ID)
+	if err != nil {
+		return err
+	}
+	if found, err := result.RowsAffected(); err != nil || found == 1 {
+		return err
+	}
+	return fmt.Errorf("run %d was removed while it ran", run.ID)
 }

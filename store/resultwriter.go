@@ -3,7 +3,6 @@ package store
 import (
 	"bytes"
 	"context"
-	"database/sql/driver"
 	"errors"
 	"math"
 	"time"
@@ -18,24 +17,23 @@ type resultWriter struct {
 	tx         tx
 	runID      int64
 	totals     *model.Totals
-	plain      *inserter // a built-in's results, which have few values to bind
+	plain      *inserter // a built-in's results, which have few columns
 	detailed   *inserter
 	placements *inserter
 
-	// The cases of a batch share these, so they are stored once.
 	lastWorker     string
 	lastStderr     []byte
 	lastStderrBlob int64
 }
 
 func newResultWriter(t tx, runID int64, totals *model.Totals) *resultWriter {
+	// OR FAIL spares SQLite a journal for each statement: any failure ends the whole transaction anyway.
 	const insertResults = "INSERT OR FAIL INTO results (run_id, case_id, case_no, verdict, score, time_ns, output"
 	return &resultWriter{
 		tx: t, runID: runID, totals: totals,
-		plain: newInserter(t, insertResults+") SELECT ?, * FROM (VALUES ROWS)", 6, runID),
-		detailed: newInserter(t, insertResults+`, output_blob, message, worker, wall_ns, memory_kb, exit_code, signal, stderr_blob)
-			SELECT ?, * FROM (VALUES ROWS)`, 14, runID),
-		placements: newInserter(t, "INSERT OR FAIL INTO placements SELECT ?, * FROM (VALUES ROWS)", 8, runID),
+		plain:      newInserter(t, insertResults+")"),
+		detailed:   newInserter(t, insertResults+", output_blob, message, worker, wall_ns, memory_kb, exit_code, signal, stderr_blob)"),
+		placements: newInserter(t, "INSERT OR FAIL INTO placements"),
 	}
 }
 
@@ -46,54 +44,39 @@ func (w *resultWriter) add(ctx context.Context, r *model.Result) error {
 	}
 	r.HasScore = r.HasScore && !math.IsNaN(r.Score) // SQLite would store it as NULL
 	count(w.totals, r, output)
+	run, id := integer(w.runID), integer(r.CaseID)
 	for i, p := range r.Placements {
-		err := w.placements.add(r.CaseID, int64(i+1), string(rune(p.Piece)), int64(p.Turns), int64(p.Col), int64(p.Row), int64(p.Lines), int64(p.Holes))
+		err := w.placements.add(run, id, integer(i+1), text(string(rune(p.Piece))), integer(p.Turns), integer(p.Col), integer(p.Row), integer(p.Lines), integer(p.Holes))
 		if err != nil {
 			return err
 		}
 	}
+	row := append(make([]field, 0, 15), run, id, integer(r.CaseNo), integer(r.Verdict), number(r.Score).when(r.HasScore), integer(r.Time), output.inlineField())
 	if r.Process == nil && r.Message == "" && r.Worker == "" && output.blob == 0 {
-		return w.plain.add(r.CaseID, r.CaseNo, int64(r.Verdict), scoreValue(r), int64(r.Time), output.inline)
+		return w.plain.add(row...)
 	}
-	return w.addDetailed(ctx, r, output)
+	if err := w.putShared(ctx, r); err != nil {
+		return err
+	}
+	row = append(row, output.blobField(), text(r.Message).nonZero(), text(r.Worker).nonZero())
+	if p := r.Process; p != nil {
+		return w.detailed.add(append(row, integer(p.Wall), integer(p.MemoryKB).nonZero(), integer(p.ExitCode).when(p.Signal == ""),
+			text(p.Signal).nonZero(), integer(w.lastStderrBlob).when(len(p.Stderr) > 0))...)
+	}
+	return w.detailed.add(append(row, field{}, field{}, field{}, field{}, field{})...)
 }
 
-func (w *resultWriter) addDetailed(ctx context.Context, r *model.Result, output cell) (err error) {
+// putShared stores a result's worker and stderr, unless they are those of the one before.
+func (w *resultWriter) putShared(ctx context.Context, r *model.Result) (err error) {
 	if r.Worker != "" && r.Worker != w.lastWorker {
 		w.lastWorker = r.Worker
-		if err := w.tx.exec(ctx, "INSERT OR IGNORE INTO run_workers VALUES (?, ?)", w.runID, r.Worker); err != nil {
-			return err
-		}
+		err = w.tx.exec(ctx, "INSERT OR IGNORE INTO run_workers VALUES (?, ?)", w.runID, r.Worker)
 	}
-	var wall, memory, exitCode, signal, stderr driver.Value
-	if p := r.Process; p != nil {
-		wall, memory, signal = int64(p.Wall), orNull(p.MemoryKB), orNull(p.Signal)
-		if p.Signal == "" {
-			exitCode = int64(p.ExitCode)
-		}
-		if len(p.Stderr) > 0 {
-			if !bytes.Equal(p.Stderr, w.lastStderr) {
-				w.lastStderr = p.Stderr
-				if w.lastStderrBlob, err = w.tx.putBlob(ctx, p.Stderr); err != nil {
-					return err
-				}
-			}
-			stderr = w.lastStderrBlob
-		}
+	if p := r.Process; err == nil && p != nil && len(p.Stderr) > 0 && !bytes.Equal(p.Stderr, w.lastStderr) {
+		w.lastStderr = p.Stderr
+		w.lastStderrBlob, err = w.tx.putBlob(ctx, p.Stderr)
 	}
-	return w.detailed.add(r.CaseID, r.CaseNo, int64(r.Verdict), scoreValue(r), int64(r.Time), output.inlineValue(), output.blobValue(),
-		orNull(r.Message), orNull(r.Worker), wall, memory, exitCode, signal, stderr)
-}
-
-func scoreValue(r *model.Result) driver.Value {
-	switch {
-	case !r.HasScore:
-		return nil
-	case r.Score >= 0 && r.Score < 256 && r.Score == math.Trunc(r.Score):
-		return int64(r.Score) // Go boxes a small integer without allocating
-	default:
-		return r.Score
-	}
+	return err
 }
 
 func (w *resultWriter) flush() error {

@@ -38,7 +38,7 @@ func (r revisionRow) layers(ctx context.Context, q queryer) (l layers, err error
 
 // Import creates or revises a set, whole or not at all. It reports whether anything changed.
 func (s *Store) Import(ctx context.Context, in model.Import) (revision model.Revision, changed bool, err error) {
-	err = s.write(ctx, func(t tx) error {
+	err = s.writeBulk(ctx, func(t tx) error {
 		setID, previous, err := t.claimSet(ctx, in)
 		if err != nil {
 			return err
@@ -190,7 +190,7 @@ func (t tx) putRevision(ctx context.Context, setID, number, listID int64, l laye
 		ON CONFLICT (set_id, number) DO UPDATE SET declared = excluded.declared, chosen = excluded.chosen,
 			declared_program = excluded.declared_program, chosen_program = excluded.chosen_program`,
 		setID, number, listID, asJSON(l.Declared), asJSON(l.Chosen), hex.EncodeToString(digest[:]),
-		orNull(declaredProgram), orNull(chosenProgram), t.now)
+		integer(declaredProgram).nonZero(), integer(chosenProgram).nonZero(), t.now)
 }
 
 // detachProgram moves a checker's program to a blob and leaves its name behind.

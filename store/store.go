@@ -80,7 +80,7 @@ func (s *Store) openForWriting(ctx context.Context, file fileState, scripts []st
 	}
 	s.reader = connect(s.path, "mode=rw", patient, queryOnly)
 	// The writer gives up at once and is retried by write, which can say that it is waiting.
-	s.writer = connect(s.path, "mode=rw", "_busy_timeout=0", "_foreign_keys=1", "_synchronous=NORMAL",
+	s.writer = connect(s.path, "mode=rw", "_busy_timeout=0", "_synchronous=NORMAL",
 		"_pragma=journal_size_limit(67108864)", "_pragma=wal_autocheckpoint(4096)")
 	s.writer.SetMaxOpenConns(1)
 	return s.markDeadRuns(ctx)

@@ -29,6 +29,16 @@ type tx struct {
 
 // write runs change in one transaction, waiting for other writers first.
 func (s *Store) write(ctx context.Context, change func(tx) error) error {
+	return s.transact(ctx, "PRAGMA foreign_keys = ON; BEGIN IMMEDIATE", change)
+}
+
+// writeBulk is write for a change that only adds rows, under parents that it has made or looked up
+// in the same transaction. Having SQLite look each parent up again would add half to its time.
+func (s *Store) writeBulk(ctx context.Context, change func(tx) error) error {
+	return s.transact(ctx, "PRAGMA foreign_keys = OFF; BEGIN IMMEDIATE", change)
+}
+
+func (s *Store) transact(ctx context.Context, begin string, change func(tx) error) error {
 	if s.writer == nil {
 		return fmt.Errorf("%s was opened for reading only", s.name)
 	}
@@ -37,7 +47,7 @@ func (s *Store) write(ctx context.Context, change func(tx) error) error {
 		if conn, err = s.writer.Connx(ctx); err != nil {
 			return err
 		}
-		if _, err = conn.ExecContext(context.Background(), "BEGIN IMMEDIATE"); err != nil {
+		if _, err = conn.ExecContext(context.Background(), begin); err != nil {
 			return errors.Join(err, conn.Close())
 		}
 		return nil

@@ -1,0 +1,192 @@
+package store
+
+import (
+	"context"
+	"database/sql/driver"
+	"errors"
+	"math"
+	"strconv"
+	"strings"
+)
+
+const rowsPerStatement = 128
+
+// field is one value of a row to insert. The zero field is NULL.
+type field struct {
+	kind fieldKind
+	bits int64
+	text string
+}
+
+type fieldKind uint8
+
+const (
+	nullKind fieldKind = iota
+	integerKind
+	realKind
+	textKind
+)
+
+func integer[T ~int | ~int64 | ~uint8](n T) field { return field{kind: integerKind, bits: int64(n)} }
+func text(s string) field                         { return field{kind: textKind, text: s} }
+
+// number makes a whole number an integer, as the NUMERIC column that it goes to would.
+func number(x float64) field {
+	if x == math.Trunc(x) && math.Abs(x) < 1<<53 {
+		return integer(int64(x))
+	}
+	return field{kind: realKind, bits: int64(math.Float64bits(x))}
+}
+
+// when is the field if the condition holds, and otherwise NULL.
+func (f field) when(condition bool) field {
+	if condition {
+		return f
+	}
+	return field{}
+}
+
+// nonZero is NULL in place of 0 or an empty text.
+func (f field) nonZero() field { return f.when(f.bits != 0 || f.text != "") }
+
+// Value implements driver.Valuer.
+func (f field) Value() (driver.Value, error) { return f.value(), nil }
+
+func (f field) value() driver.Value {
+	switch f.kind {
+	case integerKind:
+		return f.bits
+	case realKind:
+		return math.Float64frombits(uint64(f.bits))
+	case textKind:
+		return f.text
+	default:
+		return nil
+	}
+}
+
+// How a column's values run through the rows of one statement.
+const (
+	constant = 'c'
+	counting = '+' // each is one more than the last
+	varying  = 'v'
+)
+
+// inserter writes many rows a statement, straight through the driver.
+//
+// Binding a value costs about as much as storing it, and most columns of
+// neighbouring rows are constant or count up. So those are bound once a statement.
+type inserter struct {
+	tx       tx
+	into     string
+	fields   []field // row by row
+	patterns []byte  // one a column
+	args     []driver.NamedValue
+	compiled map[string]driver.Stmt // for full statements, by their patterns
+}
+
+// newInserter takes the start of a statement, such as "INSERT INTO t (a, b)".
+func newInserter(t tx, into string) *inserter {
+	return &inserter{tx: t, into: into, compiled: make(map[string]driver.Stmt)}
+}
+
+func (in *inserter) add(row ...field) error {
+	if in.patterns == nil {
+		in.patterns = make([]byte, len(row))
+	}
+	if in.fields = append(in.fields, row...); len(in.fields) < rowsPerStatement*len(row) {
+		return nil
+	}
+	return in.flush()
+}
+
+func (in *inserter) flush() error {
+	if len(in.fields) == 0 {
+		return nil
+	}
+	rows := len(in.fields) / len(in.patterns)
+	in.bind()
+	in.fields = in.fields[:0]
+	return in.tx.Raw(func(conn any) (err error) {
+		if rows < rowsPerStatement {
+			_, err = conn.(driver.ExecerContext).ExecContext(context.Background(), in.statement(rows), in.args)
+			return err
+		}
+		stmt := in.compiled[string(in.patterns)]
+		if stmt == nil {
+			if stmt, err = conn.(driver.Conn).Prepare(in.statement(rows)); err != nil {
+				return err
+			}
+			in.compiled[string(in.patterns)] = stmt
+		}
+		_, err = stmt.(driver.StmtExecContext).ExecContext(context.Background(), in.args)
+		return err
+	})
+}
+
+// bind finds the patterns and lays out the arguments in the order that statement wants them.
+func (in *inserter) bind() {
+	in.args = in.args[:0]
+	push := func(f field) {
+		in.args = append(in.args, driver.NamedValue{Ordinal: len(in.args) + 1, Value: f.value()})
+	}
+	width := len(in.patterns)
+	for column := range width {
+		if in.patterns[column] = in.pattern(column); in.patterns[column] != varying {
+			push(in.fields[column])
+		}
+	}
+	for row := 0; row < len(in.fields); row += width {
+		for column, pattern := range in.patterns {
+			if pattern == varying {
+				push(in.fields[row+column])
+			}
+		}
+	}
+}
+
+func (in *inserter) pattern(column int) byte {
+	width := len(in.patterns)
+	pattern, step, expected := byte(constant), int64(0), in.fields[column]
+	if second := column + width; second < len(in.fields) && expected.kind == integerKind && in.fields[second].bits != expected.bits {
+		pattern, step = counting, 1
+	}
+	for i := column; i < len(in.fields); i += width {
+		if in.fields[i] != expected {
+			return varying
+		}
+		expected.bits += step
+	}
+	return pattern
+}
+
+// statement is like: INSERT INTO t SELECT ?, ? + column1, column2 FROM (VALUES (0, ?), (1, ?))
+func (in *inserter) statement(rows int) string {
+	var selected, values []string
+	placeholders := ""
+	for _, pattern := range in.patterns {
+		switch pattern {
+		case constant:
+			selected = append(selected, "?")
+		case counting:
+			selected = append(selected, "? + column1")
+		default:
+			placeholders += ",?"
+			selected = append(selected, "column"+strconv.Itoa(1+len(placeholders)/2))
+		}
+	}
+	for row := range rows {
+		values = append(values, "("+strconv.Itoa(row)+placeholders+")")
+	}
+	return in.into + " SELECT " + strings.Join(selected, ", ") + " FROM (VALUES " + strings.Join(values, ",") + ")"
+}
+
+// Close frees the statements. It does not flush.
+func (in *inserter) Close() error {
+	return in.tx.Raw(func(any) (err error) {
+		for _, stmt := range in.compiled {
+			err = errors.Join(err, stmt.Close())
+		}
+		return err
+	})
+}
