@@ -62,7 +62,7 @@ func listFolder(dir string) (sources, executables []string, err error) {
 				return fs.SkipDir
 			}
 		case entry.IsDir():
-		case program.IsSource(file):
+		case program.IsSource(file) || filepath.Ext(file) == ".sh":
 			sources = append(sources, file)
 		default:
 			if info, err := entry.Info(); err == nil && info.Mode().IsRegular() && info.Mode()&0o111 != 0 {

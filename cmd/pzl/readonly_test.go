@@ -1,0 +1,54 @@
+//go:build unix
+
+package main
+
+import (
+	"bytes"
+	"errors"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"syscall"
+	"testing"
+)
+
+// Root may write anywhere, so as root the commands run as nobody.
+func TestReadOnlyArchive(t *testing.T) {
+	t.Parallel()
+	for _, modes := range []struct{ folder, file os.FileMode }{{0o555, 0o444}, {0o555, 0o666}, {0o777, 0o444}} {
+		dir, err := os.MkdirTemp("", "pzl-read-only-") // unlike a test's own folder, others can reach it
+		if err != nil {
+			t.Fatal(err)
+		}
+		t.Cleanup(func() { _ = errors.Join(os.Chmod(dir, 0o700), os.RemoveAll(dir)) })
+		f := folder{t, dir}
+		f.queenSet("cases", 5)
+		f.pzl("run", "cases.in")
+		before, _ := os.ReadFile(f.path("pzl.db"))
+		// A link shares the binary's bytes but not its private folder. A copy could still be open for writing in another test's fork.
+		if err := errors.Join(os.Link(binary(t), f.path("pzl")), os.Chmod(f.path("pzl.db"), modes.file), os.Chmod(dir, modes.folder)); err != nil {
+			t.Fatal(err)
+		}
+		run := func(code int, want string, args ...string) {
+			cmd := exec.Command(f.path("pzl"), args...)
+			if cmd.Dir = dir; os.Geteuid() == 0 {
+				cmd.SysProcAttr = &syscall.SysProcAttr{Credential: &syscall.Credential{Uid: 65534, Gid: 65534}}
+			}
+			if said, err := cmd.CombinedOutput(); exitCode(err) != code || !bytes.Contains(said, []byte(want)) {
+				t.Errorf("modes %v: %v: %v\n%s", modes, args, err, said)
+			}
+		}
+		run(exitOK, "5/5", "runs")
+		run(exitOK, "AC", "show", "cases", "1")
+		run(exitOK, "5", "query", "SELECT count(*) FROM run_results")
+		run(exitOK, "is ok", "verify")
+		run(exitSystem, "read-only", "run", "cases")
+		if modes.folder == 0o555 {
+			run(exitSystem, "read-only", "import", "cases.in", "--db", "new.db")
+		}
+		after, _ := os.ReadFile(f.path("pzl.db"))
+		if side, _ := filepath.Glob(f.path("*.db-*")); len(side) > 0 || !bytes.Equal(before, after) {
+			t.Errorf("modes %v: the archive changed, or has side files: %v", modes, side)
+		}
+	}
+}
