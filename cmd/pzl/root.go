@@ -56,7 +56,7 @@ damaged; 2 bad usage or input; 3 archive or system failure; 130 interrupted.`,
 			a.historyCommand(), a.leaderboardCommand(), a.queryCommand(),
 		}},
 		{"Look after the archive:", []*cobra.Command{a.exportCommand(), a.rmCommand(), a.verifyCommand(), a.backupCommand()}},
-		{"Without an archive:", []*cobra.Command{a.solveCommand(), a.genCommand()}},
+		{"Without an archive:", []*cobra.Command{a.solveCommand(), a.genCommand(), a.workerCommand()}},
 	} {
 		root.AddGroup(&cobra.Group{ID: group.title, Title: group.title})
 		for _, command := range group.commands {

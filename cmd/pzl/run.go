@@ -31,10 +31,11 @@ type runFlags struct {
 	failFast  bool
 	isolate   bool
 	output    table.Options
+	cluster   clusterFlags
 }
 
 // resumeFlags are those that may differ when a run is resumed. The rest are as the run recorded them.
-var resumeFlags = []string{"resume", "jobs", "fail-fast", "format", "db"}
+var resumeFlags = append([]string{"resume", "jobs", "fail-fast", "format", "db"}, clusterFlagNames...)
 
 func (a *app) runCommand() *cobra.Command {
 	var f runFlags
@@ -50,6 +51,7 @@ Programs run with your own rights: this is no sandbox.`,
 		Example: `  pzl run tests/ --engine sol.cpp
   pzl run week3 --engine crush@1 --engine crush@2
   pzl run week3 --engines submissions/ --time-limit 2
+  pzl run week3 --engine sol.cpp --listen :4222
   pzl run --resume 17`,
 		Args: func(cmd *cobra.Command, args []string) error {
 			if f.resume != "" {
@@ -59,6 +61,10 @@ Programs run with your own rights: this is no sandbox.`,
 		},
 		ValidArgsFunction: firstArgument(a.completeSets()),
 		RunE: func(cmd *cobra.Command, args []string) error {
+			if err := f.cluster.check(cmd, a.warn); err != nil {
+				return err
+			}
+			defer f.cluster.close(a.warn)
 			if f.resume != "" {
 				return a.resumeRun(cmd, &f)
 			}
@@ -78,6 +84,7 @@ Programs run with your own rights: this is no sandbox.`,
 	addLimitFlags(cmd, &f.limits)
 	addFormatFlag(cmd, &f.output)
 	f.importing.add(cmd)
+	f.cluster.add(cmd)
 	completeFlag(cmd, "engine", a.completeEngines())
 	completeFlag(cmd, "resume", a.completeRuns())
 	return cmd

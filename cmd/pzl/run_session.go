@@ -93,7 +93,7 @@ func (s *session) runAll(ctx context.Context) error {
 	// A mistake in the second engine should not wait for the first one's run.
 	for _, entry := range s.entries[min(1, s.named):s.named] {
 		_, built, err := s.build(ctx, entry)
-		if err == nil {
+		if built != nil {
 			err = built.Close()
 		}
 		if err != nil {
@@ -130,12 +130,17 @@ func isOwnFault(entry roster.Entry, err error) bool {
 	return errors.Is(err, program.ErrUnavailable)
 }
 
+// build gives no judge for an engine that only the workers can run.
 func (s *session) build(ctx context.Context, entry roster.Entry) (model.Task, *judge.Judge, error) {
 	task, err := entry.Task(ctx, s.archive, s.set, s.flags.limits, s.flags.isolate)
 	if err != nil {
 		return task, nil, err
 	}
 	built, err := judge.New(ctx, task)
+	if s.flags.cluster.wanted() && errors.Is(err, program.ErrUnavailable) {
+		s.warn(fmt.Sprintf("%s is left for the workers to build: %v", entry.Label, err))
+		return task, nil, nil
+	}
 	return task, built, err
 }
 
@@ -160,9 +165,11 @@ func (s *session) judgeOne(ctx context.Context, entry roster.Entry) (model.Run, 
 	if err != nil {
 		return model.Run{}, err
 	}
-	defer built.Close()
-	for _, warning := range built.Warnings() {
-		s.warn(warning)
+	if built != nil {
+		defer built.Close()
+	}
+	if err := s.flags.cluster.connect(ctx, s.tell); err != nil {
+		return model.Run{}, err
 	}
 	recorder, err := s.record(ctx, entry, task)
 	if err != nil {
@@ -170,17 +177,31 @@ func (s *session) judgeOne(ctx context.Context, entry roster.Entry) (model.Run, 
 	}
 	run := recorder.Run()
 	task.Engine = run.Engine.Label()
-	resume := s.command("run", "--resume", strconv.FormatInt(run.ID, 10))
+	resume := s.command(append([]string{"run", "--resume", strconv.FormatInt(run.ID, 10)}, s.flags.cluster.resumeWords()...)...)
 	s.resumeCommand.Store(&resume)
 
-	bar := s.startProgress(task.Engine, run.Tally.Total(), s.selection.Count(s.set.Cases), nil)
-	run, err = runner.Run(ctx, s.archive, recorder, task, runner.Local{Judge: built, Jobs: s.flags.jobs},
+	executor, workers, done := s.executor(task, built)
+	defer done()
+	bar := s.startProgress(task.Engine, run.Tally.Total(), s.selection.Count(s.set.Cases), workers)
+	run, err = runner.Run(ctx, s.archive, recorder, task, executor,
 		runner.Options{FailFast: s.flags.failFast, Progress: bar.update})
 	if bar.stop(); err != nil {
 		return run, fmt.Errorf("%w\nRun %d has stopped; finish it with: %s", err, run.ID, resume)
 	}
 	s.resumeCommand.Store(nil)
 	return run, nil
+}
+
+// executor is what judges a run: the workers if there is a server, or else this machine.
+func (s *session) executor(task model.Task, built *judge.Judge) (_ runner.Executor, workers func() string, done func()) {
+	if coordinator := s.flags.cluster.coordinator; coordinator != nil {
+		spread := coordinator.NewRun(task)
+		return spread, spread.Workers, spread.Close
+	}
+	for _, warning := range built.Warnings() {
+		s.warn(warning)
+	}
+	return runner.Local{Judge: built, Jobs: s.flags.jobs}, nil, func() {}
 }
 
 // record starts the run in the archive, or takes over the one being resumed.

@@ -1,0 +1,127 @@
+package cluster
+
+import (
+	"crypto/sha256"
+	"crypto/tls"
+	"crypto/x509"
+	"encoding/hex"
+	"errors"
+	"net"
+	"net/url"
+	"os"
+	"slices"
+	"strings"
+
+	"github.com/nats-io/nats.go"
+
+	"pzl/internal/fault"
+)
+
+var errWrongPin = errors.New("its certificate is not the one that --pin names")
+
+// Access is how to reach a NATS server or cluster.
+type Access struct {
+	URLs  string // separated by commas; each may hold a token, or a user and password
+	Token string
+	Creds string // a NATS credentials file
+	Pin   string // of the server's certificate
+	CA    string // a file of certificates to trust in place of the system's
+}
+
+// Redacted is the URLs with a placeholder for each secret in them.
+func (a Access) Redacted() string {
+	servers, _ := a.servers() // malformed URLs are left out whole
+	var all []string
+	for _, server := range servers {
+		if _, has := server.User.Password(); has {
+			server.User = url.UserPassword("USER", "PASSWORD")
+		} else if server.User != nil {
+			server.User = url.User("TOKEN")
+		}
+		all = append(all, server.String())
+	}
+	return strings.Join(all, ",")
+}
+
+func (a Access) servers() (servers []*url.URL, err error) {
+	for text := range strings.SplitSeq(a.URLs, ",") {
+		if text = strings.TrimSuffix(strings.TrimSpace(text), "/"); !strings.Contains(text, "://") {
+			text = "nats://" + text
+		}
+		server, err := url.Parse(text)
+		// The message leaves the URL out, since it may hold a password.
+		if err != nil || server.Scheme != "nats" && server.Scheme != "tls" || server.Hostname() == "" ||
+			server.Path+server.RawQuery+server.Fragment != "" {
+			return nil, fault.Inputf("--server: expected nats://HOST:PORT or tls://HOST:PORT, or several with commas between; " +
+				"in a password, write any of /?#,%% as a %%-escape")
+		}
+		servers = append(servers, server)
+	}
+	return servers, nil
+}
+
+// secret proves who is connecting. One in a URL comes before the token.
+func (a Access) secret(servers []*url.URL) (nats.Option, error) {
+	if a.Creds != "" {
+		if _, err := os.ReadFile(a.Creds); err != nil {
+			return nil, fault.Inputf("--creds: %v", err)
+		}
+		return nats.UserCredentials(a.Creds), nil
+	}
+	if a.Token == "" && slices.ContainsFunc(servers, func(server *url.URL) bool { return server.User == nil }) {
+		return nil, fault.Inputf("nothing connects without a secret: set %s to the server's token, or give --creds", TokenVariable)
+	}
+	return nats.Token(a.Token), nil
+}
+
+// transport insists on TLS unless every server is on this machine, so that no secret crosses a network in the clear.
+func (a Access) transport(servers []*url.URL) (nats.Option, error) {
+	config := &tls.Config{MinVersion: tls.VersionTLS12}
+	switch {
+	case a.Pin != "":
+		pin := strings.ToLower(strings.TrimSpace(a.Pin))
+		if decoded, err := hex.DecodeString(pin); err != nil || len(decoded) != sha256.Size {
+			return nil, fault.Inputf("--pin %s: expected the 64 hexadecimal digits that the coordinator printed", a.Pin)
+		}
+		config.InsecureSkipVerify = true // the pin takes the place of a chain and a name
+		config.VerifyConnection = func(state tls.ConnectionState) error {
+			if pinOf(state.PeerCertificates[0]) != pin {
+				return errWrongPin
+			}
+			return nil
+		}
+	case a.CA != "":
+		certificates, err := os.ReadFile(a.CA)
+		if err != nil {
+			return nil, fault.Inputf("--tls-ca: %v", err)
+		}
+		if config.RootCAs = x509.NewCertPool(); !config.RootCAs.AppendCertsFromPEM(certificates) {
+			return nil, fault.Inputf("--tls-ca: %s holds no PEM certificate", a.CA)
+		}
+	case !slices.ContainsFunc(servers, func(server *url.URL) bool { return server.Scheme == "tls" || !isLoopback(server.Hostname()) }):
+		// The cluster's other servers may be anywhere.
+		return nats.IgnoreDiscoveredServers(), nil
+	}
+	return nats.Secure(config), nil
+}
+
+func isLoopback(host string) bool {
+	return strings.EqualFold(host, "localhost") || net.ParseIP(host).IsLoopback()
+}
+
+// refusal explains a failure to connect that waiting will not cure, and is nil for any other.
+func (a Access) refusal(err error) error {
+	_, untrusted := errors.AsType[*tls.CertificateVerificationError](err)
+	switch server := a.Redacted(); {
+	case errors.Is(err, nats.ErrAuthorization), errors.Is(err, nats.ErrAuthExpired), errors.Is(err, nats.ErrAuthRevoked),
+		errors.Is(err, nats.ErrAccountAuthExpired):
+		return fault.Inputf("%s refused the token or credentials; %s must be the server's own token", server, TokenVariable)
+	case errors.Is(err, errWrongPin):
+		return fault.Inputf("%s was sent no secret: %v", server, errWrongPin)
+	case untrusted:
+		return fault.Inputf("%s was sent no secret: %v; give the --pin that the coordinator printed, or --tls-ca", server, err)
+	case errors.Is(err, nats.ErrSecureConnWanted):
+		return fault.Inputf("%s was sent no secret: it offers no TLS, which is needed beyond loopback and with tls://, --pin or --tls-ca", server)
+	}
+	return nil
+}

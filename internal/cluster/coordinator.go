@@ -1,0 +1,158 @@
+package cluster
+
+import (
+	"context"
+	"crypto/rand"
+	"encoding/json"
+	"fmt"
+	"time"
+
+	"github.com/nats-io/nats.go"
+	"github.com/nats-io/nats.go/jetstream"
+
+	"pzl/internal/model"
+)
+
+// DefaultRedeliverAfter is how long a worker may be silent before its work goes to another.
+const DefaultRedeliverAfter = 15 * time.Second
+
+// Coordinator hands runs to workers through one server. It judges nothing itself.
+type Coordinator struct {
+	link   *link
+	timing timing
+	tell   func(string)
+}
+
+// Connect reaches an existing server. Tell gets the news of workers, from any goroutine.
+func Connect(ctx context.Context, access Access, redeliverAfter time.Duration, tell func(string)) (*Coordinator, error) {
+	l, err := dial(ctx, access, tell)
+	if err != nil {
+		return nil, err
+	}
+	return &Coordinator{link: l, timing: timing(redeliverAfter), tell: tell}, nil
+}
+
+// Connect is the package's Connect for the embedded server, which is reached without a socket.
+func (s *Server) Connect(redeliverAfter time.Duration, tell func(string)) (*Coordinator, error) {
+	l := &link{}
+	// The default handler would print what the failed call reports anyway.
+	quiet := nats.ErrorHandler(func(*nats.Conn, *nats.Subscription, error) {})
+	if err := l.connect("", nats.InProcessServer(s.nats), nats.Token(s.Access.Token), quiet); err != nil {
+		return nil, err
+	}
+	return &Coordinator{link: l, timing: timing(redeliverAfter), tell: tell}, nil
+}
+
+// Close hangs up. Every Run must have been closed.
+func (c *Coordinator) Close() { c.link.close() }
+
+// Run is one task on offer to the workers. It is a runner.Executor, for one Execute.
+type Run struct {
+	queue  *queue
+	task   model.Task
+	notice notice
+	crew   *crew
+}
+
+// NewRun prepares a run. Nothing is sent before its Execute.
+func (c *Coordinator) NewRun(task model.Task) *Run {
+	q := &queue{link: c.link, timing: c.timing, run: rand.Text()}
+	return &Run{
+		queue:  q,
+		task:   task,
+		notice: notice{Protocol: protocol, Run: q.run, Engine: task.Engine, RedeliverAfter: q.redelivery()},
+		crew:   newCrew(task.Engine, q.redelivery(), c.tell),
+	}
+}
+
+// Workers describes who is at work, for a progress line.
+func (r *Run) Workers() string { return r.crew.String() }
+
+// Close tells the workers to drop the run, and removes its streams. It is apart from Execute
+// so that the last results can be acknowledged, and the last commit does not wait for it.
+func (r *Run) Close() {
+	ctx, cancel := context.WithTimeout(context.Background(), farewellTimeout)
+	defer cancel()
+	r.notice.Over = true
+	_ = r.announce(ctx) // workers also drop a run that falls silent
+	r.queue.remove(ctx, streamPrefix+r.queue.run)
+}
+
+// prepare makes the queue and puts the order in it.
+func (r *Run) prepare(ctx context.Context) error {
+	q := r.queue
+	q.sweep(ctx)
+	p, err := newProbe(ctx, r.task)
+	if err != nil {
+		return err
+	}
+	body, err := encode(order{Task: r.task, Probe: p})
+	if err != nil {
+		return err
+	}
+	r.notice.Order, r.notice.OrderSize = digestOf(body), int64(len(body))
+	if err := q.retry(ctx, func() error { return q.create(ctx) }); err != nil {
+		return fmt.Errorf("making the run's queue on the server: %w", err)
+	}
+	return q.upload(ctx, r.notice.Order, model.Content{Bytes: body})
+}
+
+func (r *Run) announce(ctx context.Context) (err error) {
+	msg := nats.NewMsg(subject(r.queue.run, topicNotice))
+	msg.Header.Set(jetstream.MsgRollup, jetstream.MsgRollupSubject)
+	if msg.Data, err = json.Marshal(r.notice); err != nil {
+		return err
+	}
+	// Workers listen on this subject too, so a stream that is gone shows as a timeout.
+	ctx, cancel := context.WithTimeout(ctx, r.queue.redelivery())
+	defer cancel()
+	_, err = r.queue.js.PublishMsg(ctx, msg)
+	return err
+}
+
+// advertise announces the run and follows its workers, until ctx ends or the server is lost.
+func (r *Run) advertise(ctx context.Context) error {
+	q := r.queue
+	statuses, err := q.conn.Subscribe(subject(q.run, topicStatus), func(msg *nats.Msg) {
+		var s status
+		if json.Unmarshal(msg.Data, &s) == nil {
+			r.crew.hear(s)
+		}
+	})
+	if err != nil {
+		return err
+	}
+	defer statuses.Unsubscribe() //nolint:errcheck // fails only once the connection is closed
+	greeted := make(chan struct{}, 1)
+	hellos, err := q.conn.Subscribe(subjectHello, func(*nats.Msg) { signal(greeted) })
+	if err != nil {
+		return err
+	}
+	defer hellos.Unsubscribe() //nolint:errcheck // likewise
+	ticker := time.NewTicker(q.beat())
+	defer ticker.Stop()
+	for {
+		if err := q.retry(ctx, func() error { return r.announce(ctx) }); err != nil {
+			return fmt.Errorf("lost the server, or the run's queue on it: %w", err)
+		}
+		// Every worker answers every notice, so a crowd that joins at once shares a few.
+		_ = sleep(ctx, q.beat()/20)
+		select {
+		case <-ticker.C:
+			r.crew.review()
+		case <-greeted:
+		case err := <-q.refused:
+			return err
+		case <-ctx.Done():
+			return ctx.Err()
+		}
+	}
+}
+
+// signal wakes whoever waits on a channel with room for one, now or later.
+func signal(wake chan<- struct{}) {
+	select {
+	case wake <- struct{}{}:
+	default:
+	}
+}

@@ -1,0 +1,124 @@
+package cluster
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"net/url"
+	"strings"
+	"time"
+
+	"github.com/nats-io/nats.go"
+	"github.com/nats-io/nats.go/jetstream"
+
+	"pzl/internal/fault"
+)
+
+const (
+	dialTimeout = 10 * time.Second
+	retryPause  = 200 * time.Millisecond
+	// farewellTimeout bounds the last words to a server, so that Ctrl-C is quick even if it has gone.
+	farewellTimeout = 250 * time.Millisecond
+)
+
+// link is a connection that comes back by itself after a break.
+type link struct {
+	conn *nats.Conn
+	js   jetstream.JetStream
+	// refused gets the reason when a server that came back will have no more of this client.
+	refused   chan error
+	transport nats.Option
+}
+
+// dial waits for a server that is not up yet, and gives up on one that refuses.
+func dial(ctx context.Context, access Access, tell func(string)) (*link, error) {
+	servers, err := access.servers()
+	if err != nil {
+		return nil, err
+	}
+	secret, err := access.secret(servers)
+	if err != nil {
+		return nil, err
+	}
+	l := &link{refused: make(chan error, 1)}
+	if l.transport, err = access.transport(servers); err != nil {
+		return nil, err
+	}
+	noteRefusal := func(_ *nats.Conn, err error) {
+		if err = access.refusal(err); err != nil && len(l.refused) == 0 {
+			l.refused <- err
+		}
+	}
+	var urls []string
+	for _, server := range servers {
+		urls = append(urls, server.String())
+	}
+	for told := false; ; told = true {
+		err := l.connect(strings.Join(urls, ","), secret, l.transport, nats.ReconnectErrHandler(noteRefusal), nats.ErrorHandler(
+			func(conn *nats.Conn, _ *nats.Subscription, err error) { noteRefusal(conn, err) }))
+		if err == nil {
+			break
+		}
+		if refusal := access.refusal(err); refusal != nil {
+			return nil, refusal
+		}
+		if !told {
+			tell(fmt.Sprintf("Waiting for the server at %s (%v)", access.Redacted(), err))
+		}
+		if err := sleep(ctx, retryPause); err != nil {
+			return nil, err
+		}
+	}
+	if err = l.checkGuarded(); err == nil {
+		if _, err = l.js.AccountInfo(ctx); errors.Is(err, jetstream.ErrJetStreamNotEnabled) || errors.Is(err, jetstream.ErrJetStreamNotEnabledForAccount) {
+			err = fault.Inputf("%s has no JetStream for this account; start nats-server with -js", access.Redacted())
+		} else {
+			err = nil // a cluster that is still electing its leader will do
+		}
+	}
+	if err != nil {
+		l.conn.Close()
+		return nil, err
+	}
+	return l, nil
+}
+
+func (l *link) connect(urls string, options ...nats.Option) (err error) {
+	l.conn, err = nats.Connect(urls, append(options, nats.Name("pzl"), nats.Timeout(dialTimeout), nats.PingInterval(10*time.Second),
+		nats.MaxReconnects(-1), nats.ReconnectWait(retryPause), nats.ReconnectJitter(retryPause/2, retryPause/2))...)
+	if err == nil {
+		l.js, err = jetstream.New(l.conn)
+	}
+	return err
+}
+
+// checkGuarded refuses a server that lets anyone in, by trying to get in as anyone.
+func (l *link) checkGuarded() error {
+	server, err := url.Parse(l.conn.ConnectedUrl())
+	if err != nil || server.Host == "" {
+		return nil //nolint:nilerr // there is no server to ask while the connection is down
+	}
+	server.User = nil
+	if stranger, err := nats.Connect(server.String(), l.transport, nats.NoReconnect()); err == nil {
+		stranger.Close()
+		return fault.Inputf("%s lets anyone in without a secret, and workers execute what they are sent; "+
+			"start nats-server with --auth or with users", server)
+	}
+	return nil
+}
+
+func (l *link) close() {
+	if l.conn.IsConnected() {
+		_ = l.conn.FlushTimeout(farewellTimeout) // whatever is lost, the redelivery wait makes good
+	}
+	l.conn.Close()
+}
+
+func sleep(ctx context.Context, pause time.Duration) error {
+	select {
+	case <-time.After(pause):
+		return nil
+	case <-ctx.Done():
+		return ctx.Err()
+	}
+}
