@@ -100,7 +100,7 @@ func CaseFacts(c model.StoredCase, attempt *Attempt) []Fact {
 	if r.HasScore {
 		verdict += ", score " + human.Score(r.Score)
 	}
-	run := fmt.Sprintf("%d, %s", attempt.Run.ID, attempt.Run.Engine.Label())
+	run := fmt.Sprintf("%s, run %d", attempt.Run.Engine.Label(), attempt.Run.ID)
 	if r.ReusedFrom != 0 {
 		run += fmt.Sprintf(", reused from run %d", r.ReusedFrom)
 	}
@@ -111,7 +111,7 @@ func CaseFacts(c model.StoredCase, attempt *Attempt) []Fact {
 	if p := r.Process; p != nil {
 		cost += fmt.Sprintf(", %s wall, %s memory, %s", human.Duration(p.Wall), human.Memory(p.MemoryKB), cmp.Or(p.Signal, fmt.Sprintf("exit code %d", p.ExitCode)))
 	}
-	facts = append(facts, Fact{"Run", run}, Fact{"Verdict", verdict})
+	facts = append(facts, Fact{"Engine", run}, Fact{"Verdict", verdict})
 	if r.Message != "" {
 		facts = append(facts, Fact{"Why", r.Message})
 	}

@@ -1,0 +1,70 @@
+package main
+
+import (
+	"os"
+	"os/exec"
+	"regexp"
+	"strings"
+	"testing"
+)
+
+func fencedBlocks(t *testing.T, file, language string) (blocks []string) {
+	text, err := os.ReadFile(file)
+	if err != nil {
+		t.Fatal(err)
+	}
+	for _, match := range regexp.MustCompile("(?s)```"+language+"\n(.*?)```").FindAllSubmatch(text, -1) {
+		blocks = append(blocks, string(match[1]))
+	}
+	if len(blocks) == 0 {
+		t.Fatalf("%s has no %s block", file, language)
+	}
+	return blocks
+}
+
+var measurements = regexp.MustCompile(`[\d.]+ (ns|µs|ms|s|KiB|MiB)\b|[\d.]+×: .*`)
+
+// steady drops what differs from one run to the next: times, memory, and the padding around them.
+func steady(output string) string {
+	return strings.Join(strings.Fields(measurements.ReplaceAllString(output, "#")), " ")
+}
+
+func TestReadmeSession(t *testing.T) {
+	t.Parallel()
+	for _, tool := range []string{"gcc", "sh"} {
+		if _, err := exec.LookPath(tool); err != nil {
+			t.Skipf("%s is not installed", tool)
+		}
+	}
+	f := newFolder(t)
+	if err := os.CopyFS(f.path("examples"), os.DirFS("../../examples")); err != nil {
+		t.Fatal(err)
+	}
+	for _, step := range strings.Split("\n"+fencedBlocks(t, "../../README.md", "console")[0], "\n$ ")[1:] {
+		command, want, _ := strings.Cut(step, "\n")
+		shell := exec.Command("sh", "-c", command)
+		shell.Dir = f.dir
+		got, err := shell.CombinedOutput()
+		if steady(string(got)) != steady(want) || (err != nil) != strings.Contains(want, "Look closer") {
+			t.Errorf("$ %s\n%s%v\nThe README has:\n%s", command, got, err, want)
+		}
+	}
+}
+
+func TestDocumentedQueriesFindRowsInTheDemo(t *testing.T) {
+	t.Parallel()
+	f := newFolder(t)
+	f.pzl("demo")
+	for _, query := range fencedBlocks(t, "../../docs/archive.md", "sql") {
+		if f.rows(query) == "" {
+			t.Errorf("no rows from:\n%s", query)
+		}
+	}
+	manual, _ := os.ReadFile("../../docs/archive.md")
+	for _, view := range []string{"set_cases", "run_summaries", "run_results", "run_placements"} {
+		columns := strings.ReplaceAll(f.rows("SELECT name FROM pragma_table_info('"+view+"')"), " / ", "`, `")
+		if !strings.Contains(string(manual), "| `"+columns+"` |") {
+			t.Errorf("docs/archive.md does not list the columns of %s: %s", view, columns)
+		}
+	}
+}
