@@ -53,7 +53,7 @@ damaged; 2 bad usage or input; 3 archive or system failure; 130 interrupted.`,
 		{"Run:", []*cobra.Command{a.demoCommand(), a.importCommand(), a.runCommand(), a.blessCommand(), a.editCommand(), a.engineCommand()}},
 		{"Look:", []*cobra.Command{
 			a.setsCommand(), a.enginesCommand(), a.runsCommand(), a.resultsCommand(), a.showCommand(), a.compareCommand(),
-			a.historyCommand(), a.leaderboardCommand(), a.queryCommand(),
+			a.historyCommand(), a.leaderboardCommand(), a.queryCommand(), a.serveCommand(), a.reportCommand(),
 		}},
 		{"Look after the archive:", []*cobra.Command{a.exportCommand(), a.rmCommand(), a.verifyCommand(), a.backupCommand()}},
 		{"Without an archive:", []*cobra.Command{a.solveCommand(), a.genCommand(), a.workerCommand()}},

@@ -1,0 +1,159 @@
+package web
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"pzl/internal/human"
+	"pzl/internal/model"
+	"pzl/internal/report"
+	"pzl/internal/roster"
+	"pzl/internal/safetext"
+)
+
+// maxListedBytes bounds the source on a page, and the difference too.
+const maxListedBytes = 256 << 10
+
+type enginesView struct {
+	layout
+	Engines []engineRow
+	Pager   pager
+}
+
+type engineRow struct {
+	model.EngineVersion
+	About string
+}
+
+func enginesPage(r *request) (view, error) {
+	all, err := r.archive.Engines(r.ctx)
+	if err != nil {
+		return nil, err
+	}
+	slices.Reverse(all)
+	engines, p, err := paginate(r, all)
+	v := enginesView{layout: layout{Template: "engines", Title: "Engines", Section: "Engines"}, Pager: p}
+	for _, e := range engines {
+		v.Engines = append(v.Engines, engineRow{e, about(e)})
+	}
+	return v, err
+}
+
+func about(e model.EngineVersion) string {
+	if entry, ok := roster.Builtin(e.Label()); ok && e.Builtin {
+		return entry.About
+	}
+	if !e.Kept {
+		return "a bare command, not kept"
+	}
+	return e.Origin
+}
+
+type engineView struct {
+	layout
+	Engine       model.EngineVersion
+	Facts        []report.Fact
+	Older, Newer *model.EngineVersion
+	Diff         *listing
+	Files        []listing
+	Runs         runTable
+	Pager        pager
+}
+
+// listing is a source file or a unified diff.
+type listing struct {
+	Name  string
+	Lines []listedLine
+	Cut   string // says how to see the rest
+}
+
+type listedLine struct{ Class, Text string }
+
+func enginePage(r *request) (view, error) {
+	name, err := r.required("name")
+	if err != nil {
+		return nil, err
+	}
+	e, err := roster.Find(r.ctx, r.archive, name)
+	if err != nil {
+		return nil, err
+	}
+	v := engineView{layout: layout{Template: "engine", Title: e.Label(), Section: "Engines", Trail: []link{{"Engines", "/engines"}}}, Engine: e}
+	if e.Builtin {
+		v.Facts = given(fact("About", about(e)), fact("Source", "built into pzl, so the archive holds none"))
+	} else if err := v.addSource(r); err != nil {
+		return nil, err
+	}
+	runs, err := r.archive.Runs(r.ctx, model.RunFilter{EngineName: e.Name, Version: e.Version})
+	if err != nil {
+		return nil, err
+	}
+	slices.Reverse(runs)
+	v.Runs.Runs, v.Pager, err = paginate(r, runs)
+	return v, err
+}
+
+func (v *engineView) addSource(r *request) error {
+	e := v.Engine
+	program, err := r.archive.Program(r.ctx, e)
+	if err != nil {
+		return err
+	}
+	v.Facts = given(append(report.ProgramFacts(program),
+		fact("Added", human.Moment(e.CreatedAt)), fact("From", e.Origin), fact("Git commit", e.GitCommit))...)
+	room := maxListedBytes
+	for _, file := range program.Files {
+		text := report.FileText(file)
+		v.Files = append(v.Files, newListing(file.Name, text, room, r.command("engine", "show", e.Label())))
+		room = max(0, room-len(text))
+	}
+	all, err := r.archive.Engines(r.ctx)
+	for i, other := range all {
+		switch {
+		case other.Name != e.Name || other.Builtin:
+		case other.ID < e.ID:
+			v.Older = &all[i]
+		case other.ID > e.ID && v.Newer == nil:
+			v.Newer = &all[i]
+		}
+	}
+	if err != nil || v.Older == nil {
+		return err
+	}
+	older, err := r.archive.Program(r.ctx, *v.Older)
+	if err != nil {
+		return err
+	}
+	diff := report.ProgramDiff(v.Older.Label(), older, e.Label(), program)
+	v.Diff = new(newListing("", diff, maxListedBytes, r.command("engine", "diff", v.Older.Label(), e.Label())))
+	markDiff(v.Diff.Lines)
+	return nil
+}
+
+func newListing(name, text string, room int, command string) listing {
+	l := listing{Name: name}
+	if len(text) > room {
+		l.Cut = fmt.Sprintf("Only %s of %s is shown. For all of it: %s", human.Bytes(int64(room)), human.Bytes(int64(len(text))), command)
+		text = text[:room]
+	}
+	for line := range strings.Lines(text) {
+		l.Lines = append(l.Lines, listedLine{Text: safetext.Block(strings.TrimSuffix(line, "\n"))})
+	}
+	return l
+}
+
+func markDiff(lines []listedLine) {
+	starts := func(i int, prefix string) bool { return i < len(lines) && strings.HasPrefix(lines[i].Text, prefix) }
+	for i := range lines {
+		switch {
+		// A removed line may itself start with dashes, so a file's heading is told by what follows it.
+		case starts(i, "@@"), starts(i, "+++ ") && starts(i+1, "@@"), starts(i, "--- ") && starts(i+1, "+++ ") && starts(i+2, "@@"):
+			lines[i].Class = "hunk"
+		case starts(i, "+"):
+			lines[i].Class = "added"
+		case starts(i, "-"):
+			lines[i].Class = "removed"
+		}
+	}
+}

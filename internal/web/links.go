@@ -1,0 +1,43 @@
+package web
+
+import (
+	"fmt"
+	"net/url"
+	"strconv"
+
+	"pzl/internal/model"
+)
+
+// These addresses are promised for ever. Names go in the query, never in the
+// path, where a browser would resolve a name such as ".." however it was escaped.
+
+func setURL(name string) string { return "/set?name=" + url.QueryEscape(name) }
+
+func casesURL(set string) string { return "/cases?set=" + url.QueryEscape(set) }
+
+func caseURL(set string, no int64) string {
+	return fmt.Sprintf("/case?set=%s&no=%d", url.QueryEscape(set), no)
+}
+
+func runsURL(set string) string { return "/runs?set=" + url.QueryEscape(set) }
+
+func runURL(id int64) string { return fmt.Sprintf("/runs/%d", id) }
+
+func runCaseURL(id, no int64) string { return fmt.Sprintf("/runs/%d/cases/%d", id, no) }
+
+func engineURL(e model.EngineVersion) string { return "/engine?name=" + url.QueryEscape(e.Label()) }
+
+func compareURL(ids ...int64) string {
+	query := url.Values{}
+	for _, id := range ids {
+		query.Add("run", strconv.FormatInt(id, 10))
+	}
+	return "/compare?" + query.Encode()
+}
+
+// link is a text that leads somewhere, unless its URL is empty.
+type link struct{ Text, URL string }
+
+func setLink(name string) link { return link{name, setURL(name)} }
+
+func runLink(id int64) link { return link{fmt.Sprintf("Run %d", id), runURL(id)} }

@@ -1,0 +1,228 @@
+package web
+
+import (
+	"cmp"
+	"fmt"
+	"math"
+	"slices"
+	"strings"
+
+	"pzl/internal/human"
+	"pzl/internal/model"
+	"pzl/internal/report"
+)
+
+const (
+	plotHeight = 340
+	plotBelow  = 46
+	maxBars    = 30
+)
+
+// measure is what a pair of plots shows of each case.
+type measure struct {
+	name        string
+	unit        unit
+	differences *report.Histogram
+	value       func(*model.Outcome) (_ float64, known bool)
+	// gain says how good a difference is. It is nil where neither way is better.
+	gain func(difference float64) float64
+	note string
+}
+
+// plotPair is a scatter plot and a histogram of one measure.
+type plotPair struct {
+	Name   string
+	Charts []chart
+}
+
+// plotter draws a later run against the baseline.
+type plotter struct {
+	baseline, later string
+	spread          *report.Spread
+	shared          int64
+	caseURL         func(no int64) string
+}
+
+// plots puts first the measure that says most: the score, unless it is an exact set's and never differs.
+func (p plotter) plots(scale report.Scale) (pairs []plotPair) {
+	scored := scale.Objective.Scored()
+	scores := measure{name: "value", unit: scoreUnit, differences: &p.spread.Scores, value: func(o *model.Outcome) (float64, bool) {
+		return scale.Value(o), scored || o.HasScore
+	}}
+	if scored {
+		scores.name, scores.gain = "score", scale.Gain
+	}
+	times := measure{
+		name: "CPU time", unit: timeUnit, differences: &p.spread.Times, note: "Cases that ran in one batch share its time equally.",
+		value: func(o *model.Outcome) (float64, bool) { return float64(o.Time), true },
+	}
+	measures := []measure{times}
+	if scored || p.spread.Scores.NonZero > 0 {
+		measures = []measure{scores, times}
+	}
+	for _, m := range measures {
+		pairs = append(pairs, plotPair{m.name, []chart{p.scatter(m), p.histogram(m)}})
+	}
+	return pairs
+}
+
+// symbols are the sorts of point, in the order they are drawn, so that the last lie on top.
+var symbols = []mark{
+	plainPoint:     {layer: layer{"point level", dotShape}, link: link{Text: "other cases"}},
+	betterPoint:    {layer: layer{"point good", "m0-5l4.8 8.4h-9.6z"}, link: link{Text: "better"}},
+	worsePoint:     {layer: layer{"point bad", "m0 5l4.8-8.4h-9.6z"}, link: link{Text: "worse"}},
+	fixedPoint:     {layer: layer{"point good", "m-1.7-6h3.4v4.3h4.3v3.4h-4.3v4.3h-3.4v-4.3h-4.3v-3.4h4.3z"}, link: link{Text: "fixed"}},
+	regressedPoint: {layer: layer{"point bad", "m0-2.4l3-3l2.4 2.4l-3 3l3 3l-2.4 2.4l-3-3l-3 3l-2.4-2.4l3-3l-3-3l2.4-2.4z"}, link: link{Text: "regressed"}},
+}
+
+const (
+	plainPoint = iota
+	betterPoint
+	worsePoint
+	fixedPoint
+	regressedPoint
+)
+
+type point struct {
+	symbol        int
+	caseNo        int64
+	before, after float64
+}
+
+func (m measure) points(cases []report.Difference) (points []point) {
+	for _, d := range cases {
+		before, hadOne := m.value(&d.Before)
+		after, hasOne := m.value(&d.After)
+		p := point{plainPoint, d.After.CaseNo, before, after}
+		switch {
+		case !hadOne || !hasOne:
+			continue
+		case d.Change == report.Regressed:
+			p.symbol = regressedPoint
+		case d.Change == report.Fixed:
+			p.symbol = fixedPoint
+		case m.gain != nil && m.gain(after-before) > 0:
+			p.symbol = betterPoint
+		case m.gain != nil && m.gain(after-before) < 0:
+			p.symbol = worsePoint
+		}
+		points = append(points, p)
+	}
+	slices.SortFunc(points, func(a, b point) int { return cmp.Or(a.symbol-b.symbol, cmp.Compare(a.caseNo, b.caseNo)) })
+	return points
+}
+
+func (p plotter) scatter(m measure) chart {
+	title := capital(m.name) + " of each case"
+	points := m.points(p.spread.Cases)
+	if len(points) == 0 {
+		return chart{Title: title, Note: "No case to plot."}
+	}
+	low, high := math.Inf(1), math.Inf(-1)
+	for _, at := range points {
+		low, high = min(low, at.before, at.after), max(high, at.before, at.after)
+	}
+	both := fittingAxis(low, high, m.unit)
+	if both.log {
+		title += " (log scale)"
+	}
+	c := newChart(title, plotHeight, plotBelow, both, ending(p.later, 36))
+	c.addXAxis(both, ending(p.baseline, 40))
+	c.line("diagonal", c.left, c.bottom, c.right, c.top)
+	hidden := p.addPoints(&c, both, m, points)
+
+	notes := []string{"On the dashed line the two are equal."}
+	if sampled := p.spread.Sampled; int64(sampled) < p.shared {
+		notes = append(notes, fmt.Sprintf("A sample of %s of the %s cases", human.Count(sampled), human.Count(p.shared)))
+		if more := len(p.spread.Cases) - sampled; more > 0 {
+			notes[1] += ", and " + human.Count(more) + " that changed"
+		}
+		notes[1] += "."
+	}
+	if len(points) < len(p.spread.Cases) {
+		notes = append(notes, "Cases with no "+m.name+" in one of the runs are left out.")
+	}
+	if hidden > 0 {
+		notes = append(notes, "Cases on the same spot share a point.")
+	}
+	c.Note = strings.Join(append(notes, m.note), " ")
+	return c
+}
+
+// addPoints draws points of one sort on one spot as the first of them, and returns how many that hid.
+func (p plotter) addPoints(c *chart, both axis, m measure, points []point) (hidden int) {
+	var others []int
+	drawn := make(map[string]int)
+	for _, at := range points {
+		symbol := symbols[at.symbol]
+		if len(c.Legend) == 0 || c.Legend[0] != symbol {
+			c.Legend = slices.Insert(c.Legend, 0, symbol)
+		}
+		symbol.Path = moveTo(math.Round(c.x(both.share(at.before))), math.Round(c.y(both.share(at.after)))) + symbol.Path
+		symbol.link = link{fmt.Sprintf("Case %d: %s → %s", at.caseNo, m.unit.exact(at.before), m.unit.exact(at.after)), p.caseURL(at.caseNo)}
+		if i, taken := drawn[symbol.Path]; taken {
+			if others[i]++; c.Marks[i].URL == "" && symbol.URL != "" {
+				c.Marks[i] = symbol
+			}
+			continue
+		}
+		drawn[symbol.Path] = len(c.Marks)
+		c.Marks, others = append(c.Marks, symbol), append(others, 0)
+	}
+	for i, count := range others {
+		if hidden += count; count > 0 {
+			c.Marks[i].Text += ", and " + human.Count(count) + " more here"
+		}
+	}
+	if len(c.Legend) == 1 && c.Legend[0] == symbols[plainPoint] {
+		c.Legend = nil
+	}
+	return hidden
+}
+
+func (p plotter) histogram(m measure) chart {
+	title := "Differences in " + m.name
+	bins := m.differences.Bins(maxBars)
+	if len(bins) == 0 {
+		return chart{Title: title, Note: "There are none."}
+	}
+	tallest := slices.MaxFunc(bins, func(a, b report.Bin) int { return cmp.Compare(a.Count, b.Count) })
+	x, y := linearAxis(bins[0].Low, bins[len(bins)-1].High, m.unit), linearAxis(0, float64(tallest.Count), countUnit)
+	c := newChart(title, plotHeight, plotBelow, y, "cases")
+	c.addXAxis(x, ending(p.later, 20)+" − "+ending(p.baseline, 20))
+	for _, bin := range bins {
+		if bin.Count == 0 {
+			continue
+		}
+		tone := toneLevel
+		if m.gain != nil && m.gain(bin.Low+bin.High) > 0 {
+			tone = toneGood
+		} else if m.gain != nil {
+			tone = toneBad
+		}
+		left, right := c.x(x.share(bin.Low)), c.x(x.share(bin.High))
+		top := min(c.y(y.share(float64(bin.Count))), c.bottom-3) // one case in a million still shows
+		c.Marks = append(c.Marks, mark{
+			layer{"bar " + tone, fmt.Sprintf("%sV%sh%sV%sz", moveTo(left+0.5, c.bottom), coordinate(top), coordinate(max(right-left-1, 2)), coordinate(c.bottom))},
+			link{fmt.Sprintf("%s from %s to %s; the furthest is case %d", human.Plural(bin.Count, "case"),
+				m.unit.exact(bin.Low), m.unit.exact(bin.High), bin.CaseNo), p.caseURL(bin.CaseNo)}, true,
+		})
+	}
+	zero := c.x(x.share(0))
+	c.line("diagonal", zero, c.top-4, zero, c.bottom)
+	c.Note = fmt.Sprintf("All %s that differ, in bins %s wide", human.Count(m.differences.NonZero), m.unit.exact(bins[0].High-bins[0].Low))
+	if m.differences.Zero > 0 {
+		c.Note += "; the other " + human.Count(m.differences.Zero) + " are equal"
+	}
+	switch {
+	case m.gain == nil:
+		c.Note += "."
+	case m.gain(1) > 0:
+		c.Note += ". Right of zero is better."
+	default:
+		c.Note += ". Left of zero is better."
+	}
+	return c
+}
+
+func capital(text string) string { return strings.ToUpper(text[:1]) + text[1:] }

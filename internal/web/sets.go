@@ -1,0 +1,171 @@
+package web
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"pzl/internal/human"
+	"pzl/internal/model"
+	"pzl/internal/report"
+)
+
+const recentRuns = 10
+
+type welcomeView struct {
+	layout
+	Demo, Run string
+}
+
+func newWelcome(command func(...string) string) view {
+	return welcomeView{
+		layout{Template: "welcome", Title: "Nothing here yet", Section: "Sets", Live: true},
+		command("demo"), command("run", "tests/", "--engine", "sol.cpp"),
+	}
+}
+
+type setsView struct {
+	layout
+	Sets  []setRow
+	Pager pager
+}
+
+type setRow struct {
+	model.Revision
+	Runs           int64
+	Latest, Before *model.Run
+}
+
+func setsPage(r *request) (view, error) {
+	all, err := r.archive.Sets(r.ctx)
+	if err != nil {
+		return nil, err
+	}
+	if len(all) == 0 {
+		return newWelcome(r.command), nil
+	}
+	sets, p, err := paginate(r, all)
+	if err != nil {
+		return nil, err
+	}
+	runs, err := r.archive.Runs(r.ctx, model.RunFilter{})
+	v := setsView{layout: layout{Template: "sets", Title: "Sets", Section: "Sets"}, Pager: p}
+	for _, set := range sets {
+		row := setRow{Revision: set}
+		for i := range runs {
+			if runs[i].Revision.SetID == set.SetID {
+				row.Runs, row.Before, row.Latest = row.Runs+1, row.Latest, &runs[i]
+			}
+		}
+		v.Sets = append(v.Sets, row)
+	}
+	return v, err
+}
+
+type setView struct {
+	layout
+	Set        model.Revision
+	Facts      []report.Fact
+	Scored     bool
+	Standings  []report.Standing
+	Pager      pager
+	Trends     []chart
+	TrendNote  string
+	Picker     *picker
+	Runs       runTable
+	RunCount   int64
+	RunCommand string
+}
+
+func setPage(r *request) (view, error) {
+	set, err := r.set("name")
+	if err != nil {
+		return nil, err
+	}
+	v := setView{
+		layout: layout{Template: "set", Title: set.SetName, Section: "Sets", Trail: []link{{"Sets", "/"}}},
+		Set:    set, Facts: setFacts(set), Scored: set.Settings.Objective.Scored(), RunCommand: r.command("run", set.SetName),
+	}
+	standings, _, err := report.Leaderboard(r.ctx, r.archive, set)
+	if err != nil {
+		return nil, err
+	}
+	if v.Standings, v.Pager, err = paginate(r, standings); err != nil {
+		return nil, err
+	}
+	versions, _, err := report.Trend(r.ctx, r.archive, set)
+	if err != nil {
+		return nil, err
+	}
+	v.Trends, v.TrendNote = trendCharts(versions, v.Scored)
+	runs, err := r.archive.Runs(r.ctx, model.RunFilter{SetID: set.SetID})
+	if len(runs) >= 2 {
+		v.Picker = newPicker(runs, runs[len(runs)-2:])
+	}
+	slices.Reverse(runs)
+	v.Runs, v.RunCount = runTable{Runs: runs[:min(len(runs), recentRuns)], HideSet: true}, int64(len(runs))
+	return v, err
+}
+
+func setFacts(set model.Revision) []report.Fact {
+	s := set.Settings
+	checker := strings.Join(append([]string{string(s.Checker.Method)}, s.Checker.Args...), " ")
+	return given(
+		fact("Title", s.Title),
+		fact("Kind", set.Kind),
+		fact("Answers", human.Count(set.Answered)+" of "+human.Plural(set.Cases, "case")),
+		fact("Revision", fmt.Sprintf("%d, from %s", set.Number, human.Moment(set.CreatedAt))),
+		fact("Checker", strings.TrimSpace(checker+" "+s.Checker.Reason)),
+		fact("Limits", report.DescribeLimits(s.Limits)),
+		fact("Cannot run", s.Unsupported),
+		fact("Not applied", strings.Join(s.Notes, "\n")),
+	)
+}
+
+type casesView struct {
+	layout
+	Set   string
+	Cases []caseRow
+	Pager pager
+}
+
+type caseRow struct {
+	No, Line            int64
+	File, Input, Answer string
+}
+
+func casesPage(r *request) (view, error) {
+	set, err := r.set("set")
+	if err != nil {
+		return nil, err
+	}
+	from, err := r.from()
+	if err != nil {
+		return nil, err
+	}
+	var rows []caseRow
+	for no := from; no <= set.Cases && len(rows) <= pageLength; no++ {
+		c, err := r.archive.Case(r.ctx, set, no)
+		if err != nil {
+			return nil, err
+		}
+		row := caseRow{No: no, Line: c.Line, File: c.File.Name, Input: preview(c.Input), Answer: human.None}
+		if c.HasAnswer {
+			row.Answer = preview(c.Answer)
+		}
+		rows = append(rows, row)
+	}
+	v := casesView{
+		layout: layout{Template: "cases", Title: "Cases of " + set.SetName, Section: "Sets", Trail: []link{{"Sets", "/"}, setLink(set.SetName)}},
+		Set:    set.SetName,
+	}
+	v.Cases, v.Pager = cut(r, caseWindow{from, set.Cases, true}, rows, func(c caseRow) int64 { return c.No })
+	return v, nil
+}
+
+func preview(content model.Content) string {
+	if content.Large != nil {
+		return "(" + human.Bytes(content.Size()) + ")"
+	}
+	return brief(40, string(content.Bytes))
+}
