@@ -181,7 +181,7 @@ func (s *session) judgeOne(ctx context.Context, entry roster.Entry) (model.Run, 
 	s.resumeCommand.Store(&resume)
 
 	executor, workers, done := s.executor(task, built)
-	defer done()
+	defer done(ctx)
 	bar := s.startProgress(task.Engine, run.Tally.Total(), s.selection.Count(s.set.Cases), workers)
 	run, err = runner.Run(ctx, s.archive, recorder, task, executor,
 		runner.Options{FailFast: s.flags.failFast, Progress: bar.update})
@@ -193,7 +193,7 @@ func (s *session) judgeOne(ctx context.Context, entry roster.Entry) (model.Run, 
 }
 
 // executor is what judges a run: the workers if there is a server, or else this machine.
-func (s *session) executor(task model.Task, built *judge.Judge) (_ runner.Executor, workers func() string, done func()) {
+func (s *session) executor(task model.Task, built *judge.Judge) (_ runner.Executor, workers func() string, done func(context.Context)) {
 	if coordinator := s.flags.cluster.coordinator; coordinator != nil {
 		spread := coordinator.NewRun(task)
 		return spread, spread.Workers, spread.Close
@@ -201,7 +201,7 @@ func (s *session) executor(task model.Task, built *judge.Judge) (_ runner.Execut
 	for _, warning := range built.Warnings() {
 		s.warn(warning)
 	}
-	return runner.Local{Judge: built, Jobs: s.flags.jobs}, nil, func() {}
+	return runner.Local{Judge: built, Jobs: s.flags.jobs}, nil, func(context.Context) {}
 }
 
 // record starts the run in the archive, or takes over the one being resumed.

@@ -13,6 +13,7 @@ import (
 	"strings"
 
 	"github.com/nats-io/nats.go"
+	"github.com/nats-io/nkeys"
 
 	"pzl/internal/fault"
 )
@@ -63,8 +64,12 @@ func (a Access) servers() (servers []*url.URL, err error) {
 // secret proves who is connecting. One in a URL comes before the token.
 func (a Access) secret(servers []*url.URL) (nats.Option, error) {
 	if a.Creds != "" {
-		if _, err := os.ReadFile(a.Creds); err != nil {
-			return nil, fault.Inputf("--creds: %v", err)
+		content, err := os.ReadFile(a.Creds)
+		if err == nil {
+			_, err = nkeys.ParseDecoratedUserNKey(content)
+		}
+		if err != nil {
+			return nil, fault.Inputf("--creds %s: %v", a.Creds, err)
 		}
 		return nats.UserCredentials(a.Creds), nil
 	}

@@ -70,9 +70,11 @@ func (r *Run) Workers() string { return r.crew.String() }
 
 // Close tells the workers to drop the run, and removes its streams. It is apart from Execute
 // so that the last results can be acknowledged, and the last commit does not wait for it.
-func (r *Run) Close() {
-	ctx, cancel := context.WithTimeout(context.Background(), farewellTimeout)
+// If interrupted has ended, it is brief.
+func (r *Run) Close(interrupted context.Context) {
+	ctx, cancel := context.WithTimeout(context.Background(), dialTimeout)
 	defer cancel()
+	defer context.AfterFunc(interrupted, func() { time.AfterFunc(farewellTimeout, cancel) })()
 	r.notice.Over = true
 	_ = r.announce(ctx) // workers also drop a run that falls silent
 	r.queue.remove(ctx, streamPrefix+r.queue.run)

@@ -3,6 +3,7 @@ package cluster
 import (
 	"fmt"
 	"sync"
+	"sync/atomic"
 	"time"
 
 	"pzl/internal/human"
@@ -14,13 +15,13 @@ type crew struct {
 	engine  string
 	silence time.Duration // after which a worker counts as lost
 	tell    func(string)
-	grew    chan struct{}
+	changed chan struct{}
+	// These are read without the mutex: tell holds it while it waits for the progress bar, which reads them.
+	building, ready, slots atomic.Int64
 
 	mutex       sync.Mutex
 	members     map[string]member // those that are building or ready
 	unable      map[string]bool
-	ready       int
-	slots       int
 	saidWaiting bool
 }
 
@@ -30,14 +31,15 @@ type member struct {
 }
 
 func newCrew(engine string, silence time.Duration, tell func(string)) *crew {
-	return &crew{engine: engine, silence: silence, tell: tell, grew: make(chan struct{}, 1), members: map[string]member{}, unable: map[string]bool{}}
+	return &crew{engine: engine, silence: silence, tell: tell, changed: make(chan struct{}, 1), members: map[string]member{}, unable: map[string]bool{}}
 }
 
 func (c *crew) hear(s status) {
 	c.mutex.Lock()
 	defer c.mutex.Unlock()
 	name := safetext.Line(s.Worker)
-	before := c.drop(name)
+	before, known := c.members[name]
+	delete(c.members, name)
 	switch {
 	case s.Unable != "":
 		if !c.unable[name] {
@@ -47,23 +49,28 @@ func (c *crew) hear(s status) {
 	case s.Left:
 		c.tell(fmt.Sprintf("Worker %s has left", name))
 	default:
-		c.members[name] = member{slots: max(s.Slots, 0), heard: time.Now()}
-		if s.Slots > 0 {
-			c.ready, c.slots, c.saidWaiting = c.ready+1, c.slots+s.Slots, false
-		}
+		c.members[name] = member{slots: s.Slots, heard: time.Now()}
 		if s.Slots > before.slots {
+			c.saidWaiting = false
 			c.tell(fmt.Sprintf("Worker %s joined with %s", name, human.Plural(s.Slots, "job")))
-			signal(c.grew)
 		}
+	}
+	if after, present := c.members[name]; present != known || after.slots != before.slots {
+		c.recount()
 	}
 }
 
-func (c *crew) drop(name string) member {
-	m := c.members[name]
-	if delete(c.members, name); m.slots > 0 {
-		c.ready, c.slots = c.ready-1, c.slots-m.slots
+func (c *crew) recount() {
+	var ready, slots int64
+	for _, m := range c.members {
+		if m.slots > 0 {
+			ready, slots = ready+1, slots+int64(m.slots)
+		}
 	}
-	return m
+	c.building.Store(int64(len(c.members)) - ready)
+	c.ready.Store(ready)
+	c.slots.Store(slots)
+	signal(c.changed)
 }
 
 // review gives up on the silent, and says so once if nobody is left.
@@ -72,7 +79,8 @@ func (c *crew) review() {
 	defer c.mutex.Unlock()
 	for name, m := range c.members {
 		if time.Since(m.heard) > c.silence {
-			c.drop(name)
+			delete(c.members, name)
+			c.recount()
 			c.tell(fmt.Sprintf("Worker %s has gone silent; its work goes to others", name))
 		}
 	}
@@ -82,20 +90,12 @@ func (c *crew) review() {
 	}
 }
 
-func (c *crew) totalSlots() int {
-	c.mutex.Lock()
-	defer c.mutex.Unlock()
-	return c.slots
-}
-
 func (c *crew) String() string {
-	c.mutex.Lock()
-	defer c.mutex.Unlock()
-	switch {
-	case c.ready > 0:
-		return human.Plural(c.ready, "worker") + ", " + human.Plural(c.slots, "job")
-	case len(c.members) > 0:
-		return human.Plural(len(c.members), "worker") + " building"
+	switch ready, building := c.ready.Load(), c.building.Load(); {
+	case ready > 0:
+		return human.Plural(ready, "worker") + ", " + human.Plural(c.slots.Load(), "job")
+	case building > 0:
+		return human.Plural(building, "worker") + " building"
 	default:
 		return "waiting for workers"
 	}

@@ -23,7 +23,10 @@ const (
 	maxSends = 3
 )
 
-var errAllDelivered = errors.New("every batch has been delivered")
+var (
+	errAllDelivered = errors.New("every batch has been delivered")
+	errSentTooOften = errors.New("sent too often")
+)
 
 // execution is the state of one Execute.
 type execution struct {
@@ -94,7 +97,7 @@ func each[T any](ctx context.Context, items <-chan T, handle func(context.Contex
 func (e *execution) feed(ctx context.Context, batches <-chan model.Batch, flights chan<- *flight) error {
 	for batches != nil || !e.window.empty() {
 		next := batches
-		if !e.window.hasRoom(e.crew.totalSlots()) {
+		if !e.window.hasRoom(int(e.crew.slots.Load())) {
 			next = nil
 		}
 		select {
@@ -108,15 +111,13 @@ func (e *execution) feed(ctx context.Context, batches <-chan model.Batch, flight
 			case <-ctx.Done():
 			}
 		case <-e.window.shrank:
-		case <-e.crew.grew:
+		case <-e.crew.changed:
 		case <-ctx.Done():
 			return ctx.Err()
 		}
 	}
 	return errAllDelivered
 }
-
-var errSentTooOften = errors.New("sent too often")
 
 // dispatch queues a batch, for the first time or again.
 func (e *execution) dispatch(ctx context.Context, f *flight) error {

@@ -1,0 +1,158 @@
+package cluster
+
+import (
+	"context"
+	"errors"
+	"strings"
+	"sync"
+	"testing"
+	"time"
+
+	"github.com/nats-io/nats-server/v2/server"
+
+	"pzl/internal/model"
+	"pzl/internal/runner"
+)
+
+var queenTask = model.Task{Kind: "queen", Engine: "queen@1", Builtin: 1}
+
+func must[T any](value T, err error) T {
+	if err != nil {
+		panic(err)
+	}
+	return value
+}
+
+func check(t testing.TB, err error) {
+	t.Helper()
+	if err != nil {
+		t.Fatal(err)
+	}
+}
+
+// diary gathers what a coordinator or a worker tells its user.
+type diary struct {
+	mutex sync.Mutex
+	text  string
+}
+
+func (d *diary) tell(line string) {
+	d.mutex.Lock()
+	defer d.mutex.Unlock()
+	d.text += line + "\n"
+}
+
+func (d *diary) await(t testing.TB, part string) {
+	t.Helper()
+	eventually(t, part, func() bool {
+		d.mutex.Lock()
+		defer d.mutex.Unlock()
+		return strings.Contains(d.text, part)
+	})
+}
+
+func eventually(t testing.TB, what string, done func() bool) {
+	t.Helper()
+	for deadline := time.Now().Add(time.Minute); !done(); time.Sleep(5 * time.Millisecond) {
+		if time.Now().After(deadline) {
+			t.Fatal("gave up waiting for " + what)
+		}
+	}
+}
+
+func embedded(t testing.TB, wait time.Duration) (*Server, *Coordinator, *diary) {
+	t.Helper()
+	s, err := Listen(Listener{Address: "127.0.0.1:0", Token: "secret"})
+	check(t, err)
+	news := &diary{}
+	c, err := s.Connect(wait, news.tell)
+	check(t, err)
+	t.Cleanup(func() {
+		c.Close()
+		check(t, s.Close())
+	})
+	return s, c, news
+}
+
+// existing starts a server as its administrator might, and returns its address.
+func existing(t *testing.T, options *server.Options) (*server.Server, string) {
+	t.Helper()
+	options.Host, options.NoSigs = "127.0.0.1", true
+	if options.Port == 0 {
+		options.Port, options.StoreDir = server.RANDOM_PORT, t.TempDir()
+	}
+	s := &Server{}
+	check(t, s.start(options))
+	t.Cleanup(s.nats.Shutdown)
+	return s.nats, s.nats.Addr().String()
+}
+
+func inBackground(t testing.TB, work func(context.Context)) {
+	var running sync.WaitGroup
+	ctx, stop := context.WithCancel(context.Background())
+	running.Go(func() { work(ctx) })
+	t.Cleanup(func() {
+		stop()
+		running.Wait()
+	})
+}
+
+func startWorker(t testing.TB, access Access, jobs int) *diary {
+	news := &diary{}
+	inBackground(t, func(ctx context.Context) {
+		if err := Work(ctx, WorkerOptions{Access: access, Jobs: jobs, Tell: news.tell}); !errors.Is(err, context.Canceled) {
+			t.Error(err)
+		}
+	})
+	return news
+}
+
+func queenBatch(no int64) model.Batch {
+	return model.Batch{Cases: []model.Case{{
+		ID: no, No: no, Input: model.Content{Bytes: []byte("4 4 6 2")}, Answer: model.Content{Bytes: []byte("1")}, HasAnswer: true,
+	}}}
+}
+
+// execute runs so many one-case batches, and checks that each is delivered once.
+func execute(t testing.TB, run *Run, count int, each func(runner.Judged)) {
+	t.Helper()
+	ctx, cancel := context.WithTimeout(t.Context(), 2*time.Minute)
+	defer cancel()
+	batches := make(chan model.Batch)
+	go func() {
+		defer close(batches)
+		for no := 1; no <= count && ctx.Err() == nil; no++ {
+			select {
+			case batches <- queenBatch(int64(no)):
+			case <-ctx.Done():
+			}
+		}
+	}()
+	var mutex sync.Mutex
+	deliveries, delivered := 0, map[int64]bool{}
+	check(t, run.Execute(ctx, batches, func(j runner.Judged) {
+		mutex.Lock()
+		defer mutex.Unlock()
+		deliveries, delivered[j.Results[0].CaseNo] = deliveries+1, true
+		each(j)
+	}))
+	if deliveries != count || len(delivered) != count {
+		t.Errorf("%d deliveries of %d batches, want %d", deliveries, len(delivered), count)
+	}
+}
+
+func wantAccepted(t testing.TB) func(runner.Judged) {
+	return func(j runner.Judged) {
+		if r := j.Results[0]; r.Verdict != model.AC || !strings.Contains(r.Worker, ":") {
+			t.Errorf("got %+v", r)
+		}
+		j.Committed()
+	}
+}
+
+func streams(t *testing.T, c *Coordinator) (count int) {
+	for range c.link.js.StreamNames(t.Context()).Name() {
+		count++
+	}
+	return count
+}
