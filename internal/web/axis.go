@@ -100,8 +100,8 @@ func linearAxis(low, high float64, u unit) axis {
 // fittingAxis is logarithmic where the values span so much that most would crowd into a corner.
 func fittingAxis(low, high float64, u unit) axis {
 	if low <= 0 || high < 200*low {
-		if u.whole {
-			low = min(low, 0)
+		if u.whole && low > 0.9*high {
+			low = 0 // rounded times so close together would all read the same
 		}
 		return linearAxis(low, high, u)
 	}

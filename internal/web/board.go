@@ -111,7 +111,11 @@ func (v *board) addCells(b *picture.Board, window image.Rectangle) {
 			}
 			if shape, ok := markShapes[cell.Mark]; ok {
 				put("with "+shape.Class, col, row, shape.Path)
-				v.Faded = v.Large
+				v.Faded = v.Faded || v.Large
+			}
+			if cell.Mark == picture.Cleared {
+				put("under halo", col, row, markShapes[cell.Mark].Path) // keeps the frame clear on a dark page
+				v.Faded = true
 			}
 		}
 		v.addGlyphs(b.Cells[row*b.Cols:][:window.Max.X], row, window.Min.X)
@@ -119,7 +123,7 @@ func (v *board) addCells(b *picture.Board, window image.Rectangle) {
 	for class, path := range paths {
 		v.Layers = append(v.Layers, layer{class, string(path)})
 	}
-	slices.SortFunc(v.Layers, func(a, b layer) int { return strings.Compare(a.Class, b.Class) }) // tiles, then marks
+	slices.SortFunc(v.Layers, func(a, b layer) int { return strings.Compare(a.Class, b.Class) }) // tiles, under, with
 }
 
 // addGlyphs keeps those on a tile apart from those on the bare board, as they need different inks.

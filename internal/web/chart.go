@@ -87,17 +87,17 @@ func trendCharts(versions []report.Standing, scored bool) (charts []chart, note 
 	for _, s := range versions {
 		means, shares, times = append(means, s.Mean), append(shares, s.AcceptedShare()), append(times, float64(s.Run.Time))
 	}
-	if scored || slices.ContainsFunc(versions, func(s report.Standing) bool { return s.Run.Scored > 0 }) {
-		title := "Mean score"
-		if !scored {
-			title = "Mean value given"
-		}
-		charts = append(charts, trendChart(title, versions, means, scoreUnit, linearAxis(slices.Min(means), slices.Max(means), scoreUnit)))
-	}
-	return append(charts,
+	charts = []chart{
 		trendChart("Accepted", versions, shares, shareUnit, linearAxis(slices.Min(shares), 1, shareUnit)),
 		trendChart("CPU time", versions, times, timeUnit, fittingAxis(slices.Min(times), slices.Max(times), timeUnit)),
-	), note
+	}
+	switch y := linearAxis(slices.Min(means), slices.Max(means), scoreUnit); {
+	case scored:
+		charts = slices.Insert(charts, 0, trendChart("Mean score", versions, means, scoreUnit, y))
+	case slices.ContainsFunc(versions, func(s report.Standing) bool { return s.Run.Scored > 0 }):
+		charts = append(charts, trendChart("Mean value given", versions, means, scoreUnit, y))
+	}
+	return charts, note
 }
 
 func trendChart(title string, versions []report.Standing, values []float64, u unit, y axis) chart {

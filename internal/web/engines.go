@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"pzl/internal/fault"
 	"pzl/internal/human"
 	"pzl/internal/model"
 	"pzl/internal/report"
@@ -75,14 +76,18 @@ func enginePage(r *request) (view, error) {
 	if err != nil {
 		return nil, err
 	}
-	e, err := roster.Find(r.ctx, r.archive, name)
+	all, err := r.archive.Engines(r.ctx)
+	if err != nil {
+		return nil, err
+	}
+	e, err := findEngine(all, name)
 	if err != nil {
 		return nil, err
 	}
 	v := engineView{layout: layout{Template: "engine", Title: e.Label(), Section: "Engines", Trail: []link{{"Engines", "/engines"}}}, Engine: e}
 	if e.Builtin {
 		v.Facts = given(fact("About", about(e)), fact("Source", "built into pzl, so the archive holds none"))
-	} else if err := v.addSource(r); err != nil {
+	} else if err := v.addSource(r, all); err != nil {
 		return nil, err
 	}
 	runs, err := r.archive.Runs(r.ctx, model.RunFilter{EngineName: e.Name, Version: e.Version})
@@ -94,7 +99,19 @@ func enginePage(r *request) (view, error) {
 	return v, err
 }
 
-func (v *engineView) addSource(r *request) error {
+// findEngine takes name@version, or a bare name for the version added last.
+func findEngine(all []model.EngineVersion, name string) (model.EngineVersion, error) {
+	var labels []string
+	for _, e := range slices.Backward(all) {
+		if e.Label() == name || e.Name == name {
+			return e, nil
+		}
+		labels = append(labels, e.Label())
+	}
+	return model.EngineVersion{}, fault.Unknown("engine version in the archive", name, labels)
+}
+
+func (v *engineView) addSource(r *request, all []model.EngineVersion) error {
 	e := v.Engine
 	program, err := r.archive.Program(r.ctx, e)
 	if err != nil {
@@ -108,7 +125,6 @@ func (v *engineView) addSource(r *request) error {
 		v.Files = append(v.Files, newListing(file.Name, text, room, r.command("engine", "show", e.Label())))
 		room = max(0, room-len(text))
 	}
-	all, err := r.archive.Engines(r.ctx)
 	for i, other := range all {
 		switch {
 		case other.Name != e.Name || other.Builtin:
@@ -118,8 +134,8 @@ func (v *engineView) addSource(r *request) error {
 			v.Newer = &all[i]
 		}
 	}
-	if err != nil || v.Older == nil {
-		return err
+	if v.Older == nil {
+		return nil
 	}
 	older, err := r.archive.Program(r.ctx, *v.Older)
 	if err != nil {

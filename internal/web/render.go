@@ -111,11 +111,11 @@ func meter(tally model.Tally, cases int64) (segments []segment) {
 
 // brief is the start of a text, on one line.
 func brief(limit int, text string) string {
-	start := []rune(strings.Join(strings.Fields(text[:min(len(text), 8*limit)]), " "))
+	start := []rune(safetext.Line(strings.Join(strings.Fields(text[:min(len(text), 8*limit)]), " ")))
 	if len(start) > limit || len(text) > 8*limit {
-		return safetext.Line(string(start[:min(len(start), limit)])) + "…"
+		return string(start[:min(len(start), limit)]) + "…"
 	}
-	return safetext.Line(string(start))
+	return string(start)
 }
 
 func coordinate(x float64) string {

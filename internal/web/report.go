@@ -49,7 +49,7 @@ type drawnCase struct {
 
 // Report is a comparison of two or more runs as one HTML file that needs no other.
 func Report(ctx context.Context, archive *store.Store, runs []model.Run) (html string, _ *report.Comparison, _ error) {
-	c, spreads, err := report.CompareWithSpreads(ctx, archive, runs, examplesShown)
+	c, spreads, err := report.CompareWithSpreads(ctx, archive, runs, maxDrawnCases)
 	if err != nil {
 		return "", nil, err
 	}
@@ -95,7 +95,11 @@ func drawCases(ctx context.Context, archive *store.Store, c *report.Comparison) 
 	for rank := range len(byImportance(c.Runs[1].Versus)) {
 		for i := range c.Runs[1:] {
 			later := &c.Runs[i+1]
-			for _, d := range byImportance(later.Versus)[rank] {
+			list := byImportance(later.Versus)[rank]
+			if rank > 0 { // regressions may fill the report; any other sort leaves room for the next
+				list = list[:min(len(list), examplesShown)]
+			}
+			for _, d := range list {
 				id := sectionID(later.Run.ID, d.After.CaseNo)
 				if len(cases) == maxDrawnCases || size > maxDrawnBytes {
 					return cases, nil

@@ -48,12 +48,23 @@ function replaceKeepingScroll(element, html, scrollers) {
   element.querySelectorAll(scrollers).forEach((fresh, i) => places[i] && fresh.scrollTo(...places[i]));
 }
 
+// centreMarks scrolls an enlarged board to the part that its close-up shows.
+function centreMarks(stepper) {
+  const part = stepper.querySelector(".stage > :not([hidden]) .window");
+  if (!part) return;
+  const viewport = part.closest(".viewport");
+  const inner = part.getBoundingClientRect(), outer = viewport.getBoundingClientRect();
+  viewport.scrollBy((inner.left + inner.right - outer.left - outer.right) / 2, (inner.top + inner.bottom - outer.top - outer.bottom) / 2);
+}
+
 function setUpStepper(stepper, alone) {
   const slider = stepper.querySelector("input[type=range]");
+  stepper.querySelector(".enlarge input").addEventListener("change", () => centreMarks(stepper));
   if (!slider) return;
   const field = stepper.querySelector("input[type=number]");
   const last = Number(slider.max);
   const announce = (frame) => {
+    centreMarks(stepper);
     stepper.querySelector("[role=status]").textContent = frame.querySelector(".caption")?.textContent ?? "";
   };
   const show = (field ? fetchedSteps : embeddedSteps)(stepper.querySelector(".stage"), announce);
