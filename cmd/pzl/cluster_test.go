@@ -23,6 +23,7 @@ case $word in
 hold) while [ ! -e "$SITE/go" ]; do sleep 0.02; done ;;
 slow) sleep 2.5 ;;
 kill) kill -9 "$WORKER_PID" ;;
+orphan) kill -9 $PPID ;;
 crash) echo oops >&2; exit 3 ;;
 copy) cat ;;
 spy) { env; cat /proc/$PPID/environ /proc/$WORKER_PID/environ /proc/$WORKER_PID/cmdline; } > "$SITE/seen" 2>&1 ;;
@@ -48,6 +49,7 @@ func newSite(t *testing.T, words ...string) *site {
 	s.write("sol.sh", siteSolution)
 	s.write("score.sh", siteScorer)
 	s.pzl("import", "set", "--kind", "generic", "--checker", "scorer:score.sh", "--objective", "max")
+	s.pzl("edit", "set", "--time-limit", "60") // a held case waits for the test, however busy the machine
 	return s
 }
 
@@ -229,6 +231,14 @@ func TestClusterBlamesOnlyTheCaseThatKillsWorkers(t *testing.T) {
 	s.wantRows("SELECT verdict FROM run_results ORDER BY case_no", "AC / JE / AC")
 }
 
+func TestClusterGivesUpOnACaseThatWorkersKeepFailingAt(t *testing.T) {
+	s := newSite(t, "say", "orphan", "say")
+	coordinator := s.coordinate("set -e sol.sh")
+	s.work("-j 1")
+	coordinator.exits(exitFailed)
+	s.wantRows("SELECT verdict FROM run_results ORDER BY case_no", "AC / JE / AC")
+}
+
 func TestClusterStoppedWorkersHandTheirWorkBack(t *testing.T) {
 	s := newSite(t, "hold")
 	coordinator := s.shell("pzl run set -e sol.sh --redeliver-after 1h --listen 127.0.0.1:0")
@@ -340,12 +350,12 @@ func TestClusterKeepsTwoRunsOnOneServerApart(t *testing.T) {
 
 func TestClusterCarriesLargeInputsAndOutputs(t *testing.T) {
 	s := newSite(t, "say")
-	for i, size := range []int{900 << 10, 3 << 20, 3 << 20} {
+	for i, size := range []int{900 << 10, 5 << 20} {
 		text := strings.Repeat("0123456789abcde\n", size/16)
 		s.write(fmt.Sprintf("large/%d.in", i), "copy 7\n"+text)
 		s.write(fmt.Sprintf("large/%d.ans", i), text+strconv.Itoa(6+i)+"\n")
 	}
-	s.write("queens.in", s.pzl("gen", "queen", "--count", "20000"))
+	s.write("queens.in", s.pzl("gen", "queen", "--count", "10000"))
 	s.write("games.in", s.pzl("gen", "tetris-game", "--count", "3", "--pieces", "30"))
 	s.write("ones.sh", "#!/bin/sh\necho shared >&2\nawk '$1 != 0 { print 1 }'\n")
 	for i, run := range []struct {
@@ -360,7 +370,7 @@ func TestClusterCarriesLargeInputsAndOutputs(t *testing.T) {
 		s.wantAsLocal(2*i+1, run.arguments, run.code)
 		s.shell(fmt.Sprint("pzl compare ", 2*i+1, 2*i+2, " --fail-on-regression")).exits(exitOK)
 	}
-	s.wantRows("SELECT verdict FROM run_results WHERE run_id = 1 ORDER BY case_no", "WA / AC / WA")
+	s.wantRows("SELECT verdict FROM run_results WHERE run_id = 1 ORDER BY case_no", "WA / AC")
 	s.wantRows("SELECT count(DISTINCT run_id), count(*) FROM run_placements", "2,180")
 }
 

@@ -108,7 +108,7 @@ func (a *assignment) judgeSuspect(id string, msg jetstream.Msg) error {
 	case a.ctx.Err() != nil || errors.Is(err, program.ErrUnavailable):
 		ctx, cancel := context.WithTimeout(context.Background(), farewellTimeout)
 		defer cancel()
-		a.discard(ctx, mark)
+		_ = a.objects.Delete(ctx, mark) // without a server, this worker is as good as lost
 	default:
 		return a.report(id, report{Worker: a.worker.name, Failure: fmt.Sprintf("the workers keep failing at this work: %v", err)})
 	}

@@ -1,6 +1,7 @@
 package cluster
 
 import (
+	"bytes"
 	"context"
 	"fmt"
 	"os"
@@ -156,6 +157,23 @@ func TestTheCacheKeepsWhatIsInUseOrRecent(t *testing.T) {
 	}
 	if files := must(os.ReadDir(dir)); downloads != "abcb" || len(files) != 2 {
 		t.Errorf("downloaded %s and kept %v", downloads, files)
+	}
+}
+
+func TestFilesOfAnySizeArriveWholeAndAreDiscarded(t *testing.T) {
+	t.Parallel()
+	_, c, _ := embedded(t, time.Minute)
+	run := c.NewRun(queenTask)
+	check(t, run.prepare(t.Context()))
+	for _, size := range []int{0, partSize - 1, partSize, partSize + 1} {
+		name, sent := fmt.Sprint(size), bytes.Repeat([]byte("abc"), size)[:size]
+		var got bytes.Buffer
+		check(t, run.queue.upload(t.Context(), name, model.Content{Bytes: sent}))
+		check(t, run.queue.download(t.Context(), name, &got))
+		run.queue.discard(t.Context(), name)
+		if left := must(run.queue.objects.List(t.Context())); !bytes.Equal(got.Bytes(), sent) || len(left) != 1 {
+			t.Errorf("got %d of %d bytes, and left %d objects beside the order", got.Len(), size, len(left)-1)
+		}
 	}
 }
 

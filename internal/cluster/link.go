@@ -53,7 +53,7 @@ func dial(ctx context.Context, access Access, tell func(string)) (*link, error) 
 	for _, server := range servers {
 		urls = append(urls, server.String())
 	}
-	for told := false; ; told = true {
+	for attempt := 0; ; attempt++ {
 		err := l.connect(strings.Join(urls, ","), secret, l.transport, nats.ReconnectErrHandler(noteRefusal), nats.ErrorHandler(
 			func(conn *nats.Conn, _ *nats.Subscription, err error) { noteRefusal(conn, err) }))
 		if err == nil {
@@ -62,10 +62,10 @@ func dial(ctx context.Context, access Access, tell func(string)) (*link, error) 
 		if refusal := access.refusal(err); refusal != nil {
 			return nil, refusal
 		}
-		if !told {
+		if attempt == 0 {
 			tell(fmt.Sprintf("Waiting for the server at %s (%v)", access.Redacted(), err))
 		}
-		if err := sleep(ctx, retryPause); err != nil {
+		if err := sleep(ctx, dialPause(attempt)); err != nil {
 			return nil, err
 		}
 	}
@@ -83,9 +83,14 @@ func dial(ctx context.Context, access Access, tell func(string)) (*link, error) 
 	return l, nil
 }
 
+// dialPause starts short, since one run often follows another, and grows to half a second over a minute.
+func dialPause(attempt int) time.Duration {
+	return time.Duration(min(20+2*attempt, 500)) * time.Millisecond
+}
+
 func (l *link) connect(urls string, options ...nats.Option) (err error) {
 	l.conn, err = nats.Connect(urls, append(options, nats.Name("pzl"), nats.Timeout(dialTimeout), nats.PingInterval(10*time.Second),
-		nats.MaxReconnects(-1), nats.ReconnectWait(retryPause), nats.ReconnectJitter(retryPause/2, retryPause/2))...)
+		nats.MaxReconnects(-1), nats.CustomReconnectDelay(dialPause))...)
 	if err == nil {
 		l.js, err = jetstream.New(l.conn)
 	}

@@ -88,7 +88,7 @@ func (q *queue) open(ctx context.Context) (err error) {
 func (q *queue) retry(ctx context.Context, try func() error) error {
 	err := try()
 	for deadline := time.Now().Add(q.patience()); err != nil && time.Now().Before(deadline); err = try() {
-		if errors.Is(err, jetstream.ErrObjectNotFound) || isLocal(err) || sleep(ctx, retryPause) != nil {
+		if errors.Is(err, jetstream.ErrObjectNotFound) || sleep(ctx, retryPause) != nil {
 			break
 		}
 	}

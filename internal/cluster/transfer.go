@@ -4,15 +4,8 @@ import (
 	"bytes"
 	"context"
 	"crypto/rand"
-	"crypto/sha256"
 	"encoding/gob"
-	"encoding/hex"
-	"errors"
-	"fmt"
 	"io"
-	"io/fs"
-	"os"
-	"time"
 
 	"github.com/nats-io/nats.go"
 	"github.com/nats-io/nats.go/jetstream"
@@ -26,8 +19,6 @@ const (
 	headerObject = "Pzl-Object"
 	maxInline    = 512 << 10
 	headerRoom   = 1 << 10
-	// A download is given up once it has taken longer than this many bytes a second would.
-	slowestLink = 50 << 10
 )
 
 // payload is what travels as gob.
@@ -70,96 +61,9 @@ func receive[T payload](ctx context.Context, q *queue, msg jetstream.Msg) (value
 	if object == "" {
 		return decode[T](bytes.NewReader(msg.Data()))
 	}
-	var body *bytes.Buffer
-	err = q.retry(ctx, func() error {
-		body = &bytes.Buffer{}
-		return q.download(ctx, object, body)
-	})
-	if err != nil {
+	var body bytes.Buffer
+	if err := q.download(ctx, object, &body); err != nil {
 		return value, err
 	}
-	return decode[T](body)
-}
-
-// inputName is the object of a large input or answer. Each batch has its own, so that it can go when the batch is done.
-func inputName(batch string, large *model.Large) string { return batch + "/" + large.Digest }
-
-func (q *queue) upload(ctx context.Context, name string, content model.Content) error {
-	return q.retry(ctx, func() error {
-		reader, err := content.Open()
-		if err != nil {
-			return err
-		}
-		defer reader.Close()
-		_, err = q.objects.Put(ctx, jetstream.ObjectMeta{Name: name}, reader)
-		return err
-	})
-}
-
-// download copies an object, which the client checks against the digest taken at its upload.
-// After an error, to may still be written to.
-func (q *queue) download(ctx context.Context, name string, to io.Writer) error {
-	info, err := q.objects.GetInfo(ctx, name)
-	if err != nil {
-		return err
-	}
-	// Without a deadline, the client would allow five seconds whatever the size.
-	ctx, cancel := context.WithTimeout(ctx, q.patience()+time.Duration(info.Size/slowestLink)*time.Second)
-	defer cancel()
-	object, err := q.objects.Get(ctx, name)
-	if err != nil {
-		return err
-	}
-	// A read that waits for a server that has gone does not notice ctx.
-	copied := make(chan error, 1)
-	go func() {
-		defer object.Close()
-		_, err := io.Copy(to, object)
-		copied <- err
-	}()
-	select {
-	case err := <-copied:
-		return err
-	case <-ctx.Done():
-		return ctx.Err()
-	}
-}
-
-// downloadFile puts an object in a new file of dir. It must have the wanted size, and the digest if one is known.
-func (q *queue) downloadFile(ctx context.Context, name, dir string, want model.Large) (path string, err error) {
-	var got model.Large
-	err = q.retry(ctx, func() error {
-		file, err := os.CreateTemp(dir, "pzl-received-")
-		if err != nil {
-			return err
-		}
-		sum := sha256.New()
-		if err = q.download(ctx, name, io.MultiWriter(file, sum)); err == nil {
-			got.Path, got.Digest = file.Name(), hex.EncodeToString(sum.Sum(nil))
-			got.Size, err = file.Seek(0, io.SeekCurrent)
-		}
-		if err = errors.Join(err, file.Close()); err != nil {
-			_ = os.Remove(file.Name())
-		}
-		return err
-	})
-	if err == nil && (got.Size != want.Size || want.Digest != "" && got.Digest != want.Digest) {
-		return "", errors.Join(fmt.Errorf("a file of %d bytes arrived damaged", want.Size), os.Remove(got.Path))
-	}
-	return got.Path, err
-}
-
-// discard frees the server's space early. What it misses goes with the run's object store.
-func (q *queue) discard(ctx context.Context, names ...string) {
-	for _, name := range names {
-		if name != "" {
-			_ = q.objects.Delete(ctx, name)
-		}
-	}
-}
-
-// isLocal tells a failure of this machine's disk from one of the network or the other side.
-func isLocal(err error) bool {
-	_, ok := errors.AsType[*fs.PathError](err)
-	return ok
+	return decode[T](&body)
 }
