@@ -45,6 +45,11 @@ func isReadOnly(err error) bool {
 	return errors.Is(err, errReadOnly) || code(err) == sqlite3.SQLITE_READONLY || code(err) == sqlite3.SQLITE_CANTOPEN
 }
 
+// isFull reports whether there may have been no room, as for a reader's side files.
+func isFull(err error) bool {
+	return code(err) == sqlite3.SQLITE_FULL || code(err) == sqlite3.SQLITE_IOERR
+}
+
 // explain turns SQLite's errors into ones that name the archive and the remedy. Others pass through.
 func (s *Store) explain(err error) error {
 	if isReadOnly(err) {

@@ -41,18 +41,21 @@ func (t tx) reuseResults(ctx context.Context, run model.Run) (err error) {
 }
 
 func (t tx) copyResults(ctx context.Context, from, to model.Run, span model.Span) (int64, error) {
-	fileTerms := func(alias string) string {
-		return "(SELECT field_order || checker_args FROM files WHERE list_id = " + alias + ".list_id AND first_no <= " +
-			alias + ".case_no ORDER BY first_no DESC LIMIT 1)"
+	// A case's file says how it is written and checked. Nearly always, all files say the same.
+	const terms = "field_order || checker_args"
+	termsOf := func(alias string) string {
+		return "(SELECT " + terms + " FROM files WHERE list_id = " + alias + ".list_id AND first_no <= " + alias + ".case_no ORDER BY first_no DESC LIMIT 1)"
 	}
+	sameTerms := "((SELECT count(DISTINCT " + terms + ") FROM files WHERE list_id IN (?3, ?4)) = 1 OR " + termsOf("old") + " = " + termsOf("c") + ")"
 	result, err := t.ExecContext(ctx, `
 		INSERT OR IGNORE INTO results
 		SELECT ?1, x.case_id, c.case_no, x.verdict, x.score, x.time_ns, x.output, x.output_blob, x.message, x.worker,
 		       x.wall_ns, x.memory_kb, x.exit_code, x.signal, x.stderr_blob, coalesce(x.reused_from, x.run_id)
-		FROM cases c CROSS JOIN results x ON x.run_id = ?2 AND x.case_id = c.case_id
-		WHERE c.list_id = ?3 AND c.case_no BETWEEN ?5 AND ?6 AND x.verdict <> ?7 AND (?3 = ?4 OR EXISTS (
-			SELECT 1 FROM cases old WHERE old.list_id = ?4 AND old.case_no = x.case_no
-			AND old.answer IS c.answer AND old.answer_blob IS c.answer_blob AND `+fileTerms("old")+" = "+fileTerms("c")+"))",
+		FROM cases c
+		CROSS JOIN results x ON x.run_id = ?2 AND x.case_id = c.case_id
+		CROSS JOIN cases old ON old.list_id = ?4 AND old.case_no = x.case_no
+		WHERE c.list_id = ?3 AND c.case_no BETWEEN ?5 AND ?6 AND x.verdict <> ?7
+		  AND old.answer IS c.answer AND old.answer_blob IS c.answer_blob AND `+sameTerms,
 		to.ID, from.ID, to.Revision.ListID, from.Revision.ListID, span.First, span.Last, model.JE)
 	if err != nil {
 		return 0, err

@@ -81,7 +81,7 @@ func (s *Store) openForWriting(ctx context.Context, file fileState, scripts []st
 	s.reader = connect(s.path, "mode=rw", patient, queryOnly)
 	// The writer gives up at once and is retried by write, which can say that it is waiting.
 	s.writer = connect(s.path, "mode=rw", "_busy_timeout=0", "_synchronous=NORMAL",
-		"_pragma=journal_size_limit(67108864)", "_pragma=wal_autocheckpoint(4096)")
+		"_pragma=cache_size(-8192)", "_pragma=journal_size_limit(67108864)", "_pragma=wal_autocheckpoint(4096)")
 	s.writer.SetMaxOpenConns(1)
 	return s.markDeadRuns(ctx)
 }
@@ -119,7 +119,7 @@ func (s *Store) connectReader(ctx context.Context, file fileState) (version int,
 		if err = s.reader.GetContext(ctx, &version, "PRAGMA user_version"); err == nil {
 			return version, nil
 		}
-		if closeErr := s.reader.Close(); closeErr != nil || !isReadOnly(err) {
+		if closeErr := s.reader.Close(); closeErr != nil || !isReadOnly(err) && !isFull(err) {
 			return 0, errors.Join(err, closeErr)
 		}
 	}

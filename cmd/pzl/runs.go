@@ -84,7 +84,7 @@ var runColumns = slices.Concat(
 		scoreColumn("total_score", "", func(r model.Run) (float64, bool) { return r.Score, r.Scored > 0 }),
 		scoreColumn("", "Score", func(r model.Run) (float64, bool) { return r.Score, r.Revision.Settings.Objective.Scored() }),
 		timeColumn(func(r model.Run) time.Duration { return r.Time }),
-		memoryColumn(func(r model.Run) int64 { return r.MemoryKB }),
+		{Key: "memory_kb", Value: func(r model.Run) table.Value { return table.Int(r.MemoryKB).NonZero() }},
 		{Key: "started_at", Title: "Started", Value: func(r model.Run) table.Value { return table.Moment(r.StartedAt) },
 			Show: func(r model.Run) string { return human.Moment(r.StartedAt) }},
 		{Key: "time_limit_ms", Value: func(r model.Run) table.Value { return table.Millis(r.Limits.Time) }},

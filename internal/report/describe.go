@@ -70,8 +70,7 @@ func (c *Comparison) Notes() (notes []string) {
 		f := &c.Runs[i]
 		failures = failures || f.Scored < f.Cases()
 		if f.Unshared() > 0 {
-			notes = append(notes, fmt.Sprintf("Left out: %s of %s (revision %d) that not every run has.",
-				human.Plural(f.Unshared(), "case"), c.Label(f), f.Run.Revision.Number))
+			notes = append(notes, fmt.Sprintf("Left out: %s of %s that not every run has.", human.Plural(f.Unshared(), "case"), c.Label(f)))
 		}
 	}
 	if c.Scale.Objective.Scored() {
