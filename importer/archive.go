@@ -8,10 +8,8 @@ import (
 	"path"
 	"slices"
 	"strings"
-	"unicode/utf8"
 
 	"github.com/dustin/go-humanize"
-	"golang.org/x/text/encoding/charmap"
 
 	"pzl/internal/fault"
 )
@@ -103,13 +101,8 @@ func (a *archive) count() error {
 	return nil
 }
 
-// entryName reads a name as Windows tools write it too: with backslashes, in the DOS code page.
-func entryName(name string) string {
-	if !utf8.ValidString(name) {
-		name, _ = charmap.CodePage437.NewDecoder().String(name) // every byte has a meaning
-	}
-	return strings.ReplaceAll(name, `\`, "/")
-}
+// entryName reads a name as Windows tools write it too: with backslashes, in a code page.
+func entryName(name string) string { return decodeName(strings.ReplaceAll(name, `\`, "/")) }
 
 // place adds an entry, and the folders above it that the archive does not list.
 func (a *archive) place(name string, mode fs.FileMode, size uint64) (*node, error) {

@@ -13,6 +13,8 @@ import (
 	"slices"
 	"strings"
 	"testing"
+
+	"golang.org/x/text/encoding/charmap"
 )
 
 type entry struct{ name, content string }
@@ -94,6 +96,19 @@ func TestArchiveNamesAndHardLinks(t *testing.T) {
 	wantEqual(t, "DOS name", mustImport(t, pack(t, "t.zip", []entry{{"1\xa6.in", "x"}}), Options{}).Files[0].Name, "1ª.in")
 	got := mustImport(t, pack(t, "t.tgz", []entry{{"1.in", "same"}, {"2.in", "=> 1.in"}}), Options{})
 	wantEqual(t, "hard link", got.cases[1].input, "same")
+}
+
+func TestNamesInCodePages(t *testing.T) {
+	for _, name := range []string{"1ª fase/Questão", "Ações/saída", "Análise/2º", "Árvore/ÍNDICE"} {
+		for _, page := range []*charmap.Charmap{charmap.CodePage850, charmap.Windows1252} {
+			encoded, err := page.NewEncoder().String(name)
+			must(t, err)
+			wantEqual(t, page.String(), entryName(encoded), name)
+		}
+	}
+	got := mustImport(t, pack(t, "t.zip", []entry{{"entrada/1.txt", "x"}, {"sa\xedda/1.txt", "y"}}), Options{})
+	wantEqual(t, "pairing", pairsOf(got.Files), "entrada/1.txt=saída/1.txt")
+	wantEqual(t, "unpacked folder", folderRole("sa\xedda"), roleAnswer)
 }
 
 func TestArchiveRefusals(t *testing.T) {

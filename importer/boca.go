@@ -35,8 +35,15 @@ func readBOCA(ctx context.Context, f folder) (*contents, error) {
 	}
 	readBOCALimits(f, c)
 	readBOCACompare(f, c)
+	if scripts := bocaScripts(f, "run"); len(scripts) > 0 {
+		if script, _ := f.text(scripts[0]); mentions(script, "interactor") { // an unreadable one is not needed
+			c.unsupported("%s (%s starts an interactor)", interactive, scripts[0])
+		}
+	}
 	return c, nil
 }
+
+var bocaLanguages = set("c cc cpp java kt py py2 py3 pas")
 
 // bocaScripts lists a folder's script for each language. A set has one of each thing, so C++ and C come first.
 func bocaScripts(f folder, dir string) []string {
@@ -84,6 +91,11 @@ func commands(script []byte) [][]string {
 	return all
 }
 
+// mentions looks for a text outside a script's comments.
+func mentions(script []byte, text string) bool {
+	return slices.ContainsFunc(slices.Concat(commands(script)...), func(word string) bool { return strings.Contains(word, text) })
+}
+
 // parseBOCALimits reads what the script would print: seconds for all repetitions, repetitions, memory in MB and file size in KB.
 func parseBOCALimits(script []byte) (limits model.Limits, ok bool) {
 	var printed []string
@@ -127,6 +139,13 @@ func readBOCACompare(f folder, c *contents) {
 		c.settings.Checker.Method = model.CheckExact
 		c.note(exact)
 		return
+	}
+	// Without its helper such a script would call every output wrong.
+	for _, name := range f.names("compare") {
+		if !bocaLanguages[name] && bytes.HasPrefix(first, []byte("#!")) && mentions(first, name) {
+			c.settings.Checker = missingChecker("%s calls compare/%s, and pzl keeps a compare script alone", scripts[0], name)
+			return
+		}
 	}
 	c.settings.Checker = loadChecker(f, model.CheckBOCA, scripts[0])
 }

@@ -9,34 +9,39 @@ import (
 var (
 	// A sure name is never a problem's title. The others are groups unless a problem lies beside them.
 	sureGroupName = regexp.MustCompile(`(?i)^(samples?|secret|(sub-?tasks?|subtarefas?)[-_ ]?([0-9].*)?)$`)
-	groupName     = regexp.MustCompile(`(?i)^([0-9]+[-_. ]?|sample[-_ ])?(sub-?tasks?|sub|st|groups?|grupos?|g|batch|(test)?[-_ ]?sets?|ts|tc|` +
+	groupName     = regexp.MustCompile(`(?i)^([0-9]+[-_. ]?|sample[-_ ])?(sub-?tasks?|sub|st|groups?|grupos?|(?-i:g)|batch|(test)?[-_ ]?sets?|ts|tc|` +
 		`test(e|s|es)?([-_ ]?(cases?|groups?))?|cas[eo]s?)[-_ ]?[0-9]+([-_. ].*)?$|` +
 		`^([0-9]+[-_. ]?)?(samples?|examples?|exemplos?|secret|hidden|public|private|pretests?|system|main|official|extra|additional|hacks?|` +
 		`full|groups|tiny|small|medium|large|big|huge|random|manual|generated|corner|edge|stress)([-_ ]?(tests?|cases?|data))?[-_ ]?[0-9]*$`)
 	problemName = regexp.MustCompile(`(?i)^[a-z][0-9]?$|^[a-z][-_. ]|^(problem|prob|task|contest|round|day)|^[0-9]{3,}`)
+	letterName  = regexp.MustCompile(`^[A-Z]($|[-_. ])`)
 	smallNumber = regexp.MustCompile(`^[0-9]{1,2}$`)
 	caseNumber  = regexp.MustCompile(`^([0-9]{1,3}|0[0-9]+)$`)
 )
 
 // partsOf picks the subfolders whose tests belong to dir's problem. In doubt they do not, so that problems never merge.
-func partsOf(dir *node, below []site) map[*node]bool {
+func partsOf(dir *node, hasOwnTests bool, below []site) map[*node]bool {
 	isChild := func(s site) bool { return s.isLoose() && s.node.parent == dir }
-	// A contest may have a folder of samples too, but only a problem has secret tests or subtasks.
-	ofProblem := func(n *node) bool {
-		return sureGroupName.MatchString(n.name) && !strings.HasPrefix(strings.ToLower(n.name), "sample")
+	// "Secret" is also a title, so it takes other tests of the same problem to make it sure.
+	secretIsSure := hasOwnTests || folderRole(dir.name) == roleFiller ||
+		slices.ContainsFunc(below, func(s site) bool { return isChild(s) && isSamples(s.node.name) })
+	isSure := func(name string) bool {
+		return sureGroupName.MatchString(name) && (secretIsSure || !strings.EqualFold(name, "secret"))
 	}
-	amongGroups := ofProblem(dir) || slices.ContainsFunc(below, func(s site) bool { return isChild(s) && ofProblem(s.node) })
+	// A contest may have a folder of samples too, but only a problem has secret tests or subtasks.
+	amongGroups := sureGroupName.MatchString(dir.name) && !isSamples(dir.name) ||
+		slices.ContainsFunc(below, func(s site) bool { return isChild(s) && isSure(s.node.name) && !isSamples(s.node.name) })
 	sure, likely := map[*node]bool{}, map[*node]bool{}
 	besideProblem := false
 	for _, s := range below {
 		switch name := s.node.name; {
 		case !isChild(s):
 			besideProblem = besideProblem || s.node.isDir()
-		case sureGroupName.MatchString(name), isTestsFolder(name):
+		case isSure(name), isTestsFolder(name):
 			sure[s.node], likely[s.node] = true, true
 		case folderRole(name) == roleFiller, groupName.MatchString(name),
 			caseNumber.MatchString(name) && s.cases == 1 && hasNamelessInput(s.node),
-			smallNumber.MatchString(name) && folderRole(dir.name) == roleFiller,
+			smallNumber.MatchString(name) && (folderRole(dir.name) == roleFiller || letterName.MatchString(dir.name) || isOBISubtask(s.node)),
 			amongGroups && !problemName.MatchString(name):
 			likely[s.node] = true
 		default:
@@ -47,6 +52,22 @@ func partsOf(dir *node, below []site) map[*node]bool {
 		return sure
 	}
 	return likely
+}
+
+func isSamples(name string) bool { return strings.HasPrefix(strings.ToLower(name), "sample") }
+
+var obiTest = regexp.MustCompile(`^[0-9]+\.(in|sol)$`)
+
+// isOBISubtask is true of a folder of nothing but 1.in, 1.sol and so on, as the Brazilian olympiad has for each subtask.
+func isOBISubtask(dir *node) bool {
+	answered := false
+	for name := range dir.children {
+		if !obiTest.MatchString(name) && !strings.EqualFold(name, "desktop.ini") {
+			return false
+		}
+		answered = answered || strings.HasSuffix(name, ".sol")
+	}
+	return answered
 }
 
 // hasNamelessInput is true of a folder with a file such as input.txt, which leaves it to the folder to name the case.

@@ -56,13 +56,15 @@ func (fd finder) search(ctx context.Context, dir *node) []site {
 			below = append(below, fd.search(ctx, child)...)
 		case child.mode.IsRegular() && isArchive(child.name):
 			below = append(below, site{node: child})
+		case child.mode.IsRegular() && isOtherArchive(child.name):
+			fd.passOver(child, unpackHint)
 		case child.isLink() && (path.Ext(child.name) == "" || isArchive(child.name)):
 			fd.passOver(child, "links are followed only inside a problem")
 		case isCompanion(child):
 			companions = append(companions, site{node: child, read: readCompanion})
 		}
 	}
-	isPart := partsOf(dir, below)
+	isPart := partsOf(dir, own.cases > 0, below)
 	below = slices.DeleteFunc(below, func(s site) bool {
 		if isPart[s.node] {
 			own.cases += s.cases
@@ -89,6 +91,9 @@ func (fd finder) countTests(ctx context.Context, dir *node) int {
 		return 1 // opening it will say why
 	}
 	names := candidates(files, fd.globs)
+	if i := slices.IndexFunc(files, func(file listed) bool { return folderRole(path.Dir(file.name)) == roleInput }); i >= 0 && len(names) == 0 {
+		fd.passOver(dir, "files such as "+files[i].name+" are not taken for tests; if they are, "+settleHint)
+	}
 	if g := fd.globs.input; g != nil {
 		return len(slices.DeleteFunc(names, func(name string) bool {
 			parts := g.pattern.FindStringSubmatch(name)

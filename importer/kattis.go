@@ -95,6 +95,9 @@ func (k *kattis) readConfig() error {
 		}
 		k.domjudge = parseINI(text)
 	}
+	if k.domjudge["special_run"] != "" {
+		k.unsupported("%s, or has a run script of its own (special_run)", interactive)
+	}
 	if v := k.config.Version; !k.isLegacy() && !strings.HasPrefix(v, "2023-07") && !strings.HasPrefix(v, "2025-09") {
 		k.note("problem_format_version %q is unknown, and was read as 2025-09", v)
 	}

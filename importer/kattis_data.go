@@ -1,6 +1,7 @@
 package importer
 
 import (
+	"cmp"
 	"context"
 	"path"
 	"slices"
@@ -81,6 +82,9 @@ func (k *kattis) caseNames(ctx context.Context) ([]string, error) {
 }
 
 func (k *kattis) readTests(ctx context.Context) error {
+	if !k.f.has(kattisConfig) && !k.f.hasDir("data") {
+		return k.readOldDOMjudgeTests(ctx)
+	}
 	names, err := k.caseNames(ctx)
 	if err != nil {
 		return err
@@ -107,5 +111,20 @@ func (k *kattis) readTests(ctx context.Context) error {
 		t.Group, t.CheckerArgs = strings.TrimPrefix(strings.TrimPrefix(path.Dir(name), "data"), "/"), group.Args
 		k.tests = append(k.tests, t)
 	}
+	return nil
+}
+
+// readOldDOMjudgeTests pairs the files that lie beside domjudge-problem.ini, as they did before it took up data/.
+func (k *kattis) readOldDOMjudgeTests(ctx context.Context) error {
+	loose, err := readLoose(ctx, k.f, globs{}, func(*node) bool { return false })
+	if err != nil {
+		return err
+	}
+	if len(loose.tests) == 0 {
+		return fault.Inputf("%s is a DOMjudge package without tests", k.f.root.shown)
+	}
+	k.tests, k.settings.Checker = loose.tests, loose.settings.Checker
+	k.settings.Notes = append(k.settings.Notes, loose.settings.Notes...)
+	k.settings.Unsupported = cmp.Or(k.settings.Unsupported, loose.settings.Unsupported)
 	return nil
 }

@@ -27,11 +27,7 @@ func readLoose(ctx context.Context, f folder, g globs, skip func(*node) bool) (*
 		p.takeUnmarked()
 	}
 	c := &contents{}
-	for _, file := range files {
-		if judgeProgram.MatchString(file.name) {
-			c.note("%s lies beside the tests, but loose files name no checker or interactor, so it is not used; see --checker", file.name)
-		}
-	}
+	heedJudgePrograms(c, files)
 	for _, name := range p.names {
 		if answer, ok := p.answerOf[name]; ok {
 			t, err := f.pair(name, answer)
@@ -46,7 +42,7 @@ func readLoose(ctx context.Context, f folder, g globs, skip func(*node) bool) (*
 		f.warn(f.root.shown + ": " + guess)
 	}
 	if g.none() {
-		warnLetteredGroups(f, c.tests)
+		warnSeveralProblems(f, c.tests, files)
 	}
 	warnOrphans(f, p.orphans)
 	warnUnknown(f, p.unknown)
@@ -58,8 +54,6 @@ func readLoose(ctx context.Context, f folder, g globs, skip func(*node) bool) (*
 	}
 	return c, nil
 }
-
-var judgeProgram = regexp.MustCompile(`(?i)(^|/)(check|checker|chk|spj|interactor|scorer)\.(c|cc|cpp|py|java|go|rs|pas|sh)$`)
 
 // takeUnmarked makes inputs of files that nothing marks, as in a folder of generated cases.
 // Where they are spread over folders, those further down must look like tests.
@@ -84,28 +78,17 @@ func candidates(files []listed, g globs) []string {
 	return names
 }
 
-// isClutter is true of the folders that build tools fill.
+// isClutter is true of the folders that build tools fill, and of statements, whose examples repeat the tests.
 func isClutter(n *node) bool {
 	switch {
 	case !n.isDir():
 		return false
+	case n.name == "statements", n.name == "statement-sections":
+		return n.parent.children["tests"] != nil
 	case n.name == "target":
 		return n.parent.children["Cargo.toml"] != nil || n.parent.children["pom.xml"] != nil
 	}
 	return n.name == "node_modules" || n.name == "__pycache__" || n.name == "CMakeFiles"
-}
-
-// warnLetteredGroups is for input/A and input/B, which have no folder each that could be a problem's.
-func warnLetteredGroups(f folder, tests []test) {
-	var groups []string
-	for _, t := range tests {
-		if len(t.Group) == 1 && problemName.MatchString(t.Group) && !slices.Contains(groups, t.Group) {
-			groups = append(groups, t.Group)
-		}
-	}
-	if len(groups) > 1 {
-		f.warn(fmt.Sprintf("%s: took %s as groups of one problem; if they are separate problems, pick each with --input-glob and --set", f.root.shown, some(groups)))
-	}
 }
 
 func warnOrphans(f folder, names []string) {

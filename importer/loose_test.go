@@ -6,6 +6,8 @@ import (
 	"path/filepath"
 	"strings"
 	"testing"
+
+	"pzl/internal/model"
 )
 
 // Each row's files are those of its pairing, and the others listed.
@@ -46,10 +48,16 @@ func TestLoosePairing(t *testing.T) {
 		{name: "LoneInFolders", want: "in/x.txt=out/y.txt", warning: "inferred"},
 		{name: "CodeJam", want: "sample_test_set_1/s_input.txt=sample_test_set_1/s_output.txt@sample_test_set_1 test_set_1/input.txt=test_set_1/output.txt@test_set_1"},
 		{name: "LetteredGroups", want: "in/A/1=out/A/1@A in/B/1=out/B/1@B", warning: "took A, B as groups"},
+		{name: "LetteredFiles", want: "A_1.in=A_1.sol B_1.in=B_1.sol", warning: "took A, B as groups"},
+		{name: "TitledGroups", want: "in/apples/1=out/apples/1@apples in/pears/1=out/pears/1@pears", warning: "took apples, pears as groups"},
+		{name: "TitledFiles", want: "apples.in=apples.out pears.in=pears.out", others: "apples.cpp pears.java", warning: "took apples, pears as groups"},
+		{name: "ShortEndings", want: "P.IN1=P.OU1 P.IN2=P.OU2"},
+		{name: "Statements", want: "tests/01=tests/01.a", others: "statements/english/problem.tex"},
 		{name: "Subtasks", want: "sample/1.in=sample/1.out@sample subtask2/1.in=subtask2/1.out@subtask2 subtask10/1.in=subtask10/1.out@subtask10"},
 		{name: "SubtasksBelowRoles", want: "in/easy/1.txt=out/easy/1.txt@easy in/hard/1.txt=out/hard/1.txt@hard"},
 		{name: "RolesBelowSubtasks", want: "g1/in/1.txt=g1/out/1.txt@g1 g2/in/1.txt=g2/out/1.txt@g2"},
-		{name: "NumberedSubtasks", want: "1/1.in=1/1.sol@1 1/2.in=1/2.sol@1 2/1.in=2/1.sol@2 2/2.in=2/2.sol@2", warning: "as groups of one problem"},
+		{name: "NumberedSubtasks", want: "1/1.in=1/1.out@1 1/2.in=1/2.out@1 2/1.in=2/1.out@2 2/2.in=2/2.out@2", warning: "as groups of one problem"},
+		{name: "OBISubtasks", want: "1/1.in=1/1.sol@1 1/2.in=1/2.sol@1 2/1.in=2/1.sol@2 2/2.in=2/2.sol@2"},
 		{name: "FolderPerCase", want: "1/input.txt=1/output.txt@1 2/input.txt=2/output.txt@2"},
 		{name: "Strays", want: "1.in=1.out", others: "README.md README desktop.ini Thumbs.db sol.cpp 1.pdf pzl.db pzl.db-wal pzl.db.lock " +
 			".DS_Store __MACOSX/1.in 1.in~ #1.in# Makefile tests.zip src/main.rs"},
@@ -150,6 +158,16 @@ func TestBuiltProgramIsNoTest(t *testing.T) {
 
 func TestUnusedCheckerIsNoted(t *testing.T) {
 	wantMention(t, mustImport(t, namedFiles("1.in 1.out checker.cpp").write(t), Options{}).Settings.Notes, "checker.cpp")
+}
+
+func TestLooseJudgeProgramsStopARun(t *testing.T) {
+	settings := func(name, source string) model.Settings {
+		return mustImport(t, namedFiles("1.in 1.out").with(tree{name: source}).write(t), Options{}).Settings
+	}
+	wantEqual(t, "testlib", settings("check.cpp", "registerTestlibCmd(argc, argv);").Checker.Method, model.CheckMissing)
+	wantEqual(t, "validator", settings("output_validators/v/v.py", "exit(42)").Checker.Method, model.CheckMissing)
+	wantEqual(t, "stress test", settings("check.py", "import random").Checker.Method, model.CheckDefault)
+	wantMention(t, []string{settings("interact.cpp", "registerInteraction(argc, argv);").Unsupported}, "interactive")
 }
 
 func TestLinks(t *testing.T) {

@@ -70,10 +70,16 @@ func Open(ctx context.Context, path string, o Options) (*Problem, error) {
 	return op.openSite(ctx, site{node: n, read: readCompanion}, nil)
 }
 
+const unpackHint = "only .zip, .kpp, .tar, .tar.gz and .tgz archives are read; unpack it first"
+
+func isOtherArchive(name string) bool {
+	return !isArchive(name) && hasSuffix(name, ".gz", ".bz2", ".xz", ".7z", ".rar", ".zst")
+}
+
 func (op opener) openFile(ctx context.Context, n *node) (*Problem, error) {
 	switch {
-	case hasSuffix(n.name, ".gz", ".bz2", ".xz", ".7z", ".rar", ".zst"):
-		return nil, fault.Inputf("%s: only .zip, .kpp, .tar, .tar.gz and .tgz archives are read; unpack it first", n.shown)
+	case isOtherArchive(n.name):
+		return nil, fault.Inputf("%s: %s", n.shown, unpackHint)
 	case slices.Contains([]string{"problem.yaml", "problem.xml", "problem.info", "info.toml"}, n.name):
 		return nil, fault.Inputf("%s describes a package and is not a test; import the package's folder", n.shown)
 	}

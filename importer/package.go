@@ -12,9 +12,6 @@ import (
 	"strconv"
 	"strings"
 	"time"
-	"unicode/utf8"
-
-	"golang.org/x/text/encoding/charmap"
 
 	"pzl/internal/model"
 	"pzl/internal/program"
@@ -26,7 +23,7 @@ type packageReader func(ctx context.Context, f folder) (*contents, error)
 // packageAt returns the reader for a folder that is a package, or nil.
 func packageAt(dir *node) packageReader {
 	switch f := (folder{root: dir}); {
-	case f.has(kattisConfig), f.has(domjudgeConfig) && f.hasDir("data"):
+	case f.has(kattisConfig), f.has(domjudgeConfig):
 		return readKattis
 	case isPolygon(f):
 		return readPolygon
@@ -138,15 +135,6 @@ func parseINI(text []byte) map[string]string {
 		}
 	}
 	return values
-}
-
-// fromLatin1 reads text that is not UTF-8 as Windows saves it in western Europe and the Americas.
-func fromLatin1(text []byte) []byte {
-	if utf8.Valid(text) {
-		return text
-	}
-	decoded, _ := charmap.Windows1252.NewDecoder().Bytes(text) // every byte has a meaning
-	return decoded
 }
 
 // pairListed looks up tests whose names a format fixes. An answer that is absent is left out.

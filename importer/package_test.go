@@ -175,3 +175,24 @@ func TestPackageRefusals(t *testing.T) {
 		wantRefusal(t, err, want)
 	}
 }
+
+func TestBOCAScriptsThatNeedMore(t *testing.T) {
+	base := namedFiles("input/1 output/1").with(tree{"description/problem.info": "basename=p"})
+	helped := base.with(tree{"compare/c": "#!/bin/sh\n./verify $1 && exit 4\nexit 6\n", "compare/verify": "#!/bin/sh\n"})
+	wantMention(t, []string{mustImport(t, helped.write(t), Options{}).Settings.Checker.Reason}, "calls compare/verify")
+	for script, want := range map[string]bool{"./pipe ./interactor.exe ./run.exe": true, "./run.exe # no interactor": false} {
+		got := mustImport(t, base.with(tree{"run/c": script}).write(t), Options{})
+		wantEqual(t, script, strings.Contains(got.Settings.Unsupported, "interactive"), want)
+	}
+}
+
+func TestOldDOMjudge(t *testing.T) {
+	read := func(ini string) *imported {
+		return mustImport(t, namedFiles("1.in 1.out").with(tree{"domjudge-problem.ini": ini}).write(t), Options{})
+	}
+	got := read("timelimit = 2")
+	wantEqual(t, "pairing", pairsOf(got.Files), "1.in=1.out")
+	wantEqual(t, "time", got.Settings.Limits.Time, seconds(2))
+	wantEqual(t, "checker", read("special_compare = float").Settings.Checker.Method, model.CheckMissing)
+	wantMention(t, []string{read("special_run = guess").Settings.Unsupported}, "interactive")
+}

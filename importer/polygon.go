@@ -20,6 +20,7 @@ import (
 
 	"pzl/internal/checker"
 	"pzl/internal/fault"
+	"pzl/internal/human"
 	"pzl/internal/model"
 )
 
@@ -227,8 +228,8 @@ func (s polygonTestset) readTests(f folder, c *contents) error {
 	if answered == count && count > 0 {
 		return nil
 	}
-	lack := fmt.Sprintf("a Polygon package without its tests: of the %d that it declares, %d inputs and %d answers are there; "+
-		"download the full package, or run its doall.sh", count, len(c.tests), answered)
+	lack := fmt.Sprintf("a Polygon package without its tests: of the %d that it declares, %s and %s are there; "+
+		"download the full package, or run its doall.sh", count, human.Plural(int64(len(c.tests)), "input"), human.Plural(int64(answered), "answer"))
 	switch len(c.tests) {
 	case 0:
 		return fault.Inputf("%s is %s", f.root.shown, lack)

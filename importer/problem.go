@@ -89,7 +89,7 @@ func (op opener) newProblem(home *node, c *contents) (*Problem, error) {
 	}
 	p.Settings.Objective = cmp.Or(p.Settings.Objective, objective, model.Exact)
 	if len(unanswered) > 0 && !p.Settings.Objective.Scored() {
-		if len(p.Files) == 1 {
+		if !home.isDir() {
 			op.Warn("found no answers for " + unanswered[0])
 		} else {
 			op.Warn(fmt.Sprintf("%s: no answer for %s", home.shown, some(unanswered)))

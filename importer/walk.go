@@ -79,6 +79,7 @@ func (w *walker) walk(ctx context.Context, root *node, rootRel string, in *archi
 	if len(sites) == 0 && in != nil {
 		w.Warn(root.shown + " holds no tests, and was passed over")
 	}
+	w.warnNumbered(sites)
 	for _, s := range sites {
 		rel := path.Join(rootRel, s.node.pathFrom(root))
 		if in != nil && len(sites) == 1 {
@@ -99,6 +100,21 @@ func (w *walker) walk(ctx context.Context, root *node, rootRel string, in *archi
 		}
 	}
 	return nil
+}
+
+// warnNumbered is for folders called 1 and 2, whose names cannot tell problems from subtasks.
+func (w *walker) warnNumbered(sites []site) {
+	numbered := map[*node][]string{}
+	for _, s := range sites {
+		if s.isLoose() && smallNumber.MatchString(s.node.name) {
+			numbered[s.node.parent] = append(numbered[s.node.parent], s.node.name)
+		}
+	}
+	for _, s := range sites {
+		if names := numbered[s.node.parent]; len(names) > 1 && names[0] == s.node.name {
+			w.Warn(s.node.parent.shown + ": took " + some(names) + " as separate problems; if they are the groups of one, import this folder without --recursive")
+		}
+	}
 }
 
 func (w *walker) walkPacked(ctx context.Context, n *node, rel string, outer *archive) error {

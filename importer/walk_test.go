@@ -54,6 +54,33 @@ func TestWalk(t *testing.T) {
 	}
 }
 
+func TestWalkBoundaries(t *testing.T) {
+	for _, c := range []struct{ name, files, want, warning string }{
+		{"OBISubtasks", "idade/1/1.in idade/1/1.sol idade/2/1.in idade/2/1.sol", "idade:2", ""},
+		{"SubtasksOfALetter", "B/1/1.in B/1/1.out B/2/1.in B/2/1.out", "B:2", ""},
+		{"NumberedFolders", "week/1/1.in week/1/1.out week/2/1.in week/2/1.out", "week/1:1 week/2:1", "took 1, 2 as separate problems"},
+		{"SecretAsTitle", "day/apples/1.in day/apples/1.out day/secret/1.in day/secret/1.out", "day/apples:1 day/secret:1", ""},
+		{"SecretAlone", "p/secret/1.in p/secret/1.out", "p:1", ""},
+		{"SecretWithSamples", "p/sample/1.in p/sample/1.out p/secret/1.in p/secret/1.out p/tricky/1.in p/tricky/1.out", "p:3", ""},
+		{"TwoVersions", "r/G1/1.in r/G1/1.out r/G2/1.in r/G2/1.out", "r/G1:1 r/G2:1", ""},
+		{"StatementExamples", "p/tests/01 p/tests/01.a p/statements/english/example.01 p/statements/english/example.01.a", "p:1", ""},
+		{"OtherArchive", "A/1.in A/1.out B.rar", "A:1", "B.rar was passed over"},
+		{"UnusualTests", "A/1.in A/1.out B/in/1.json B/out/1.json", "A:1", "B was passed over"},
+	} {
+		t.Run(c.name, func(t *testing.T) {
+			var got, warnings []string
+			o := Options{Warn: func(message string) { warnings = append(warnings, message) }}
+			must(t, Walk(t.Context(), namedFiles(c.files).write(t), o, func(rel string, p *Problem, err error) error {
+				must(t, err)
+				got = append(got, fmt.Sprintf("%s:%d", rel, len(p.Files)))
+				return nil
+			}))
+			wantEqual(t, "problems", strings.Join(got, " "), c.want)
+			wantMention(t, warnings, c.warning)
+		})
+	}
+}
+
 func TestWalkEnds(t *testing.T) {
 	var visited []string
 	stop := func(rel string, _ *Problem, _ error) error {

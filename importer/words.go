@@ -29,7 +29,7 @@ func set(words string) map[string]bool {
 
 var (
 	inputWords  = set("in inp input inputs stdin dat entrada entradas ent question questions")
-	answerWords = set("out oup outp output outputs stdout ans answer answers sol solution solutions expected exp ok res result results " +
+	answerWords = set("out ou oup outp output outputs stdout ans answer answers sol solution solutions expected exp ok res result results " +
 		"saida saidas saída saídas sai salida salidas gabarito resposta respostas")
 	// Letters and abbreviations are often just a name, as in A_1.in, so they count only where no word does.
 	inputLetters  = set("i q")
@@ -120,7 +120,7 @@ type reading struct {
 func readName(name string, split splitter) reading {
 	var words []marker
 	r := reading{ending: roleOf(strings.TrimPrefix(path.Ext(name), "."))}
-	elements := strings.Split(name, "/")
+	elements := strings.Split(decodeName(name), "/")
 	for i, element := range elements {
 		for _, word := range split(element) {
 			m := marker{word: word, role: roleOf(word), inFolder: i < len(elements)-1}
