@@ -89,6 +89,9 @@ func act(role string, args []string) {
 		for chunk := bytes.Repeat([]byte("y\n"), 1<<15); ; {
 			_, _ = os.Stdout.Write(chunk)
 		}
+	case "flood-and-loop":
+		_, _ = os.Stdout.Write(make([]byte, 2<<20))
+		spin()
 	case "flood-stderr":
 		_, _ = os.Stderr.Write(append(make([]byte, 20<<20), "the end"...))
 		fmt.Println(3)

@@ -37,6 +37,8 @@ func TestVerdicts(t *testing.T) {
 	}{
 		{"loops", []string{"loop"}, brief, "3\n", model.TLE, "CPU time limit of 150ms"},
 		{"children loop", []string{"twice", "loop"}, brief, "3\n", model.TLE, "CPU time"},
+		{"prints slowly for ever", []string{"flood-and-loop"}, brief, "3\n", model.OLE, "2 MB, far more than the answer"},
+		{"loops within a long answer", []string{"flood-and-loop"}, brief, strings.Repeat("3\n", 1<<20), model.TLE, "CPU time"},
 		{"sleeps", []string{"sleep"}, impatient, "3\n", model.TLE, "wall time"},
 		{"fills 800 MB", []string{"fill", "800"}, small, "3\n", model.MLE, "256 MB"},
 		{"children fill together", []string{"twice", "fill", "150", "hold"}, small, "3\n", model.MLE, "256 MB"},
@@ -82,6 +84,8 @@ func TestVerdictsByLanguage(t *testing.T) {
 			for (int i = 0; i < 4000; i++) ring[i % 8] = new int[50000]; System.out.println(d(1000000) - 999997); } }`, model.AC, ""},
 		{"Java fills", "javac", "a.java", javaHead + `java.util.Arrays.fill(new int[200 << 20], 1); } }`, model.MLE, ""},
 		{"Python recurses", "python3", "a.py", "def d(n):\n    return d(n - 1) if n else 3\nif __name__ == '__main__':\n    print(d(1000000))", model.AC, ""},
+		{"JavaScript exits after much output", "node", "a.js", `console.log(" ".repeat(4 << 20) + 3); process.exit(0)`, model.AC, ""},
+		{"JavaScript module", "node", "a.mjs", `import fs from "fs"; fs.writeSync(1, "3")`, model.AC, ""},
 		{"JavaScript recurses", "node", "a.js", "const d = n => n ? d(n - 1) + 0 : 3; console.log(d(1000000))", model.AC, ""},
 	} {
 		t.Run(c.name, func(t *testing.T) {

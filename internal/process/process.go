@@ -34,7 +34,8 @@ type Outcome struct {
 	CPU     time.Duration
 	Process model.Process
 	// Output is what it printed. The file of a large one is the caller's to remove.
-	Output model.Content
+	Output  model.Content
+	Printed int64 // bytes, of which Output may hold only the first
 }
 
 // StartError is a program that the system refused to start.
@@ -92,7 +93,7 @@ func runWith(ctx context.Context, execute func(context.Context, *execution) erro
 		return Outcome{}, err
 	}
 	e.process.Stderr = e.stderr.bytes()
-	o := Outcome{CPU: e.cpu, Process: e.process}
+	o := Outcome{CPU: e.cpu, Process: e.process, Printed: e.stdout.size}
 	o.Verdict, o.Message = e.verdict()
 	o.Output, err = e.stdout.finish(o.Verdict == model.OLE || o.Verdict == model.TLE)
 	return o, err

@@ -67,7 +67,7 @@ func Build(ctx context.Context, runner *process.Runner, p *model.Program, limits
 		return nil, err
 	}
 	// Arguments and the run command do not change what is built.
-	key := model.Program{Language: p.Language, Main: p.Main, Files: p.Files, Build: build, Fingerprint: runtime.GOARCH + identity}
+	key := model.Program{Language: p.Language, Main: p.Main, Files: b.Files, Build: build, Fingerprint: runtime.GOARCH + identity}
 	b.root, built.temporary, err = cached(ctx, key.Digest(), func(root string) error {
 		b.root = root
 		return b.compile(ctx, build)
@@ -98,7 +98,7 @@ func (b *builder) plan(ctx context.Context) (build []string, identity string, er
 			return nil, "", fault.Inputf("the program's file %q is outside its folder", f.Name)
 		}
 	}
-	b.findSources()
+	b.arrangeFiles()
 	build = b.Build
 	if len(build) == 0 && (!b.language.interpreted || len(b.Exec) == 0) {
 		build = b.language.build
@@ -122,7 +122,7 @@ func (b *builder) plan(ctx context.Context) (build []string, identity string, er
 	return build, identity, err
 }
 
-func (b *builder) findSources() {
+func (b *builder) arrangeFiles() {
 	switch b.Language {
 	case "c", "cpp":
 		b.sources = compilationUnits(b.Program)
@@ -130,6 +130,9 @@ func (b *builder) findSources() {
 		b.arrangeJava()
 	case "go":
 		b.arrangeGo()
+	case "javascript":
+		start := model.ProgramFile{Name: path.Join(path.Dir(b.Main), nodeStartFile), Data: []byte(nodeStart)}
+		b.Files = append(slices.Clone(b.Files), start)
 	}
 }
 

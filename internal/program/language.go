@@ -38,6 +38,12 @@ const pythonStart = `import os, sys; sys.setrecursionlimit(1 << 30); del sys.arg
 	`sys.path[:1] = [os.path.dirname(__file__)] + [p for p in sys.path[:1] if p]; del os, sys; ` +
 	`exec(compile(open(__file__, "rb").read(), __file__, "exec"))`
 
+// nodeStart makes Node wait for a full pipe. It would otherwise queue the output in memory, and drop it at process.exit.
+const (
+	nodeStart     = `for (const s of [process.stdout, process.stderr]) if (s._handle && s._handle.setBlocking) s._handle.setBlocking(true)`
+	nodeStartFile = "pzl-start.cjs"
+)
+
 var languages = map[string]language{
 	"c": {
 		title: "C", extensions: []string{".c"}, entry: cEntry,
@@ -82,7 +88,7 @@ var languages = map[string]language{
 		title: "JavaScript", extensions: []string{".js", ".mjs", ".cjs"}, entry: regexp.MustCompile(`stdin|readFileSync\(0`),
 		tools:       []string{"node", "nodejs"},
 		build:       []string{"{tool}", "--check", "{src}"},
-		exec:        []string{"{tool}", "--stack-size={stack}", "--max-old-space-size={heap}", "{src}"},
+		exec:        []string{"{tool}", "--stack-size={stack}", "--max-old-space-size={heap}", "--require", "{dir}/" + nodeStartFile, "{src}"},
 		interpreted: true, outOfMemory: "JavaScript heap out of memory",
 	},
 }

@@ -44,6 +44,12 @@ func LoadFS(fsys fs.FS, name string, includeDirs ...string) (*model.Program, err
 // IsSource reports whether a file's name marks it as a program in a language that pzl knows.
 func IsSource(name string) bool { return languageOf(name) != "" }
 
+// IsFragment reports whether p is Go or Java with no main function, and so only a part of the program in its folder.
+func IsFragment(p *model.Program) bool {
+	return (p.Language == "go" || p.Language == "java") &&
+		!slices.ContainsFunc(p.Files, func(f model.ProgramFile) bool { return languages[p.Language].entry.Match(f.Data) })
+}
+
 // hostFS opens absolute paths. Unlike os.DirFS, it takes names that are not UTF-8.
 type hostFS struct{}
 

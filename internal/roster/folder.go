@@ -44,11 +44,58 @@ func FromFolder(ctx context.Context, archive *store.Store, dir string) (entries 
 	}
 	all := slices.Clone(entries)
 	entries = slices.DeleteFunc(entries, func(e Entry) bool { return slices.ContainsFunc(all, e.isPartOf) })
+	if entries, err = joinFragments(ctx, archive, entries); err != nil {
+		return nil, nil, err
+	}
+	for i := range entries {
+		entries[i].nameFrom(dir)
+	}
 	if len(entries)+len(unreadable) == 0 {
 		return nil, nil, fault.Inputf("%s holds no source file or executable to run", dir)
 	}
 	return entries, unreadable, nil
 }
+
+// joinFragments replaces the Go or Java files of a folder by the folder, where just one of them has a main function.
+// The label of each entry is still its path.
+func joinFragments(ctx context.Context, archive *store.Store, entries []Entry) ([]Entry, error) {
+	for _, fragment := range slices.Clone(entries) {
+		if !program.IsFragment(fragment.Program) {
+			continue
+		}
+		dir := filepath.Dir(fragment.Label)
+		isSibling := func(e Entry) bool {
+			return filepath.Dir(e.Label) == dir && e.Program.Language == fragment.Program.Language
+		}
+		mains := slices.DeleteFunc(slices.Clone(entries), func(e Entry) bool { return !isSibling(e) || program.IsFragment(e.Program) })
+		if len(mains) != 1 {
+			continue
+		}
+		switch whole, err := FromFile(ctx, archive, "", dir, program.Options{}); {
+		case err == nil && whole.Program.Main == mains[0].Program.Main:
+			first := slices.IndexFunc(entries, isSibling)
+			entries = slices.Insert(slices.DeleteFunc(entries, isSibling), first, whole)
+		case err != nil && !fault.IsInput(err):
+			return nil, err
+		}
+	}
+	return entries, nil
+}
+
+// nameFrom names a new engine by its whole path below dir, so that the first student's is ana/sol and not just sol.
+func (e *Entry) nameFrom(dir string) {
+	rel, err := filepath.Rel(dir, e.Label)
+	if err != nil {
+		return
+	}
+	depth := strings.Count(filepath.ToSlash(rel), "/")
+	if i := slices.IndexFunc(e.pending.Names, func(name string) bool { return strings.Count(name, "/") >= depth }); i >= 0 {
+		e.pending.Names = e.pending.Names[i:]
+	}
+}
+
+// otherLanguages are sources that pzl cannot build by itself, and so must report.
+var otherLanguages = []string{".kt", ".pas", ".dpr", ".cs", ".rb", ".hs", ".scala", ".ml", ".php", ".swift", ".py2", ".ts", ".lua"}
 
 func listFolder(dir string) (sources, executables []string, err error) {
 	// With the separator, a link to a folder is followed.
@@ -62,7 +109,7 @@ func listFolder(dir string) (sources, executables []string, err error) {
 				return fs.SkipDir
 			}
 		case entry.IsDir():
-		case program.IsSource(file) || filepath.Ext(file) == ".sh":
+		case program.IsSource(file) || filepath.Ext(file) == ".sh" || slices.Contains(otherLanguages, filepath.Ext(file)):
 			sources = append(sources, file)
 		default:
 			if info, err := entry.Info(); err == nil && info.Mode().IsRegular() && info.Mode()&0o111 != 0 {

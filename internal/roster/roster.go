@@ -6,6 +6,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"os/exec"
 	"path/filepath"
 	"slices"
 	"strconv"
@@ -119,6 +120,11 @@ func Resolve(ctx context.Context, archive *store.Store, argument string, warn fu
 	if name, file, named := strings.Cut(argument, "="); named && !naming.Exists(argument) {
 		return FromFile(ctx, archive, name, file, program.Options{})
 	}
+	if first, _, spaced := strings.Cut(argument, " "); spaced && !naming.Exists(argument) {
+		if _, err := exec.LookPath(first); err == nil {
+			return Entry{}, fault.Inputf("%q is neither an engine nor a file; to run a command, first name it: pzl engine add NAME -- %[1]s", argument)
+		}
+	}
 	if naming.MeantAsPath(argument) || program.IsSource(argument) {
 		return FromFile(ctx, archive, "", argument, program.Options{})
 	}
@@ -144,9 +150,14 @@ func FromFile(ctx context.Context, archive *store.Store, label, file string, opt
 		}
 		pending.Names = []string{pending.Name}
 	}
-	if archive != nil && options.Build == nil && options.Exec == nil && options.Args == nil {
-		if options, err = lastOptions(ctx, archive, pending); err != nil {
-			return Entry{}, err
+	name, last, err := lastKept(ctx, archive, pending)
+	if err != nil {
+		return Entry{}, err
+	}
+	if last != nil {
+		pending.Names = []string{name}
+		if options.Build == nil && options.Exec == nil && options.Args == nil {
+			options = program.Options{Build: last.Build, Exec: last.Exec, Args: last.Args}
 		}
 	}
 	if pending.Program, err = program.Load(file, options); err != nil {
@@ -177,18 +188,19 @@ func splitLabel(label string) (name, version string, err error) {
 	return name, version, nil
 }
 
-func lastOptions(ctx context.Context, archive *store.Store, pending model.NewEngine) (program.Options, error) {
+// lastKept finds the newest version from the same file under one of the pending names. Its program is nil if there is none.
+func lastKept(ctx context.Context, archive *store.Store, pending model.NewEngine) (name string, kept *model.Program, err error) {
+	if archive == nil {
+		return "", nil, nil
+	}
 	versions, err := archive.Engines(ctx)
 	for _, version := range slices.Backward(versions) {
 		if version.Origin == pending.Origin && slices.Contains(pending.Names, version.Name) {
-			last, err := archive.Program(ctx, version)
-			if err != nil {
-				return program.Options{}, err
-			}
-			return program.Options{Build: last.Build, Exec: last.Exec, Args: last.Args}, nil
+			kept, err = archive.Program(ctx, version)
+			return version.Name, kept, err
 		}
 	}
-	return program.Options{}, err
+	return "", nil, err
 }
 
 // Keep puts the entry in the archive if it is not there, and reports whether it is a new version.
