@@ -43,7 +43,7 @@ linters:
         sql-stays-in-store:
           files: ["!**/store/**", "!$test"]
           deny:
-            - { pkg: database/sql, desc: all SQL lives in store }
+            - { pkg: database/sql$, desc: all SQL lives in store }
             - { pkg: github.com/jmoiron/sqlx, desc: all SQL lives in store }
   exclusions:
     rules:

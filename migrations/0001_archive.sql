@@ -153,7 +153,7 @@ CREATE INDEX runs_by_revision ON runs (revision_id);
 
 CREATE TABLE run_workers (
     run_id INTEGER NOT NULL REFERENCES runs ON DELETE CASCADE,
-    worker TEXT NOT NULL,
+    worker TEXT NOT NULL, -- empty for the run's own process
     PRIMARY KEY (run_id, worker)
 ) WITHOUT ROWID;
 

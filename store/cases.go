@@ -2,8 +2,6 @@ package store
 
 import (
 	"context"
-	"database/sql"
-	"errors"
 	"fmt"
 	"iter"
 
@@ -106,18 +104,6 @@ func (s *Store) Case(ctx context.Context, revision model.Revision, no int64) (mo
 			"SELECT coalesce(blessed_by, '') FROM cases WHERE list_id = ? AND case_no = ?", revision.ListID, no)
 	}
 	return stored, s.explain(err)
-}
-
-// CaseNumber finds where a case stands in a revision, or returns 0 if it is not there.
-// It looks at the hint first, because any other place costs a pass over the revision.
-func (s *Store) CaseNumber(ctx context.Context, revision model.Revision, caseID, hint int64) (no int64, err error) {
-	err = s.reader.GetContext(ctx, &no, `
-		SELECT case_no FROM cases WHERE list_id = ?1 AND case_id = ?2 AND case_no = ?3
-		UNION ALL SELECT case_no FROM cases WHERE list_id = ?1 AND case_id = ?2 LIMIT 1`, revision.ListID, caseID, hint)
-	if errors.Is(err, sql.ErrNoRows) {
-		return 0, nil
-	}
-	return no, s.explain(err)
 }
 
 func countList(ctx context.Context, conn *sqlx.Conn, listID int64) (totals listTotals, err error) {

@@ -64,7 +64,7 @@ func recordRun(t testing.TB, s *Store, set model.Revision, judge func(model.Case
 	t.Helper()
 	engine, _, err := s.AddEngine(t.Context(), model.NewEngine{Name: "test", Version: "1"})
 	check(t, err)
-	recorder, err := s.StartRun(t.Context(), model.Run{Revision: set, Engine: engine}, false)
+	recorder, err := s.StartRun(t.Context(), model.Run{Revision: set, Engine: engine, Host: "here"}, false)
 	check(t, err)
 	var results []model.Result
 	for _, c := range allCases(t, s, set) {

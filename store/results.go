@@ -47,7 +47,7 @@ func (s *Store) Results(ctx context.Context, run model.Run, filter model.ResultF
 		for after, limit := filter.After, 32; ; limit = min(2*limit, pageRows) {
 			page = page[:0]
 			size := 0
-			err := s.scan(ctx, resultsQuery(verdicts), values(run.ID, run.Revision.ListID, after, int64(limit)), func(r row) error {
+			err := s.scan(ctx, resultsQuery(run, verdicts), values(run.ID, run.Revision.ListID, after, int64(limit)), func(r row) error {
 				page = append(page, texts.resultAt(r))
 				if size += len(page[len(page)-1].Output.Bytes); size > pageBytes {
 					return errEnough
@@ -70,8 +70,9 @@ func (s *Store) Results(ctx context.Context, run model.Run, filter model.ResultF
 	}
 }
 
-// resultsQuery finds failures by their index, however few they are, and anything else by walking the cases.
-func resultsQuery(verdicts []model.Verdict) string {
+// resultsQuery finds failures by their index, however few they are. It sorts the results of
+// a short run of a long set, and finds anything else by walking the cases.
+func resultsQuery(run model.Run, verdicts []model.Verdict) string {
 	numbers, failures := make([]string, len(verdicts)), []string{}
 	for i, verdict := range verdicts {
 		numbers[i] = fmt.Sprint(int(verdict))
@@ -80,13 +81,20 @@ func resultsQuery(verdicts []model.Verdict) string {
 				WHERE run_id = ?1 AND verdict > 2 AND verdict = `+numbers[i]+" AND case_no > ?3")
 		}
 	}
-	if len(failures) == len(verdicts) {
-		return "SELECT " + resultColumns + " FROM (" + strings.Join(failures, " UNION ALL ") + ` ORDER BY case_no LIMIT ?4) f
-			CROSS JOIN results x ON x.run_id = ?1 AND x.case_id = f.case_id
-			CROSS JOIN cases c ON c.list_id = ?2 AND c.case_no = f.case_no ORDER BY f.case_no`
+	wanted := "verdict IN (" + strings.Join(numbers, ",") + ")"
+	var found string
+	switch total := run.Tally.Total(); {
+	case len(failures) == len(verdicts):
+		found = strings.Join(failures, " UNION ALL ")
+	case total <= 4*pageRows && total < run.Revision.Cases:
+		found = "SELECT case_no, case_id FROM results WHERE run_id = ?1 AND case_no > ?3 AND " + wanted
+	default:
+		return "SELECT " + resultColumns + ` FROM cases c CROSS JOIN results x ON x.run_id = ?1 AND x.case_id = c.case_id
+			WHERE c.list_id = ?2 AND c.case_no > ?3 AND ` + wanted + " ORDER BY c.case_no LIMIT ?4"
 	}
-	return "SELECT " + resultColumns + ` FROM cases c CROSS JOIN results x ON x.run_id = ?1 AND x.case_id = c.case_id
-		WHERE c.list_id = ?2 AND c.case_no > ?3 AND x.verdict IN (` + strings.Join(numbers, ",") + ") ORDER BY c.case_no LIMIT ?4"
+	return "SELECT " + resultColumns + " FROM (" + found + ` ORDER BY case_no LIMIT ?4) f
+		CROSS JOIN results x ON x.run_id = ?1 AND x.case_id = f.case_id
+		CROSS JOIN cases c ON c.list_id = ?2 AND c.case_no = f.case_no ORDER BY f.case_no`
 }
 
 // Result returns a run's result for a case identity, or nil if it has none.

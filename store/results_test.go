@@ -65,7 +65,7 @@ func TestResultsComeBackAsRecorded(t *testing.T) {
 		}
 	}
 	stored, err := s.Run(t.Context(), run.ID)
-	if err != nil || stored.Totals != run.Totals || !slices.Equal(stored.Hosts(), []string{"host"}) {
+	if err != nil || stored.Totals != run.Totals || !slices.Equal(stored.Hosts(), []string{"here", "host"}) {
 		t.Errorf("got %+v, want %+v: %v", stored, run.Totals, err)
 	}
 	wantSound(t, s)

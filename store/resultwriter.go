@@ -21,7 +21,7 @@ type resultWriter struct {
 	detailed   *inserter
 	placements *inserter
 
-	lastWorker     string
+	lastWorker     *string
 	lastStderr     []byte
 	lastStderrBlob int64
 }
@@ -52,11 +52,11 @@ func (w *resultWriter) add(ctx context.Context, r *model.Result) error {
 		}
 	}
 	row := append(make([]field, 0, 15), run, id, integer(r.CaseNo), integer(r.Verdict), number(r.Score).when(r.HasScore), integer(r.Time), output.inlineField())
-	if r.Process == nil && r.Message == "" && r.Worker == "" && output.blob == 0 {
-		return w.plain.add(row...)
-	}
 	if err := w.putShared(ctx, r); err != nil {
 		return err
+	}
+	if r.Process == nil && r.Message == "" && r.Worker == "" && output.blob == 0 {
+		return w.plain.add(row...)
 	}
 	row = append(row, output.blobField(), text(r.Message).nonZero(), text(r.Worker).nonZero())
 	if p := r.Process; p != nil {
@@ -68,8 +68,8 @@ func (w *resultWriter) add(ctx context.Context, r *model.Result) error {
 
 // putShared stores a result's worker and stderr, unless they are those of the one before.
 func (w *resultWriter) putShared(ctx context.Context, r *model.Result) (err error) {
-	if r.Worker != "" && r.Worker != w.lastWorker {
-		w.lastWorker = r.Worker
+	if w.lastWorker == nil || r.Worker != *w.lastWorker {
+		w.lastWorker = new(r.Worker)
 		err = w.tx.exec(ctx, "INSERT OR IGNORE INTO run_workers VALUES (?, ?)", w.runID, r.Worker)
 	}
 	if p := r.Process; err == nil && p != nil && len(p.Stderr) > 0 && !bytes.Equal(p.Stderr, w.lastStderr) {

@@ -74,7 +74,6 @@ func findRuns(ctx context.Context, q queryer, condition string, args ...any) ([]
 		if err != nil {
 			return nil, err
 		}
-		slices.Sort(r.Workers.value)
 		runs[i] = model.Run{
 			ID: r.ID, Revision: revisions[r.RevisionID], Engine: engines[r.EngineID], Status: r.Status, StartedAt: r.StartedAt.Time,
 			Limits: r.Limits.value, Isolated: r.Isolated, Selection: selection, Jobs: r.Jobs, Host: r.Host, Build: r.Build,

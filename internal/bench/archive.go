@@ -51,6 +51,7 @@ func (b *bench) archive() {
 	b.atMost("`compare` of two such runs"+beside, pair(b.rounds, func() time.Duration {
 		return b.on("archive.db", "compare", "queen@1", "queen@2").saying("1,000,000 unchanged").wall
 	}, shell), 1)
+	b.pages("archive.db", b.rounds+1)
 	b.remove("archive.db")
 }
 

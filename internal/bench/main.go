@@ -70,7 +70,7 @@ func (b *bench) run(only string) (err error) {
 	for _, group := range []struct {
 		name string
 		run  func()
-	}{{"solve", b.solve}, {"archive", b.archive}, {"process", b.process}, {"game", b.game}, {"scale", b.scale}} {
+	}{{"solve", b.solve}, {"archive", b.archive}, {"process", b.process}, {"game", b.game}, {"cluster", b.cluster}, {"scale", b.scale}} {
 		if wanted.MatchString(group.name) {
 			group.run()
 		} else {

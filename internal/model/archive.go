@@ -1,6 +1,8 @@
 package model
 
 import (
+	"cmp"
+	"slices"
 	"strings"
 	"time"
 )
@@ -120,7 +122,7 @@ type Run struct {
 	Build     string
 	GitCommit string
 	Note      string
-	Workers   []string // "host:id" of each remote worker that has a result in it
+	Workers   []string // "host:id" of each worker that has a result in it; an empty one is the run's own process
 	Totals
 }
 
@@ -129,14 +131,13 @@ func (r Run) Hosts() []string {
 	if len(r.Workers) == 0 {
 		return []string{r.Host}
 	}
-	var hosts []string
-	for _, worker := range r.Workers { // sorted, so one host's workers are neighbours
+	hosts := make([]string, len(r.Workers))
+	for i, worker := range r.Workers {
 		host, _, _ := strings.Cut(worker, ":")
-		if len(hosts) == 0 || hosts[len(hosts)-1] != host {
-			hosts = append(hosts, host)
-		}
+		hosts[i] = cmp.Or(host, r.Host)
 	}
-	return hosts
+	slices.Sort(hosts)
+	return slices.Compact(hosts)
 }
 
 // Totals sum up a run's results.

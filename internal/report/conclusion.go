@@ -170,6 +170,9 @@ func (v *Versus) TimeSummary() string {
 	if t.Ratio() > 0 {
 		times += ", ratio " + human.Ratio(t.Ratio())
 	}
+	if t.TooShort() {
+		return times + ": too brief to tell from noise"
+	}
 	return times + ": " + v.TimeChange()
 }
 

@@ -66,23 +66,26 @@ func History(ctx context.Context, archive *store.Store, set model.Revision, top 
 	return standings, scale, err
 }
 
-// Leaderboard ranks a set's versions: by accepted cases in an exact set, by mean score in a scored one.
-// Equal versions share a rank, the faster first. Figures from different cases do not compare, so
-// versions that last ran an earlier import come after those that ran a later one.
+// Leaderboard is Trend, ranked, with each version's Relative.
 func Leaderboard(ctx context.Context, archive *store.Store, set model.Revision) ([]Standing, Scale, error) {
 	standings, scale, err := Trend(ctx, archive, set)
-	if err != nil {
-		return nil, scale, err
+	if err == nil {
+		err = setRelative(ctx, archive, standings, scale)
 	}
+	return Rank(standings, scale, set), scale, err
+}
+
+// Rank orders a set's versions: by accepted cases in an exact set, by mean score in a scored one.
+// Equal versions share a rank, the faster first. Figures from different cases do not compare, so
+// versions that last ran an earlier import come after those that ran a later one.
+func Rank(standings []Standing, scale Scale, set model.Revision) []Standing {
+	standings = slices.Clone(standings)
 	age := map[string]int64{set.SourceDigest: set.Number}
 	for i := range standings {
 		s := &standings[i]
 		digest := s.Run.Revision.SourceDigest
 		age[digest] = max(age[digest], s.Run.Revision.Number)
 		s.Outdated = digest != set.SourceDigest
-	}
-	if err := setRelative(ctx, archive, standings, scale); err != nil {
-		return nil, scale, err
 	}
 	byMerit := func(a, b Standing) int {
 		order := cmp.Compare(age[b.Run.Revision.SourceDigest], age[a.Run.Revision.SourceDigest])
@@ -97,7 +100,7 @@ func Leaderboard(ctx context.Context, archive *store.Store, set model.Revision) 
 			standings[i].Rank = standings[i-1].Rank
 		}
 	}
-	return standings, scale, nil
+	return standings
 }
 
 // setRelative reads the best known scores once, beside every version's results.

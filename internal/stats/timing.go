@@ -42,6 +42,9 @@ func (t *Timing) Ratio() float64 {
 	return float64(t.After) / float64(t.Before)
 }
 
+// TooShort reports whether both times are so short that no difference between them could count.
+func (t *Timing) TooShort() bool { return max(t.Before, t.After) < minTimeChange }
+
 // Changed reports whether the difference is more than noise.
 func (t *Timing) Changed() bool {
 	longer, shorter := float64(max(t.Before, t.After)), float64(min(t.Before, t.After))

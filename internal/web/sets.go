@@ -68,6 +68,7 @@ type setView struct {
 	Facts      []report.Fact
 	Scored     bool
 	Standings  []report.Standing
+	Relative   bool // the standings have it
 	Pager      pager
 	Trends     []chart
 	TrendNote  string
@@ -76,6 +77,9 @@ type setView struct {
 	RunCount   int64
 	RunCommand string
 }
+
+// "Of best" reads every version's results, which a page has time for only up to this many.
+const maxRelativeResults = 100_000
 
 func setPage(r *request) (view, error) {
 	set, err := r.set("name")
@@ -86,15 +90,17 @@ func setPage(r *request) (view, error) {
 		layout: layout{Template: "set", Title: set.SetName, Section: "Sets", Trail: []link{{"Sets", "/"}}},
 		Set:    set, Facts: setFacts(set), Scored: set.Settings.Objective.Scored(), RunCommand: r.command("run", set.SetName),
 	}
-	standings, _, err := report.Leaderboard(r.ctx, r.archive, set)
+	versions, scale, err := report.Trend(r.ctx, r.archive, set)
 	if err != nil {
 		return nil, err
+	}
+	standings := report.Rank(versions, scale, set)
+	if v.Relative = v.Scored && int64(len(versions))*set.Cases <= maxRelativeResults; v.Relative {
+		if standings, _, err = report.Leaderboard(r.ctx, r.archive, set); err != nil {
+			return nil, err
+		}
 	}
 	if v.Standings, v.Pager, err = paginate(r, standings); err != nil {
-		return nil, err
-	}
-	versions, _, err := report.Trend(r.ctx, r.archive, set)
-	if err != nil {
 		return nil, err
 	}
 	v.Trends, v.TrendNote = trendCharts(versions, v.Scored)
