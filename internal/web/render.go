@@ -6,6 +6,7 @@ import (
 	"net/http"
 	"strconv"
 	"strings"
+	"sync"
 
 	"pzl/internal/human"
 	"pzl/internal/model"
@@ -16,15 +17,18 @@ import (
 //go:embed templates static
 var files embed.FS
 
-var templates = template.Must(template.New("").Funcs(template.FuncMap{
-	"count": human.Count[int64], "plural": human.Plural[int64], "score": human.Score, "signed": human.Signed,
-	"percent": human.Percent, "duration": human.Duration, "memory": human.Memory, "moment": human.Moment,
-	"accepted": report.Accepted, "notAccepted": report.NotAccepted, "objective": report.DescribeObjective,
-	"setURL": setURL, "casesURL": casesURL, "caseURL": caseURL, "runsURL": runsURL, "runURL": runURL,
-	"runCaseURL": runCaseURL, "engineURL": engineURL, "compareURL": compareURL,
-	"link":        func(text, url string) link { return link{text, url} },
-	"verdictTone": verdictTone, "meter": meter, "brief": brief, "n": coordinate,
-}).ParseFS(files, "templates/*.html"))
+// templates are parsed on first use, so that other commands start without them.
+var templates = sync.OnceValue(func() *template.Template {
+	return template.Must(template.New("").Funcs(template.FuncMap{
+		"count": human.Count[int64], "plural": human.Plural[int64], "score": human.Score, "signed": human.Signed,
+		"percent": human.Percent, "duration": human.Duration, "memory": human.Memory, "moment": human.Moment,
+		"accepted": report.Accepted, "notAccepted": report.NotAccepted, "objective": report.DescribeObjective,
+		"setURL": setURL, "casesURL": casesURL, "caseURL": caseURL, "runsURL": runsURL, "runURL": runURL,
+		"runCaseURL": runCaseURL, "engineURL": engineURL, "compareURL": compareURL,
+		"link":        func(text, url string) link { return link{text, url} },
+		"verdictTone": verdictTone, "meter": meter, "brief": brief, "n": coordinate,
+	}).ParseFS(files, "templates/*.html"))
+})
 
 // view is the data of one template.
 type view interface{ template() string }
@@ -44,7 +48,7 @@ func (l layout) template() string { return l.Template }
 // characters, direction overrides and broken UTF-8 are spelled out, wherever they stand.
 func render(v view) (string, error) {
 	var html strings.Builder
-	err := templates.ExecuteTemplate(&html, v.template(), v)
+	err := templates().ExecuteTemplate(&html, v.template(), v)
 	return safetext.Block(unixLines(html.String())), err
 }
 

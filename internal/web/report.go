@@ -160,7 +160,7 @@ func (d *drawnCase) drawSteps(kind engine.Kind, scene engine.Scene) error {
 			drawing = kind.Draw(scene, i*(last.Steps-1)/d.Last)
 		}
 		var html strings.Builder
-		if err := templates.ExecuteTemplate(&html, "frame", newFrame(drawing)); err != nil {
+		if err := templates().ExecuteTemplate(&html, "frame", newFrame(drawing)); err != nil {
 			return err
 		}
 		d.Frames = append(d.Frames, template.HTML(html.String())) // the template has escaped it
