@@ -22,27 +22,54 @@ func (s *Store) Bless(ctx context.Context, set model.Revision, engine string, an
 		if err := t.putBlessings(ctx, set.SetID, engine, answers); err != nil {
 			return err
 		}
-		listID, err := t.copyList(ctx, previous)
-		if err != nil {
-			return err
-		}
-		if _, err := t.applyBlessings(ctx, set.SetID, listID); err != nil {
-			return err
-		}
-		totals, err := countList(ctx, t.Conn, listID)
-		if err != nil {
-			return err
-		}
-		if err := t.sealList(ctx, listID, totals); err != nil {
-			return err
-		}
-		settings, err := previous.layers(ctx, t)
-		if err != nil {
-			return err
-		}
-		revision, _, err = t.revise(ctx, set.SetID, previous, listID, settings)
+		revision, err = t.reviseAnswers(ctx, previous)
 		return err
 	})
+	return revision, err
+}
+
+// ForgetBlessings makes a revision without the answers that Bless gave, and keeps later imports
+// from getting them. If the set has none, its revision stays as it is.
+func (s *Store) ForgetBlessings(ctx context.Context, set model.Revision) (revision model.Revision, err error) {
+	err = s.write(ctx, func(t tx) error {
+		previous, err := currentOf(ctx, t, set)
+		if err != nil {
+			return err
+		}
+		if err := t.exec(ctx, "DELETE FROM blessings WHERE set_id = ?", set.SetID); err != nil {
+			return err
+		}
+		var blessed bool
+		err = t.GetContext(ctx, &blessed, "SELECT EXISTS (SELECT 1 FROM cases WHERE list_id = ? AND blessed_by IS NOT NULL)", previous.ListID)
+		if revision = previous.revision(); blessed {
+			revision, err = t.reviseAnswers(ctx, previous)
+		}
+		return err
+	})
+	return revision, err
+}
+
+// reviseAnswers makes a revision whose blessed answers are those now on record.
+func (t tx) reviseAnswers(ctx context.Context, previous *revisionRow) (model.Revision, error) {
+	listID, err := t.copyList(ctx, previous)
+	if err != nil {
+		return model.Revision{}, err
+	}
+	if _, err := t.applyBlessings(ctx, previous.SetID, listID); err != nil {
+		return model.Revision{}, err
+	}
+	totals, err := countList(ctx, t.Conn, listID)
+	if err != nil {
+		return model.Revision{}, err
+	}
+	if err := t.sealList(ctx, listID, totals); err != nil {
+		return model.Revision{}, err
+	}
+	settings, err := previous.layers(ctx, t)
+	if err != nil {
+		return model.Revision{}, err
+	}
+	revision, _, err := t.revise(ctx, previous.SetID, previous, listID, settings)
 	return revision, err
 }
 
@@ -64,6 +91,7 @@ func (t tx) putBlessings(ctx context.Context, setID int64, engine string, answer
 	return blessings.flush()
 }
 
+// copyList leaves the blessed answers out.
 func (t tx) copyList(ctx context.Context, from *revisionRow) (int64, error) {
 	listID, _, err := t.createList(ctx, from.SetID, from.Kind, from.SourceDigest)
 	if err != nil {
@@ -74,8 +102,8 @@ func (t tx) copyList(ctx context.Context, from *revisionRow) (int64, error) {
 	if err != nil {
 		return 0, err
 	}
-	return listID, t.exec(ctx, `INSERT INTO cases SELECT ?, case_no, case_id, line, input, answer, input_blob, answer_blob, blessed_by
-		FROM cases WHERE list_id = ?`, listID, from.ListID)
+	return listID, t.exec(ctx, `INSERT INTO cases SELECT ?, case_no, case_id, line, input, iif(blessed_by IS NULL, answer, NULL),
+		input_blob, iif(blessed_by IS NULL, answer_blob, NULL), NULL FROM cases WHERE list_id = ?`, listID, from.ListID)
 }
 
 // applyBlessings fills in missing answers and returns how many.

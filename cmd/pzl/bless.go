@@ -1,6 +1,8 @@
 package main
 
 import (
+	"context"
+
 	"github.com/spf13/cobra"
 
 	"pzl/internal/fault"
@@ -15,6 +17,7 @@ import (
 func (a *app) blessCommand() *cobra.Command {
 	var (
 		argument string
+		forget   bool
 		jobs     int
 		limits   model.Limits
 	)
@@ -23,19 +26,24 @@ func (a *app) blessCommand() *cobra.Command {
 		Short: "Give the cases that have no answer a trusted engine's answers",
 		Long: `Give the cases that have no answer a trusted engine's answers, in a new revision.
 Each is recorded as that engine's, and later imports keep it. Cases that have
-an answer are left alone. If the engine fails on any case, nothing changes.`,
+an answer are left alone. If the engine fails on any case, nothing changes.
+--forget takes the blessed answers away again, as when that engine proves wrong.`,
 		Example: `  pzl bless random --engine queen@1
-  pzl bless week3 --engine brute.py --time-limit 60`,
+  pzl bless week3 --engine brute.py --time-limit 60
+  pzl bless week3 --forget`,
 		Args:              wantArgs(1, 1),
 		ValidArgsFunction: firstArgument(a.completeSets()),
 		RunE: func(cmd *cobra.Command, args []string) error {
 			ctx := cmd.Context()
-			if argument == "" {
-				return fault.Inputf("say whose answers to trust with --engine")
+			if forget == (argument != "") {
+				return fault.Inputf("say whose answers to trust with --engine, or else drop the blessed ones with --forget")
 			}
 			set, err := a.findSet(ctx, args[0], store.Options{Write: true})
 			if err != nil {
 				return err
+			}
+			if forget {
+				return a.forgetBlessings(ctx, set)
 			}
 			entry, err := roster.Resolve(ctx, a.archive, argument, a.warn)
 			if err != nil {
@@ -69,9 +77,23 @@ an answer are left alone. If the engine fails on any case, nothing changes.`,
 			return err
 		},
 	}
+	cmd.Flags().BoolVar(&forget, "forget", false, "drop every blessed answer instead, in a new revision")
 	cmd.Flags().StringVarP(&argument, "engine", "e", "", "the `engine` to trust: NAME, NAME@VERSION, FILE or NAME=FILE")
 	addJobsFlag(cmd, &jobs)
 	addLimitFlags(cmd, &limits)
 	completeFlag(cmd, "engine", a.completeEngines())
 	return cmd
+}
+
+func (a *app) forgetBlessings(ctx context.Context, set model.Revision) error {
+	revised, err := a.archive.ForgetBlessings(ctx, set)
+	switch {
+	case err != nil:
+		return err
+	case revised.Number == set.Number:
+		a.say("No case of %s has a blessed answer.", set.SetName)
+	default:
+		a.say("Forgot %s of %s (revision %d).", human.Plural(set.Answered-revised.Answered, "blessed answer"), set.SetName, revised.Number)
+	}
+	return nil
 }
