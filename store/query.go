@@ -51,12 +51,22 @@ func (s *Store) Query(ctx context.Context, query string, read func([]string, ite
 	case refused || code(err) == sqlite3.SQLITE_READONLY:
 		return fault.Inputf("query only reads: it runs one SELECT, and refuses whatever could change a file or a setting")
 	case slices.Contains([]int{sqlite3.SQLITE_ERROR, sqlite3.SQLITE_TOOBIG, sqlite3.SQLITE_MISMATCH}, code(err)):
-		return fault.Inputf("%s; the views are set_cases, run_summaries, run_results and run_placements",
-			sqliteWrapping.ReplaceAllString(err.Error(), ""))
+		return fault.Inputf("%s", withHint(sqliteWrapping.ReplaceAllString(err.Error(), "")))
 	case strings.HasPrefix(err.Error(), "missing "):
 		return fault.Inputf("the query has a parameter; write its value into the SQL")
 	default:
 		return s.explain(err)
+	}
+}
+
+func withHint(message string) string {
+	switch {
+	case strings.HasPrefix(message, "no such table"):
+		return message + "; the views are set_cases, run_summaries, run_results and run_placements"
+	case strings.HasPrefix(message, "no such column"):
+		return message + "; `PRAGMA table_info(VIEW)` lists a view's columns, and text goes in 'single quotes'"
+	default:
+		return message
 	}
 }
 

@@ -18,6 +18,7 @@ type revisionRow struct {
 	Reading         jsonColumn[model.Reading]  `db:"reading"`
 	Number          int64                      `db:"number"`
 	ListID          int64                      `db:"list_id"`
+	Checksum        int64                      `db:"checksum"`
 	Kind            string                     `db:"kind"`
 	SourceDigest    string                     `db:"source_digest"`
 	Cases           int64                      `db:"cases"`
@@ -33,7 +34,7 @@ type revisionRow struct {
 func (r revisionRow) revision() model.Revision {
 	return model.Revision{
 		ID: r.ID, SetID: r.SetID, SetName: r.SetName, Origin: r.Origin, Reading: r.Reading.value, Number: r.Number,
-		ListID: r.ListID, Kind: r.Kind, SourceDigest: r.SourceDigest, Cases: r.Cases, Answered: r.Answered,
+		ListID: r.ListID, Checksum: r.Checksum, Kind: r.Kind, SourceDigest: r.SourceDigest, Cases: r.Cases, Answered: r.Answered,
 		Settings: r.Declared.value.With(r.Chosen.value), CheckerDigest: r.CheckerDigest, CreatedAt: r.CreatedAt.Time,
 	}
 }
@@ -42,7 +43,7 @@ const isCurrent = "v.number = (SELECT max(number) FROM revisions WHERE set_id = 
 
 func findRevisions(ctx context.Context, q queryer, condition string, args ...any) (rows []revisionRow, err error) {
 	err = sqlx.SelectContext(ctx, q, &rows, `
-		SELECT v.id, v.set_id, s.name, s.origin, s.reading, v.number, v.list_id, l.kind, l.source_digest, l.cases, l.answered,
+		SELECT v.id, v.set_id, s.name, s.origin, s.reading, v.number, v.list_id, l.checksum, l.kind, l.source_digest, l.cases, l.answered,
 		       v.declared, v.chosen, v.checker_digest, v.created_at,
 		       coalesce(v.declared_program, 0) AS declared_program, coalesce(v.chosen_program, 0) AS chosen_program
 		FROM sets s JOIN revisions v ON v.set_id = s.id JOIN case_lists l ON l.id = v.list_id

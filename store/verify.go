@@ -79,10 +79,7 @@ func verifyLists(ctx context.Context, t tx) (problems []string, err error) {
 		return nil, damagedUnless(ctx, err)
 	}
 	for _, revision := range revisions {
-		stored := listTotals{cases: revision.Cases, answered: revision.Answered}
-		if err := t.GetContext(ctx, &stored.checksum, "SELECT checksum FROM case_lists WHERE id = ?", revision.ListID); err != nil {
-			return problems, damagedUnless(ctx, err)
-		}
+		stored := listTotals{cases: revision.Cases, answered: revision.Answered, checksum: revision.Checksum}
 		found, err := countList(ctx, t.Conn, revision.ListID)
 		if err != nil {
 			return problems, err

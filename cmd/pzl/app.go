@@ -36,13 +36,14 @@ func newApp() *app {
 
 // checkedWriter remembers a failed write, so that output lost to a full disk fails the command.
 type checkedWriter struct {
-	to  io.Writer
-	err error
+	to   io.Writer
+	err  error
+	used bool
 }
 
 func (w *checkedWriter) Write(p []byte) (int, error) {
 	n, err := w.to.Write(p)
-	w.err = cmp.Or(w.err, err)
+	w.err, w.used = cmp.Or(w.err, err), w.used || n > 0
 	return n, err
 }
 

@@ -84,14 +84,21 @@ func (a *app) compare(ctx context.Context, runs []model.Run, f compareFlags) (er
 	for _, warning := range c.Warnings {
 		a.warn(warning)
 	}
-	switch {
-	case f.failOnRegression && c.Shared == 0:
-		return fault.Inputf("the runs share no case, so a regression cannot be ruled out")
-	case f.failOnRegression && c.Regression():
-		return exitStatus(exitFailed)
-	default:
+	if !f.failOnRegression {
 		return nil
 	}
+	if c.Regression() {
+		return exitStatus(exitFailed)
+	}
+	if c.Shared == 0 {
+		return fault.Inputf("the runs share no case, so a regression cannot be ruled out")
+	}
+	for _, run := range runs {
+		if run.Tally.Total() < run.Selection.Count(run.Revision.Cases) {
+			return fault.Inputf("run %d has not finished, so a regression cannot be ruled out", run.ID)
+		}
+	}
+	return nil
 }
 
 // differenceRow is a case that differs between the baseline and a later run.

@@ -28,6 +28,9 @@ revision, and later imports keep them. Old runs keep the settings they had.`,
 		Args:              wantArgs(1, 1),
 		ValidArgsFunction: firstArgument(a.completeSets()),
 		RunE: func(cmd *cobra.Command, args []string) error {
+			if err := checkSetName(cmd, "name"); err != nil {
+				return err
+			}
 			set, err := a.findSet(cmd.Context(), args[0], store.Options{Write: true})
 			if err != nil {
 				return err

@@ -14,6 +14,7 @@ import (
 	"pzl/internal/checker"
 	"pzl/internal/fault"
 	"pzl/internal/model"
+	"pzl/internal/naming"
 	"pzl/internal/table"
 )
 
@@ -162,6 +163,15 @@ func (j *judgingFlags) choices(objective model.Objective) (model.Choices, error)
 	chosen, err := checker.Parse(j.checker, objective)
 	choices.Checker = &chosen
 	return choices, err
+}
+
+// checkSetName refuses a flag's value that other commands could not take as the name of a set.
+func checkSetName(cmd *cobra.Command, flag string) error {
+	name, _ := cmd.Flags().GetString(flag)
+	if cmd.Flags().Changed(flag) && (strings.TrimSpace(name) == "" || name[0] == '-' || naming.AlwaysPath(name)) {
+		return fault.Inputf("--%s is %q; a set's name cannot be blank, or start with -, / or ./ as a flag or a path does", flag, name)
+	}
+	return nil
 }
 
 func parseRunID(text string) (int64, error) {

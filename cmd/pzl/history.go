@@ -50,12 +50,9 @@ func (a *app) setHistory(ctx context.Context, set model.Revision, output table.O
 	output.Empty = a.noCompleteRun(set)
 	columns := slices.Concat(standingColumns(scale, false), []table.Column[report.Standing]{
 		{Title: "Change", Sparse: true, Show: describeStep},
-		{Key: "previous", Value: func(s report.Standing) table.Value {
-			if s.Previous == nil {
-				return table.Null
-			}
-			return table.Text(s.Previous.Engine.Label())
-		}},
+		outdatedColumn,
+		previousColumn("previous_engine", func(run *model.Run) table.Value { return table.Text(run.Engine.Label()) }),
+		previousColumn("previous_run_id", func(run *model.Run) table.Value { return table.Int(run.ID) }),
 		{Key: "conclusion", Value: func(s report.Standing) table.Value { return table.Text(string(s.Conclusion)).NonZero() }},
 	}, changeColumns(func(s report.Standing) *report.Versus { return s.Versus }))
 	if err := table.Write(a.stdout, output, columns, table.All(standings)); err != nil || !output.Format.ForPeople() {
@@ -63,15 +60,27 @@ func (a *app) setHistory(ctx context.Context, set model.Revision, output table.O
 	}
 	var notes []string
 	for _, s := range standings {
-		if s.Versus != nil && s.Versus.Changes[report.Regressed] > 0 {
-			notes = append(notes, fmt.Sprintf("%s broke %s.", s.Run.Engine.Label(), listCases(s.Versus, report.Regressed)))
+		note := func(verb string, change report.Change) {
+			if s.Versus != nil && s.Versus.Changes[change] > 0 {
+				// The same numbers may be other cases' now.
+				where := titleIf(s.Run.Revision.Checksum != set.Checksum, fmt.Sprintf(" of revision %d", s.Run.Revision.Number))
+				notes = append(notes, fmt.Sprintf("%s %s %s%s.", s.Run.Engine.Label(), verb, listCases(s.Versus, change), where))
+			}
 		}
-		if s.Versus != nil && s.Versus.Changes[report.Fixed] > 0 {
-			notes = append(notes, fmt.Sprintf("%s fixed %s.", s.Run.Engine.Label(), listCases(s.Versus, report.Fixed)))
-		}
+		note("broke", report.Regressed)
+		note("fixed", report.Fixed)
 	}
 	prose{a, output.Format == table.Markdown}.notes(notes)
 	return nil
+}
+
+func previousColumn(key string, value func(*model.Run) table.Value) table.Column[report.Standing] {
+	return table.Column[report.Standing]{Key: key, Value: func(s report.Standing) table.Value {
+		if s.Previous == nil {
+			return table.Null
+		}
+		return value(s.Previous)
+	}}
 }
 
 // describeStep says how a version stands against the one before it.
@@ -86,7 +95,7 @@ func describeStep(s report.Standing) string {
 	if s.Previous.Engine.Name != s.Run.Engine.Name {
 		step += " (against " + s.Previous.Engine.Label() + ")"
 	}
-	return step
+	return step + otherTerms(*s.Previous, s.Run)
 }
 
 func (a *app) caseHistory(ctx context.Context, set model.Revision, name string, output table.Options) error {
@@ -114,7 +123,7 @@ var attemptColumns = slices.Concat(
 	outcomeColumns(func(a report.Attempt) *model.StoredResult { return a.Result }),
 	[]table.Column[report.Attempt]{
 		{Title: "Change", Sparse: true, Show: report.Attempt.Remark},
-		{Key: "change", Value: func(a report.Attempt) table.Value { return table.Text(a.Change.String()) }},
+		{Key: "change", Value: func(a report.Attempt) table.Value { return table.Text(a.Change.String()).If(!a.First) }},
 		{Key: "best", Value: func(a report.Attempt) table.Value { return table.Bool(a.Best) }},
 		{Key: "message", Title: "Message", Sparse: true, Value: func(a report.Attempt) table.Value { return table.Text(a.Result.Message).NonZero() }},
 		{Key: "started_at", Value: func(a report.Attempt) table.Value { return table.Moment(a.Run.StartedAt) }},

@@ -60,6 +60,9 @@ nothing if the cases are the same.`,
   pzl import tools/in --checker scorer:vis.py --objective max`,
 		Args: wantArgs(1, -1),
 		RunE: func(cmd *cobra.Command, paths []string) error {
+			if err := checkSetName(cmd, "set"); err != nil {
+				return err
+			}
 			if flags.Reading.Answers != "" && (len(paths) > 1 || recursive) {
 				return fault.Inputf("--answers goes with one input file")
 			}

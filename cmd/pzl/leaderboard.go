@@ -20,7 +20,7 @@ func (a *app) leaderboardCommand() *cobra.Command {
 		Short: "Rank every version that has run a set",
 		Long: `Rank every version by its newest complete run: by accepted cases in an exact set,
 and by mean score in a scored one. Equals share a rank, the faster first.
-Versions that have not run the set's latest cases come last.`,
+Versions that last ran other cases, answers or checker than the set has come last.`,
 		Example:           "  pzl leaderboard week3",
 		Args:              wantArgs(1, 1),
 		ValidArgsFunction: firstArgument(a.completeSets()),
@@ -37,19 +37,21 @@ Versions that have not run the set's latest cases come last.`,
 			columns := slices.Concat(
 				[]table.Column[report.Standing]{countColumn("rank", "Rank", func(s report.Standing) int64 { return int64(s.Rank) })},
 				standingColumns(scale, true),
-				[]table.Column[report.Standing]{{
-					Key: "outdated", Title: "Remark", Sparse: true,
-					Value: func(s report.Standing) table.Value { return table.Bool(s.Outdated) },
-					Show: func(s report.Standing) string {
-						return titleIf(s.Outdated, fmt.Sprintf("on the cases of revision %d", s.Run.Revision.Number))
-					},
-				}},
+				[]table.Column[report.Standing]{outdatedColumn},
 			)
 			return table.Write(a.stdout, output, columns, table.All(standings))
 		},
 	}
 	addListFlags(cmd, &output)
 	return cmd
+}
+
+var outdatedColumn = table.Column[report.Standing]{
+	Key: "outdated", Title: "Remark", Sparse: true,
+	Value: func(s report.Standing) table.Value { return table.Bool(s.Outdated) },
+	Show: func(s report.Standing) string {
+		return titleIf(s.Outdated, fmt.Sprintf("on revision %d", s.Run.Revision.Number))
+	},
 }
 
 func standingColumns(scale report.Scale, withRelative bool) []table.Column[report.Standing] {

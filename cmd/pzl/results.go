@@ -19,13 +19,14 @@ import (
 func (a *app) resultsCommand() *cobra.Command {
 	output := table.Options{Empty: "No result matches."}
 	var verdicts []string
+	var setName string
 	cmd := &cobra.Command{
 		Use:   "results RUN",
 		Short: "List a run's results, case by case",
 		Long:  "List a run's results. RUN is its number, or an engine version for that version's\nnewest complete run.",
 		Example: `  pzl results 7 --verdict failed
   pzl results 7 --verdict TLE,MLE
-  pzl results sol@2 --format csv > results.csv`,
+  pzl results sol@2 --set week3 --format csv > results.csv`,
 		Args:              wantArgs(1, 1),
 		ValidArgsFunction: firstArgument(a.completeRuns()),
 		RunE: func(cmd *cobra.Command, args []string) error {
@@ -37,7 +38,7 @@ func (a *app) resultsCommand() *cobra.Command {
 			if err != nil {
 				return err
 			}
-			runs, err := report.PickRuns(cmd.Context(), archive, args, "")
+			runs, err := report.PickRuns(cmd.Context(), archive, args, setName)
 			if err != nil {
 				return err
 			}
@@ -53,6 +54,8 @@ func (a *app) resultsCommand() *cobra.Command {
 	}
 	cmd.Flags().StringSliceVar(&verdicts, "verdict", nil, "only these `verdicts`: AC, WA, TLE, MLE, OLE, RE, JE, UNJUDGED, or failed")
 	completeFlag(cmd, "verdict", fixed("AC", "WA", "TLE", "MLE", "OLE", "RE", "JE", "UNJUDGED", "failed"))
+	cmd.Flags().StringVar(&setName, "set", "", "the set, for an engine version (default: the latest that it has run)")
+	completeFlag(cmd, "set", a.completeSets())
 	addListFlags(cmd, &output)
 	return cmd
 }

@@ -1,6 +1,8 @@
 package main
 
 import (
+	"slices"
+
 	"github.com/spf13/cobra"
 
 	"pzl/internal/human"
@@ -35,6 +37,7 @@ func (a *app) rmCommand() *cobra.Command {
 }
 
 func (a *app) removeSets(cmd *cobra.Command, names []string) (err error) {
+	names = withoutRepeats(names)
 	sets := make([]model.Revision, len(names))
 	runs := make([][]model.Run, len(names))
 	for i, name := range names {
@@ -55,6 +58,7 @@ func (a *app) removeSets(cmd *cobra.Command, names []string) (err error) {
 }
 
 func (a *app) removeRuns(cmd *cobra.Command, numbers []string) (err error) {
+	numbers = withoutRepeats(numbers)
 	runs := make([]model.Run, len(numbers))
 	ids := make([]int64, len(numbers))
 	for i, number := range numbers {
@@ -70,4 +74,13 @@ func (a *app) removeRuns(cmd *cobra.Command, numbers []string) (err error) {
 		a.say("Removed run %d: %s on %s, with %s.", run.ID, run.Engine.Label(), run.Revision.SetName, human.Plural(run.Tally.Total(), "result"))
 	}
 	return nil
+}
+
+func withoutRepeats(words []string) (distinct []string) {
+	for _, word := range words {
+		if !slices.Contains(distinct, word) {
+			distinct = append(distinct, word)
+		}
+	}
+	return distinct
 }

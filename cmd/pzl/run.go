@@ -1,6 +1,7 @@
 package main
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -93,7 +94,7 @@ Programs run with your own rights: this is no sandbox.`,
 func (a *app) startRuns(cmd *cobra.Command, target string, f *runFlags) error {
 	ctx := cmd.Context()
 	selection, err := model.ParseSelection(f.cases)
-	if err != nil {
+	if err = cmp.Or(err, checkSetName(cmd, "set")); err != nil {
 		return err
 	}
 	set, err := a.setToRun(cmd, target, &f.importing)
@@ -128,8 +129,10 @@ func (a *app) setToRun(cmd *cobra.Command, target string, flags *importFlags) (m
 			return set, fault.Inputf("--%s is for reading files, and %s is a stored set; give its path instead", readingFlags[reading], target)
 		case err == nil:
 			return a.reviseToRun(ctx, set, target, flags)
-		case !naming.MeantAsPath(target) || !errors.Is(err, fault.ErrUnknown) && !errors.Is(err, store.ErrNoArchive):
+		case !errors.Is(err, fault.ErrUnknown) && !errors.Is(err, store.ErrNoArchive):
 			return set, err
+		case !naming.MeantAsPath(target):
+			return set, fmt.Errorf("no file or folder is called %q, and %w", target, err)
 		}
 	}
 	row, err := a.importPaths(ctx, []string{target}, flags)

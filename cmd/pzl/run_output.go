@@ -86,7 +86,7 @@ func (s *session) sayFailures(ctx context.Context, run model.Run) error {
 }
 
 func (s *session) sayChanges(ctx context.Context, previous, run model.Run) error {
-	since := fmt.Sprintf("  Since run %d (%s): ", previous.ID, previous.Engine.Label())
+	since := fmt.Sprintf("  Since run %d (%s)%s: ", previous.ID, previous.Engine.Label(), otherTerms(previous, run))
 	if report.Identical(previous, run) {
 		s.say("%sno case differs.", since)
 		return nil
@@ -110,6 +110,18 @@ func (s *session) sayChanges(ctx context.Context, previous, run model.Run) error
 		}
 	}
 	return nil
+}
+
+// otherTerms ends a phrase on two runs with what, beside the engine, may have made them differ.
+func otherTerms(a, b model.Run) string {
+	switch {
+	case a.Revision.CheckerDigest != b.Revision.CheckerDigest:
+		return ", under another checker"
+	case a.Limits != b.Limits:
+		return ", under other limits"
+	default:
+		return ""
+	}
 }
 
 // listCases names the first cases with a change, such as "cases 3, 8 and 41 more".
@@ -168,7 +180,7 @@ func (s *session) sayOutcomes() error {
 			Show: ifRun(func(r model.Run) string { return countOrNone(r.Tally[verdict], verdict == model.AC) })})
 	}
 	if s.set.Settings.Objective.Scored() {
-		columns = append(columns, table.Column[runOutcome]{Title: "Score", Right: true, Show: ifRun(func(r model.Run) string { return human.Score(r.Score) })})
+		columns = append(columns, scoreColumn("", "Score", func(o runOutcome) (float64, bool) { return o.run.Score, o.run.Scored > 0 }))
 	}
 	columns = append(columns,
 		table.Column[runOutcome]{Title: "Time", Right: true, Show: ifRun(func(r model.Run) string { return human.Duration(r.Time) })},

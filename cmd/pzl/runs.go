@@ -43,7 +43,7 @@ func (a *app) runsCommand() *cobra.Command {
 		},
 	}
 	cmd.Flags().StringVar(&set, "set", "", "only the runs of this set")
-	cmd.Flags().StringVar(&engine, "engine", "", "only the runs of this NAME or NAME@VERSION")
+	cmd.Flags().StringVarP(&engine, "engine", "e", "", "only the runs of this NAME or NAME@VERSION")
 	cmd.Flags().StringVar(&status, "status", "", "only the runs that are "+strings.Join(statuses, ", "))
 	completeFlag(cmd, "set", a.completeSets())
 	completeFlag(cmd, "engine", a.completeEngines())
@@ -82,7 +82,9 @@ var runColumns = slices.Concat(
 	[]table.Column[model.Run]{
 		countColumn("reused", "", func(r model.Run) int64 { return r.Reused }),
 		scoreColumn("total_score", "", func(r model.Run) (float64, bool) { return r.Score, r.Scored > 0 }),
-		scoreColumn("", "Score", func(r model.Run) (float64, bool) { return r.Score, r.Revision.Settings.Objective.Scored() }),
+		scoreColumn("", "Score", func(r model.Run) (float64, bool) {
+			return r.Score, r.Scored > 0 && r.Revision.Settings.Objective.Scored()
+		}),
 		timeColumn(func(r model.Run) time.Duration { return r.Time }),
 		{Key: "memory_kb", Value: func(r model.Run) table.Value { return table.Int(r.MemoryKB).NonZero() }},
 		{Key: "started_at", Title: "Started", Value: func(r model.Run) table.Value { return table.Moment(r.StartedAt) },

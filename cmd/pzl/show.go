@@ -78,7 +78,7 @@ func (a *app) findAttempt(ctx context.Context, setName, caseName, runName string
 		return revision, c, nil, err
 	}
 	if runName == "" {
-		attempt, err := report.LatestAttempt(ctx, a.archive, revision, c.ID)
+		attempt, err := report.LatestOn(ctx, a.archive, revision, c.Case)
 		return revision, c, attempt, err
 	}
 	result, err := a.archive.Result(ctx, runs[0], c.ID)
@@ -137,7 +137,7 @@ func (a *app) printRaw(ctx context.Context, revision model.Revision, c model.Sto
 	case f.answer && !c.HasAnswer:
 		return fault.Inputf("case %d has no answer", c.No)
 	case f.output && attempt == nil:
-		return fault.Inputf("case %d has not been run", c.No)
+		return fault.Inputf("case %d has not been run with the answer that it has now; --run picks an earlier run", c.No)
 	case f.answer:
 		content = c.Answer
 	case f.output:

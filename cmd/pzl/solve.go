@@ -39,10 +39,13 @@ func (a *app) solveCommand() *cobra.Command {
 				defer file.Close()
 				source.Name, source.Input = args[1], file
 			}
-			return puzzle.Filter(cmd.Context(), version, source, a.stdout)
+			if err = puzzle.Filter(cmd.Context(), version, source, a.stdout); err == nil && !a.stdout.used {
+				a.warn(source.Name + " holds no cases")
+			}
+			return err
 		},
 	}
-	cmd.Flags().StringVar(&label, "engine", "", "the built-in `version`, such as crush@1 (default: the kind's newest)")
+	cmd.Flags().StringVarP(&label, "engine", "e", "", "the built-in `version`, such as crush@1 (default: the kind's newest)")
 	cmd.Flags().StringVar(&order, "order", "", "for crush: board-first or move-first (default: told from the file)")
 	completeFlag(cmd, "engine", fixed(builtinLabels()...))
 	return cmd

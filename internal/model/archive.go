@@ -25,7 +25,9 @@ type Revision struct {
 	Number  int64
 
 	// ListID is equal for revisions that have the same cases and answers.
-	ListID       int64
+	ListID int64
+	// Checksum covers the cases, their places and their answers, so it also matches a set that has changed and changed back.
+	Checksum     int64
 	Kind         string
 	SourceDigest string
 	Cases        int64

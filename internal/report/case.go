@@ -49,7 +49,8 @@ type Attempt struct {
 	Run    model.Run
 	Result *model.StoredResult
 	Change Change // from the attempt before it, by the same engine's name if there is one
-	Best   bool   // in a scored set: no attempt has a better score
+	First  bool   // there is no attempt before it, and so no Change
+	Best   bool   // in a scored set: no attempt under the set's checker has a better score
 }
 
 // Remark says what happened at an attempt, if anything did.
@@ -91,33 +92,42 @@ func CaseHistory(ctx context.Context, archive *store.Store, set model.Revision, 
 			}
 			answers[run.Revision.ListID] = stored.Case
 		}
-		attempt := Attempt{Run: run, Result: result}
+		attempt := Attempt{Run: run, Result: result, First: len(attempts) == 0}
 		if before := predecessor(attempted, run); before != nil {
-			attempt.Change = classify(outcomeOf(results[before.ID]), outcomeOf(result))
-			if !sameAnswer(answers[before.Revision.ListID], answers[run.Revision.ListID]) {
+			if attempt.Change = changeBetween(results[before.ID], result); !sameAnswer(answers[before.Revision.ListID], answers[run.Revision.ListID]) {
 				attempt.Change = AnswerChanged
 			}
 		}
 		attempts, attempted, results[run.ID] = append(attempts, attempt), append(attempted, run), result
 	}
-	markBest(attempts, Scale{Objective: set.Settings.Objective})
+	markBest(attempts, set)
 	return attempts, nil
 }
 
-func outcomeOf(r *model.StoredResult) *model.Outcome {
-	return &model.Outcome{Verdict: r.Verdict, HasScore: r.HasScore, Score: r.Score}
+// changeBetween is classify for whole results.
+func changeBetween(before, after *model.StoredResult) Change {
+	change := classify(&model.Outcome{Verdict: before.Verdict, Score: before.Score}, &model.Outcome{Verdict: after.Verdict, Score: after.Score})
+	if change == Unchanged && (after.Verdict == model.WA || after.Verdict == model.Unjudged) && !sameContent(before.Output, after.Output) {
+		return Changed
+	}
+	return change
 }
 
 func sameAnswer(a, b model.Case) bool {
-	if a.Answer.Large != nil && b.Answer.Large != nil {
-		return a.Answer.Large.Digest == b.Answer.Large.Digest
-	}
-	return a.HasAnswer == b.HasAnswer && a.Answer.Size() == b.Answer.Size() && bytes.Equal(a.Answer.Bytes, b.Answer.Bytes)
+	return a.HasAnswer == b.HasAnswer && sameContent(a.Answer, b.Answer)
 }
 
-func markBest(attempts []Attempt, scale Scale) {
+func sameContent(a, b model.Content) bool {
+	if a.Large != nil && b.Large != nil {
+		return a.Large.Digest == b.Large.Digest
+	}
+	return a.Size() == b.Size() && bytes.Equal(a.Bytes, b.Bytes)
+}
+
+func markBest(attempts []Attempt, set model.Revision) {
+	scale := Scale{Objective: set.Settings.Objective}
 	counts := func(a Attempt) bool {
-		return scale.Objective.Scored() && a.Result.Verdict == model.AC && a.Result.HasScore
+		return scale.Objective.Scored() && a.Result.Verdict == model.AC && a.Result.HasScore && a.Run.Revision.CheckerDigest == set.CheckerDigest
 	}
 	for i, attempt := range attempts {
 		attempts[i].Best = counts(attempt) && !slices.ContainsFunc(attempts, func(other Attempt) bool {
@@ -136,6 +146,29 @@ func LatestAttempt(ctx context.Context, archive *store.Store, revision model.Rev
 		if result, err := archive.Result(ctx, run, caseID); err != nil {
 			return nil, err
 		} else if result != nil {
+			return &Attempt{Run: run, Result: result}, nil
+		}
+	}
+	return nil, err
+}
+
+// LatestOn returns the newest result on one of a revision's cases, or nil. It passes over
+// those that were judged by another answer, whose verdicts would not fit beside this one.
+func LatestOn(ctx context.Context, archive *store.Store, revision model.Revision, c model.Case) (*Attempt, error) {
+	runs, err := archive.Runs(ctx, model.RunFilter{SetID: revision.SetID})
+	for _, run := range slices.Backward(runs) {
+		result, err := archive.Result(ctx, run, c.ID)
+		if err != nil {
+			return nil, err
+		}
+		if result == nil {
+			continue
+		}
+		then, err := archive.Case(ctx, run.Revision, result.CaseNo)
+		if err != nil {
+			return nil, err
+		}
+		if sameAnswer(then.Case, c) {
 			return &Attempt{Run: run, Result: result}, nil
 		}
 	}

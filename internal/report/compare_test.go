@@ -175,6 +175,16 @@ func TestConclusions(t *testing.T) {
 	}
 }
 
+func TestFailingEverywhereIsWorseThoughItCostsNoPoints(t *testing.T) {
+	a := newArchive(t)
+	sound := a.scores(model.Minimise, 7, 7, 7, 7, 7, 7)
+	broken := a.scores(model.Minimise, crash, crash, crash, crash, crash, crash)
+	there, back := a.compare(sound, broken), a.compare(broken, sound)
+	if worse, better := there.Conclude(&there.Runs[1]), back.Conclude(&back.Runs[1]); worse != Worse || better != Better {
+		t.Errorf("breaking all is %q, and fixing all is %q", worse, better)
+	}
+}
+
 func TestLeaderboardPutsOutdatedVersionsLast(t *testing.T) {
 	a := newArchive(t)
 	old := a.scores(model.Maximise, 100)

@@ -32,7 +32,7 @@ func (c *Comparison) Conclude(f *Figures) Conclusion {
 		return TooFew
 	case v.Wins+v.Losses == 0:
 		return Same
-	case !c.Scale.Objective.Scored():
+	case !c.Scale.Objective.Scored() || v.onlyVerdictsMoved():
 		return direction(float64(v.Wins-v.Losses), Mixed)
 	}
 	switch test := v.Test(); {
@@ -43,6 +43,13 @@ func (c *Comparison) Conclude(f *Figures) Conclusion {
 	default:
 		return NoEvidence
 	}
+}
+
+// onlyVerdictsMoved reports whether a version differs only in fixing cases, or only in breaking them, and in too
+// many for chance. The t-test could miss even that, since a failure may count the same as the score that it replaces.
+func (v *Versus) onlyVerdictsMoved() bool {
+	moved := v.Wins + v.Losses
+	return moved >= stats.MinDiffering && (moved == v.Changes[Fixed] || moved == v.Changes[Regressed])
 }
 
 func direction(gain float64, level Conclusion) Conclusion {
@@ -114,7 +121,9 @@ func (c *Comparison) Facts(f *Figures) []Fact {
 		score += fmt.Sprintf(" (%+.1f%%)", 100*test.Mean/math.Abs(base))
 	}
 	chance := fmt.Sprintf("95%% interval %s to %s; %s", human.Signed(test.Low), human.Signed(test.High), wordP(test.P))
-	if test.TooFew {
+	if v.onlyVerdictsMoved() && !test.Significant() {
+		chance = "the verdicts decide: all that changed went the same way"
+	} else if test.TooFew {
 		chance = fmt.Sprintf("a test needs %d cases whose scores differ, and there are %d", stats.MinDiffering, v.scores.Differing)
 	}
 	return []Fact{{"Score", score}, {"Test", chance}, {"Cases", cases}, {"Time", v.TimeSummary()}}

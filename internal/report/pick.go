@@ -3,6 +3,7 @@ package report
 import (
 	"cmp"
 	"context"
+	"errors"
 	"slices"
 	"strconv"
 	"strings"
@@ -62,8 +63,9 @@ func pickInLatestSet(ctx context.Context, archive *store.Store, names []string, 
 		if set := run.Revision.SetID; !tried[set] {
 			tried[set] = true
 			picked, err := pickAll(ctx, archive, names, ofSet(all, set))
-			if err == nil {
-				return picked, nil
+			// A version whose run here is unfinished is not to be looked for in another set.
+			if !errors.Is(err, fault.ErrUnknown) {
+				return picked, err
 			}
 			firstErr = cmp.Or(firstErr, err)
 		}
@@ -77,35 +79,40 @@ func ofSet(runs []model.Run, setID int64) []model.Run {
 
 func pickAll(ctx context.Context, archive *store.Store, names []string, runs []model.Run) (picked []model.Run, err error) {
 	picked = make([]model.Run, len(names))
+	var unfinished error
 	for i, name := range names {
 		if id, parseErr := strconv.ParseInt(name, 10, 64); parseErr == nil {
 			picked[i], err = archive.Run(ctx, id)
 		} else {
 			picked[i], err = pickVersion(name, runs)
 		}
-		if err != nil {
+		if errors.Is(err, fault.ErrUnknown) {
 			return nil, err
 		}
+		unfinished = cmp.Or(unfinished, err)
 	}
-	return picked, nil
+	return picked, unfinished
 }
 
 func pickVersion(name string, runs []model.Run) (model.Run, error) {
-	matches := func(run model.Run) bool { return run.Engine.Label() == name || run.Engine.Name == name }
+	set := runs[0].Revision.SetName
 	var labels []string
-	for _, run := range slices.Backward(standing(runs)) {
-		if matches(run) {
+	var newest *model.Run
+	for _, run := range slices.Backward(inVersionOrder(slices.Clone(runs))) {
+		labels = append(labels, run.Engine.Label())
+		if newest == nil && (run.Engine.Label() == name || run.Engine.Name == name) {
+			newest = &run
+		}
+		// An older version never stands in for the one that a bare name means.
+		if newest != nil && run.Engine.ID == newest.Engine.ID && run.Status == model.Complete {
 			return run, nil
 		}
-		labels = append(labels, run.Engine.Label())
 	}
-	set := runs[0].Revision.SetName
-	for _, run := range slices.Backward(runs) {
-		if matches(run) {
-			return run, fault.Inputf("%s has no complete run of %s; name its %s run by id (%d) to use that", name, set, run.Status, run.ID)
-		}
+	if newest == nil {
+		return model.Run{}, fault.Unknown("engine version that has run "+set, name, slices.Compact(labels))
 	}
-	return model.Run{}, fault.Unknown("engine version that has run "+set, name, labels)
+	return model.Run{}, fault.Inputf("%s has no complete run of %s; name its %s run by id (%d) to use that",
+		newest.Engine.Label(), set, newest.Status, newest.ID)
 }
 
 // standing returns each version's newest complete run, in version order.

@@ -18,20 +18,28 @@ type Scale struct {
 	peers        []int64 // the runs whose scores are comparable
 }
 
-// newScale looks at every run of the set that was scored by the same checker as one of these.
+// newScale is the scale on which some runs of one set are compared.
 func newScale(ctx context.Context, archive *store.Store, runs []model.Run) (Scale, error) {
-	last := runs[len(runs)-1].Revision
-	scale := Scale{Objective: last.Settings.Objective}
-	if !scale.Objective.Scored() {
-		return scale, nil
+	revisions := make([]model.Revision, len(runs))
+	for i, run := range runs {
+		revisions[i] = run.Revision
 	}
-	all, err := archive.Runs(ctx, model.RunFilter{SetID: last.SetID})
+	all, err := archive.Runs(ctx, model.RunFilter{SetID: revisions[0].SetID})
+	return scaleAmong(all, revisions...), err
+}
+
+// scaleAmong looks at each of a set's runs that had the checker of one of the revisions. The objective is the last one's.
+func scaleAmong(all []model.Run, revisions ...model.Revision) Scale {
+	scale := Scale{Objective: revisions[len(revisions)-1].Settings.Objective}
+	if !scale.Objective.Scored() {
+		return scale
+	}
 	if scale.Objective == model.Minimise {
 		scale.FailureScore = math.Inf(-1)
 	}
 	for _, peer := range all {
-		sameChecker := func(run model.Run) bool { return run.Revision.CheckerDigest == peer.Revision.CheckerDigest }
-		if peer.Scored == 0 || !slices.ContainsFunc(runs, sameChecker) {
+		sameChecker := func(revision model.Revision) bool { return revision.CheckerDigest == peer.Revision.CheckerDigest }
+		if peer.Scored == 0 || !slices.ContainsFunc(revisions, sameChecker) {
 			continue
 		}
 		scale.peers = append(scale.peers, peer.ID)
@@ -44,7 +52,7 @@ func newScale(ctx context.Context, archive *store.Store, runs []model.Run) (Scal
 	if len(scale.peers) == 0 {
 		scale.FailureScore = 0
 	}
-	return scale, err
+	return scale
 }
 
 // Value is what an outcome adds to a total.

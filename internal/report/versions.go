@@ -14,11 +14,13 @@ type Standing struct {
 	Run   model.Run
 	Total float64 // of Scale.Value
 	Mean  float64
+	// Outdated means that it ran with other cases, answers or checker than the set has now.
+	Outdated bool
+	scale    Scale // of the checker that it ran with
 
 	// Leaderboard sets these.
 	Rank     int
 	Relative float64 // in a scored set
-	Outdated bool    // it ran other cases than the set has now
 
 	// History sets these, for each version but the first.
 	Previous   *model.Run
@@ -26,20 +28,26 @@ type Standing struct {
 	Conclusion Conclusion
 }
 
+// terms are what two runs must have in common for their totals to compare.
+type terms struct {
+	cases   int64
+	checker string
+}
+
+func termsOf(revision model.Revision) terms { return terms{revision.Checksum, revision.CheckerDigest} }
+
 // Trend returns a set's versions in order. It reads no results, so it is as quick on any set.
 func Trend(ctx context.Context, archive *store.Store, set model.Revision) ([]Standing, Scale, error) {
 	all, err := archive.Runs(ctx, model.RunFilter{SetID: set.SetID})
-	runs := standing(all)
-	if err != nil || len(runs) == 0 {
-		return nil, Scale{Objective: set.Settings.Objective}, err
-	}
-	scale, err := newScale(ctx, archive, append(slices.Clip(runs), model.Run{Revision: set}))
-	standings := make([]Standing, len(runs))
-	for i, run := range runs {
+	var standings []Standing
+	for _, run := range standing(all) {
+		scale := scaleAmong(all, run.Revision)
 		total := scale.total(run)
-		standings[i] = Standing{Run: run, Total: total, Mean: total / float64(run.Tally.Total())}
+		standings = append(standings, Standing{
+			Run: run, Total: total, Mean: total / float64(run.Tally.Total()), Outdated: termsOf(run.Revision) != termsOf(set), scale: scale,
+		})
 	}
-	return standings, scale, err
+	return standings, scaleAmong(all, set), err
 }
 
 // History is Trend with what each version changed, listing up to top cases of each change.
@@ -69,26 +77,30 @@ func History(ctx context.Context, archive *store.Store, set model.Revision, top 
 // Leaderboard is Trend, ranked, with each version's Relative.
 func Leaderboard(ctx context.Context, archive *store.Store, set model.Revision) ([]Standing, Scale, error) {
 	standings, scale, err := Trend(ctx, archive, set)
-	if err == nil {
-		err = setRelative(ctx, archive, standings, scale)
+	byChecker := make(map[string][]*Standing)
+	for i, s := range standings {
+		byChecker[s.Run.Revision.CheckerDigest] = append(byChecker[s.Run.Revision.CheckerDigest], &standings[i])
+	}
+	for _, alike := range byChecker {
+		if err == nil {
+			err = setRelative(ctx, archive, alike)
+		}
 	}
 	return Rank(standings, scale, set), scale, err
 }
 
 // Rank orders a set's versions: by accepted cases in an exact set, by mean score in a scored one.
-// Equal versions share a rank, the faster first. Figures from different cases do not compare, so
-// versions that last ran an earlier import come after those that ran a later one.
+// Equal versions share a rank, the faster first. Figures on different terms do not compare, so
+// versions that last ran an earlier revision come after those that ran a later one.
 func Rank(standings []Standing, scale Scale, set model.Revision) []Standing {
 	standings = slices.Clone(standings)
-	age := map[string]int64{set.SourceDigest: set.Number}
+	age := map[terms]int64{termsOf(set): set.Number}
 	for i := range standings {
-		s := &standings[i]
-		digest := s.Run.Revision.SourceDigest
-		age[digest] = max(age[digest], s.Run.Revision.Number)
-		s.Outdated = digest != set.SourceDigest
+		revision := standings[i].Run.Revision
+		age[termsOf(revision)] = max(age[termsOf(revision)], revision.Number)
 	}
 	byMerit := func(a, b Standing) int {
-		order := cmp.Compare(age[b.Run.Revision.SourceDigest], age[a.Run.Revision.SourceDigest])
+		order := cmp.Compare(age[termsOf(b.Run.Revision)], age[termsOf(a.Run.Revision)])
 		if scale.Objective.Scored() {
 			order = cmp.Or(order, cmp.Compare(scale.Gain(b.Mean), scale.Gain(a.Mean)))
 		}
@@ -103,9 +115,10 @@ func Rank(standings []Standing, scale Scale, set model.Revision) []Standing {
 	return standings
 }
 
-// setRelative reads the best known scores once, beside every version's results.
-func setRelative(ctx context.Context, archive *store.Store, standings []Standing, scale Scale) error {
-	if !scale.Objective.Scored() || len(standings) == 0 {
+// setRelative reads the best known scores once, beside the results of versions that had one checker.
+func setRelative(ctx context.Context, archive *store.Store, standings []*Standing) error {
+	scale := standings[0].scale
+	if !scale.Objective.Scored() {
 		return nil
 	}
 	sources := []source{bestScores(archive, scale)}
