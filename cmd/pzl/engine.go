@@ -13,6 +13,7 @@ import (
 	"pzl/internal/fault"
 	"pzl/internal/human"
 	"pzl/internal/model"
+	"pzl/internal/naming"
 	"pzl/internal/program"
 	"pzl/internal/report"
 	"pzl/internal/roster"
@@ -169,8 +170,8 @@ func (a *app) saveProgram(kept *model.Program, folder string) error {
 	if !kept.Kept() {
 		return fault.Inputf("this version is a bare command, so none of its files were kept")
 	}
-	if entries, _ := os.ReadDir(folder); len(entries) > 0 {
-		return fault.Inputf("%s is not empty; name a new folder", folder)
+	if entries, err := os.ReadDir(folder); len(entries) > 0 || err != nil && naming.Exists(folder) {
+		return fault.Inputf("%s is not an empty folder; name a new one", folder)
 	}
 	if err := program.WriteFiles(kept, folder); err != nil {
 		return err

@@ -70,6 +70,14 @@ damaged; 2 bad usage or input; 3 archive or system failure; 130 interrupted.`,
 		completion.Example = "  source <(pzl completion bash)"
 		completion.Args, completion.RunE = cobra.ArbitraryArgs, needSubcommand
 	}
+	root.InitDefaultHelpCmd()
+	if help, _, err := root.Find([]string{"help"}); err == nil {
+		help.Example = "  pzl help run"
+		help.Args = func(_ *cobra.Command, args []string) error {
+			_, _, err := root.Find(args) // cobra's own help would exit 0
+			return err
+		}
+	}
 	return root
 }
 

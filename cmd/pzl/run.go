@@ -97,7 +97,7 @@ func (a *app) startRuns(cmd *cobra.Command, target string, f *runFlags) error {
 	if err = cmp.Or(err, checkSetName(cmd, "set")); err != nil {
 		return err
 	}
-	set, err := a.setToRun(cmd, target, &f.importing)
+	set, err := a.setToRun(cmd, target, &f.importing, f.output)
 	if err != nil || f.importing.dryRun {
 		return err
 	}
@@ -115,7 +115,7 @@ func (a *app) startRuns(cmd *cobra.Command, target string, f *runFlags) error {
 }
 
 // setToRun finds the set that an argument names, or imports the path that it is.
-func (a *app) setToRun(cmd *cobra.Command, target string, flags *importFlags) (model.Revision, error) {
+func (a *app) setToRun(cmd *cobra.Command, target string, flags *importFlags, output table.Options) (model.Revision, error) {
 	ctx := cmd.Context()
 	reading := slices.IndexFunc(readingFlags, cmd.Flags().Changed)
 	if !naming.AlwaysPath(target) && (reading < 0 || !naming.Exists(target)) {
@@ -135,10 +135,10 @@ func (a *app) setToRun(cmd *cobra.Command, target string, flags *importFlags) (m
 			return set, fmt.Errorf("no file or folder is called %q, and %w", target, err)
 		}
 	}
-	row, err := a.importPaths(ctx, []string{target}, flags)
-	if err == nil && flags.dryRun {
-		return row.Set, a.sayImported(row)
+	if flags.dryRun {
+		return model.Revision{}, a.importEach(ctx, []string{target}, flags, output)
 	}
+	row, err := a.importPaths(ctx, []string{target}, flags)
 	if err == nil && (row.Changed || len(row.Solutions) > 0) {
 		for _, line := range describeImport(row) {
 			a.tell(line)
