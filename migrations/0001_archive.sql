@@ -261,7 +261,9 @@ SELECT r.id AS run_id,
        x.signal,
        (SELECT CAST(data AS TEXT) FROM chunks WHERE blob_id = x.stderr_blob) AS stderr,
        x.worker,
-       x.reused_from
+       x.reused_from,
+       v.number AS revision,
+       (SELECT line FROM cases WHERE list_id = v.list_id AND case_no = x.case_no) AS line
 FROM runs r
 JOIN revisions v ON v.id = r.revision_id
 JOIN sets s ON s.id = v.set_id

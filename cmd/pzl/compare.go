@@ -18,7 +18,7 @@ type compareFlags struct {
 	set              string
 	by               string
 	top              int
-	cases            bool
+	list             bool
 	failOnRegression bool
 	output           table.Options
 }
@@ -48,7 +48,7 @@ run. With no arguments, they are the last two runs of the set most recently run.
 	flags.StringVar(&f.set, "set", "", "the set (default: the latest that all of them have run)")
 	flags.StringVar(&f.by, "by", "", "break the figures down by file, group or size")
 	flags.IntVar(&f.top, "top", examplesShown, "how many cases to name of each sort")
-	flags.BoolVar(&f.cases, "cases", false, "list every case that differs, instead of the figures")
+	flags.BoolVar(&f.list, "list", false, "list every case that differs, instead of the figures")
 	flags.BoolVar(&f.failOnRegression, "fail-on-regression", false, "exit 1 if an accepted case now fails or the score is significantly worse")
 	addListFlags(cmd, &f.output)
 	completeFlag(cmd, "set", a.completeSets())
@@ -69,11 +69,11 @@ func (a *app) pickRuns(ctx context.Context, names []string, set string) ([]model
 }
 
 func (a *app) compare(ctx context.Context, runs []model.Run, f compareFlags) (err error) {
-	if f.top < 0 || f.cases && f.by != "" {
-		return fault.Inputf("--top cannot be negative, and --cases cannot go with --by")
+	if f.top < 0 || f.list && f.by != "" {
+		return fault.Inputf("--top cannot be negative, and --list cannot go with --by")
 	}
 	var c *report.Comparison
-	if f.cases {
+	if f.list {
 		c, err = a.listDifferences(ctx, runs, f.output)
 	} else if c, err = report.Compare(ctx, a.archive, runs, report.CompareOptions{Top: f.top, By: report.Breakdown(f.by)}); err == nil {
 		err = a.sayComparison(c, f)

@@ -67,7 +67,7 @@ func exampleFacts(c *report.Comparison, v *report.Versus) (facts []report.Fact) 
 			lines = append(lines, fmt.Sprintf("case %d (%s:%d): %s", d.After.CaseNo, d.File, d.Line, word(d)))
 		}
 		if more := total - int64(len(examples)); len(examples) > 0 && more > 0 {
-			lines = append(lines, "… and "+human.Count(more)+" more; --cases lists all")
+			lines = append(lines, "… and "+human.Count(more)+" more; --list has all")
 		}
 		if len(lines) > 0 {
 			facts = append(facts, report.Fact{Topic: topic, Text: strings.Join(lines, "\n")})

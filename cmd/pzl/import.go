@@ -209,6 +209,9 @@ func (a *app) warnOfSettings(set model.Revision) {
 }
 
 func (a *app) tellNotes(set model.Revision) {
+	if set.Settings.Checker.Method == model.CheckScorer && !set.Settings.Objective.Scored() {
+		a.warn(set.SetName + " has a scorer, but its versions rank by accepted cases until it is given --objective max or min")
+	}
 	for _, note := range set.Settings.Notes {
 		a.tell("note: " + set.SetName + ": " + note)
 	}

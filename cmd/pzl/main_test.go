@@ -49,8 +49,9 @@ func TestScripts(t *testing.T) {
 	testscript.Run(t, testscript.Params{
 		Dir: "testdata",
 		Setup: func(env *testscript.Env) error {
-			shared, err := filepath.Abs("../../../shared")
-			env.Setenv("SHARED", shared)
+			here, err := os.Getwd()
+			env.Setenv("SHARED", filepath.Join(here, "../../../shared"))
+			env.Setenv("ARCHIVES", filepath.Join(here, "testdata/archives"))
 			env.Setenv("PZL_CACHE", os.Getenv("PZL_CACHE"))
 			env.Setenv("GORACE", os.Getenv("GORACE"))
 			return err

@@ -98,7 +98,7 @@ func (s *session) sayChanges(ctx context.Context, previous, run model.Run) error
 	later := &c.Runs[1]
 	summary := later.Versus.CaseSummary()
 	if c.Scale.Objective.Scored() && c.Shared > 0 {
-		summary = fmt.Sprintf("%s, %s a case", c.Conclude(later), human.Signed(later.Versus.Test().Mean))
+		summary = describeScoreChange(c.Conclude(later), later.Versus)
 	}
 	if later.Unshared() > 0 {
 		summary += ", " + human.Count(later.Unshared()) + " new"
@@ -110,6 +110,20 @@ func (s *session) sayChanges(ctx context.Context, previous, run model.Run) error
 		}
 	}
 	return nil
+}
+
+func describeScoreChange(conclusion report.Conclusion, v *report.Versus) string {
+	change := fmt.Sprintf("%s a case on average (%s won, %s lost)", human.Signed(v.Test().Mean), human.Count(v.Wins), human.Count(v.Losses))
+	switch conclusion {
+	case report.Same:
+		return "the same scores"
+	case report.TooFew:
+		return change + ", too few cases to tell"
+	case report.NoEvidence:
+		return change + ", which may be chance"
+	default:
+		return string(conclusion) + ", " + change
+	}
 }
 
 // otherTerms ends a phrase on two runs with what, beside the engine, may have made them differ.

@@ -177,6 +177,10 @@ func (s *session) judgeOne(ctx context.Context, entry roster.Entry) (model.Run, 
 	}
 	run := recorder.Run()
 	task.Engine = run.Engine.Label()
+	if run.Reused > 0 && run.Reused < s.selection.Count(s.set.Cases) && runner.SharesProcesses(task) {
+		s.warn("the program gets the new cases without the reused ones; state left over between cases, " +
+			"or a file that is too slow only as a whole, shows only without --reuse")
+	}
 	resume := s.command(append([]string{"run", "--resume", strconv.FormatInt(run.ID, 10)}, s.flags.cluster.resumeWords()...)...)
 	s.resumeCommand.Store(&resume)
 

@@ -136,22 +136,6 @@ func markBest(attempts []Attempt, set model.Revision) {
 	}
 }
 
-// LatestAttempt returns the newest result on a case among the runs that had this revision's cases and answers, or nil.
-func LatestAttempt(ctx context.Context, archive *store.Store, revision model.Revision, caseID int64) (*Attempt, error) {
-	runs, err := archive.Runs(ctx, model.RunFilter{SetID: revision.SetID})
-	for _, run := range slices.Backward(runs) {
-		if run.Revision.ListID != revision.ListID {
-			continue
-		}
-		if result, err := archive.Result(ctx, run, caseID); err != nil {
-			return nil, err
-		} else if result != nil {
-			return &Attempt{Run: run, Result: result}, nil
-		}
-	}
-	return nil, err
-}
-
 // LatestOn returns the newest result on one of a revision's cases, or nil. It passes over
 // those that were judged by another answer, whose verdicts would not fit beside this one.
 func LatestOn(ctx context.Context, archive *store.Store, revision model.Revision, c model.Case) (*Attempt, error) {

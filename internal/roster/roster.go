@@ -179,7 +179,7 @@ func FromCommand(label string, argv []string) (entry Entry, err error) {
 
 func splitLabel(label string) (name, version string, err error) {
 	name, version, versioned := strings.Cut(label, "@")
-	if name == "" || versioned && version == "" || strings.Contains(version, "@") || naming.AlwaysPath(name) {
+	if strings.TrimSpace(name) == "" || versioned && strings.TrimSpace(version) == "" || strings.Contains(version, "@") || naming.AlwaysPath(name) {
 		return "", "", fault.Inputf("%q is not an engine's name; write NAME or NAME@VERSION, such as sol or sol@2", label)
 	}
 	if _, err := registry.Find(name); err == nil {

@@ -43,6 +43,12 @@ func sizeOfBatches(task model.Task) (batchSize, error) {
 	}
 }
 
+// SharesProcesses reports whether a task gives a program many cases at once, so that a result may depend on its neighbours.
+func SharesProcesses(task model.Task) bool {
+	size, err := sizeOfBatches(task)
+	return err == nil && size == programBatch
+}
+
 // feeder cuts a revision into batches. The cuts depend on the cases alone,
 // so they are the same at any number of jobs and after a resume.
 type feeder struct {
@@ -52,15 +58,12 @@ type feeder struct {
 	size      batchSize
 	// belongs says whether a case is part of the work at all, and pending whether it still lacks a result.
 	belongs, pending func(*model.Case) bool
-	scratch          string
+	scratch          string // made for the first large content, so that a killed run seldom leaves one
 }
 
 // judgeAll runs the feeder's batches through an executor, and consume over what comes out.
-func (f *feeder) judgeAll(ctx context.Context, executor Executor, consume func(<-chan Judged) error) (err error) {
-	if f.scratch, err = os.MkdirTemp("", "pzl-cases-"); err != nil {
-		return err
-	}
-	defer os.RemoveAll(f.scratch)
+func (f *feeder) judgeAll(ctx context.Context, executor Executor, consume func(<-chan Judged) error) error {
+	defer func() { _ = os.RemoveAll(f.scratch) }() // the system clears what is left of its temporary folder
 
 	batches := make(chan model.Batch)
 	// Room for the executor to go on during a commit, unless each batch is large.
@@ -154,9 +157,14 @@ func (f *feeder) send(ctx context.Context, batch model.Batch, batches chan<- mod
 }
 
 // extract gives a large content a file.
-func (f *feeder) extract(ctx context.Context, content model.Content) error {
+func (f *feeder) extract(ctx context.Context, content model.Content) (err error) {
 	if content.Large == nil {
 		return nil
+	}
+	if f.scratch == "" {
+		if f.scratch, err = os.MkdirTemp("", "pzl-cases-"); err != nil {
+			return err
+		}
 	}
 	file, err := os.CreateTemp(f.scratch, "")
 	if err != nil {

@@ -54,7 +54,7 @@ func casePage(r *request) (view, error) {
 		return nil, err
 	}
 	v := caseView{Case: c, Neighbours: neighbours(set, c.No, func(no int64) string { return caseURL(set.SetName, no) })}
-	if v.Attempt, err = report.LatestAttempt(r.ctx, r.archive, set, c.ID); err != nil {
+	if v.Attempt, err = report.LatestOn(r.ctx, r.archive, set, c.Case); err != nil {
 		return nil, err
 	}
 	return v.finish(r, set, link{"Cases", casesURL(set.SetName)})

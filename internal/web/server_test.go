@@ -198,7 +198,7 @@ func TestLargeComparisonIsSampledAndSaysSo(t *testing.T) {
 
 	report, _, err := Report(t.Context(), f.writer, []model.Run{before, after})
 	f.check(err)
-	wantTexts(t, "the report", report, "Case 2998: regressed", "of the 2,572 results that differ", "pzl compare 1 2 --cases")
+	wantTexts(t, "the report", report, "Case 2998: regressed", "of the 2,572 results that differ", "pzl compare 1 2 --list")
 	sections := matches(`<section class="card stepper" id="([^"]*)"`, report)
 	if len(sections) == 0 || len(sections) > maxDrawnCases || sections[0] != "run-2-case-2998" {
 		t.Errorf("the report draws %v", sections)
