@@ -8,7 +8,7 @@ import (
 	"pzl/internal/tetromino"
 )
 
-// Draw shows the output's game or, failing that, the answer's.
+// Draw shows the output's game or, failing that, the answer's. Step N is move N, and step 0 the start.
 func (kind) Draw(scene engine.Scene, step int) picture.Drawing {
 	g, err := parseGame(scene.Input)
 	if err != nil {
@@ -23,7 +23,7 @@ func (kind) Draw(scene engine.Scene, step int) picture.Drawing {
 	var shown turn
 	r := newReplay(g, moves)
 	for r.next() {
-		if step < 0 || r.no <= step+1 {
+		if step < 0 || r.no <= step {
 			shown = r.turn
 		}
 	}
@@ -42,14 +42,14 @@ func (kind) Draw(scene engine.Scene, step int) picture.Drawing {
 	}
 	panels := []picture.Panel{panel}
 	return picture.Drawing{
-		Steps: max(r.no, 1), Step: max(shown.no-1, 0), Caption: g.caption(&shown, r.no),
+		Steps: r.no + 1, Step: shown.no, Caption: g.caption(&shown, r.no),
 		Panels: panels, Legend: tetromino.Legend(view.Piece, panels),
 	}
 }
 
 func (g game) caption(t *turn, moves int) string {
-	if moves == 0 {
-		return fmt.Sprintf("%s on a field %d high, no moves", tetromino.Count(len(g.letters), "piece"), g.height)
+	if t.no == 0 {
+		return fmt.Sprintf("%s on a field %d high, %s", tetromino.Count(len(g.letters), "piece"), g.height, tetromino.Count(moves, "move"))
 	}
 	caption := fmt.Sprintf("Move %d of %d", t.no, moves)
 	if t.no <= len(g.letters) {

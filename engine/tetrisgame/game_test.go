@@ -139,14 +139,15 @@ func TestDraw(t *testing.T) {
 		mark    picture.Mark
 		marked  int
 	}{
-		{0, "Move 1 of 4, piece I: 0 lines and 0 points so far", picture.Moved, 4},
-		{2, "Move 3 of 4, piece O, clears 1 for 40: 1 line and 40 points so far", picture.Cleared, 10},
+		{0, "5 pieces on a field 4 high, 4 moves", picture.Moved, 0},
+		{1, "Move 1 of 4, piece I: 0 lines and 0 points so far", picture.Moved, 4},
+		{3, "Move 3 of 4, piece O, clears 1 for 40: 1 line and 40 points so far", picture.Cleared, 10},
 		{-1, "Move 4 of 4, piece I, illegal: 1 line and 40 points so far", picture.Flawed, 4},
 		{99, "Move 4 of 4, piece I, illegal: 1 line and 40 points so far", picture.Flawed, 4},
 	} {
 		d := Kind.Draw(scene, c.step)
 		marked := slices.DeleteFunc(d.Panels[0].Board.Cells, func(cell picture.Cell) bool { return cell.Mark != c.mark })
-		if d.Caption != c.caption || len(marked) != c.marked || d.Steps != 4 || d.Replay {
+		if d.Caption != c.caption || len(marked) != c.marked || d.Steps != 5 || d.Replay {
 			t.Errorf("step %d of %d: %q with %d marked", c.step, d.Steps, d.Caption, len(marked))
 		}
 	}

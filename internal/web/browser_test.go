@@ -142,8 +142,8 @@ func TestBrowser(t *testing.T) {
 		drive(ctx, t, chromedp.Navigate(address.String()), reads(".conclusion", "is better than"),
 			until(`getComputedStyle(document.body).margin === "0px"`), // the policy has let the style through
 			click("tbody th a"), reads(":target .controls", "12 of its"),
-			click(":target [data-go=first]"), reads(caption, "Move 1 of"),
-			chromedp.KeyEvent(kb.ArrowRight), until(fmt.Sprintf("!document.querySelector(%q).textContent.includes('Move 1 of')", caption)))
+			click(":target [data-go=first]"), reads(caption, "on a field"),
+			chromedp.KeyEvent(kb.ArrowRight), until(fmt.Sprintf("!document.querySelector(%q).textContent.includes('on a field')", caption)))
 	})
 
 	t.Run("NothingSpillsOverAPhone", func(t *testing.T) {
