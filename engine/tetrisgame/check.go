@@ -97,6 +97,7 @@ func (kind) Check(input, _, output []byte) engine.Judgement {
 	}
 	if j.Message = r.problem; j.Message == "" {
 		j.Verdict, j.HasScore, j.Score = model.AC, true, float64(r.points)
+		j.Kept = bytes.TrimSuffix(textio.Clean(output), []byte("\n")) // in UTF-16 the last byte is half a character
 	}
 	return j
 }

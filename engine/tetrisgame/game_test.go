@@ -198,6 +198,7 @@ func FuzzRead(f *testing.F) {
 func FuzzCheck(f *testing.F) {
 	f.Add("4 IIOIT", "0:0 0:4 0:8 1:9 0:0\n", 2)
 	f.Add("24 IIIIIII", "1:0 1:0 1:0 1:0 1:0 1:0 1:-1", -1)
+	f.Add("4 O", "\xfe\xff\x000\x00:\x000\x00\n", 1)
 	f.Fuzz(func(t *testing.T, input, output string, step int) {
 		j := Kind.Check([]byte(input), nil, []byte(output))
 		if j.Score > 120*float64(len(j.Placements)) || (j.Verdict == model.AC) != (j.Message == "") {
