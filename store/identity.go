@@ -3,6 +3,7 @@ package store
 import (
 	"context"
 	"errors"
+	"slices"
 
 	"github.com/jmoiron/sqlx"
 )
@@ -11,15 +12,19 @@ import (
 // its set. Ids only grow, so the nth occurrence has the nth lowest id of all
 // that the set has ever given to that input, and no occurrence need be stored.
 
-// idGuesser gives each case the id that the previous list has in the same place, if the input is the same.
-// That is right for as long as every case so far has matched, which covers an import that changes only answers.
+// idGuesser gives each case the id of the next case with the same input in the previous list, looking
+// a little way ahead. A wrong guess only costs a correction. While each case has matched the very
+// next one, as when only answers changed, the guesses are certain and nothing need be sorted.
 type idGuesser struct {
 	tx         tx
-	previous   *revisionRow
+	previous   *revisionRow // nil for a new set
 	firstNewID int64
 	certain    bool
 	ahead      []knownCase
+	read       int64 // of the previous list's cases
 }
+
+const lookAhead = 16
 
 type knownCase struct {
 	id    int64
@@ -31,32 +36,23 @@ func newIDGuesser(t tx, previous *revisionRow, firstNewID int64) *idGuesser {
 }
 
 func (g *idGuesser) next(ctx context.Context, no int64, input cell) (int64, error) {
-	if g.previous != nil && no <= g.previous.Cases {
-		if len(g.ahead) == 0 {
-			if err := g.readAhead(ctx, no); err != nil {
-				return 0, err
-			}
-		}
-		known := g.ahead[0]
-		g.ahead = g.ahead[1:]
-		if known.input == input {
-			return known.id, nil
+	if len(g.ahead) < lookAhead && g.previous != nil && g.read < g.previous.Cases {
+		err := scan(ctx, g.tx.Conn, "SELECT case_id, input, input_blob FROM cases WHERE list_id = ? AND case_no > ? ORDER BY case_no LIMIT ?",
+			values(g.previous.ListID, g.read, int64(pageRows)), func(r row) error {
+				g.ahead = append(g.ahead, knownCase{r.integer(0), cellAt(r, 1, 2)})
+				return nil
+			})
+		if g.read += pageRows; err != nil {
+			return 0, err
 		}
 	}
-	g.certain = false
-	return g.firstNewID + no - 1, nil
-}
-
-func (g *idGuesser) readAhead(ctx context.Context, from int64) error {
-	err := scan(ctx, g.tx.Conn, "SELECT case_id, input, input_blob FROM cases WHERE list_id = ? AND case_no >= ? ORDER BY case_no LIMIT 4096",
-		values(g.previous.ListID, from), func(r row) error {
-			g.ahead = append(g.ahead, knownCase{r.integer(0), cellAt(r, 1, 2)})
-			return nil
-		})
-	if err == nil && len(g.ahead) == 0 {
-		return errors.New("the previous revision has lost cases; run `pzl verify`")
+	at := slices.IndexFunc(g.ahead[:min(len(g.ahead), lookAhead)], func(known knownCase) bool { return known.input == input })
+	if g.certain = g.certain && at == 0; at < 0 {
+		return g.firstNewID + no - 1, nil
 	}
-	return err
+	id := g.ahead[at].id
+	g.ahead = g.ahead[at+1:]
+	return id, nil
 }
 
 const inputKey = "CASE WHEN input_blob IS NULL THEN 't' || input ELSE 'b' || input_blob END"

@@ -19,7 +19,7 @@ func (a *app) demoCommand() *cobra.Command {
 		Use:   "demo",
 		Short: "Import the bundled examples, run every built-in version on them, and compare",
 		Example: `  pzl demo
-  pzl demo --db /tmp/try.db`,
+  pzl demo --db try.db`,
 		Args: wantArgs(0, 0),
 		RunE: func(cmd *cobra.Command, _ []string) error { return a.demo(cmd.Context()) },
 	}

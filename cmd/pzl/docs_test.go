@@ -29,7 +29,7 @@ func steady(output string) string {
 	return strings.Join(strings.Fields(measurements.ReplaceAllString(output, "#")), " ")
 }
 
-func TestReadmeSession(t *testing.T) {
+func TestReadmeExample(t *testing.T) {
 	t.Parallel()
 	for _, tool := range []string{"gcc", "sh"} {
 		if _, err := exec.LookPath(tool); err != nil {

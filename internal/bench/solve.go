@@ -26,8 +26,8 @@ var solveJobs = []solveJob{
 	{"queen", 1_000_000, nil, 5},
 }
 
-func (b *bench) generate(file, kind string, count int, options ...string) usage {
-	return b.pipe("", file, append([]string{b.pzl, "gen", kind, "--count", strconv.Itoa(count)}, options...)...)
+func (b *bench) generate(file, kind string, count int, options ...string) {
+	b.pipe("", file, append([]string{b.pzl, "gen", kind, "--count", strconv.Itoa(count)}, options...)...)
 }
 
 func (b *bench) solve() {

@@ -28,7 +28,8 @@ func newJSONWriter[T any](out *bufio.Writer, columns []Column[T]) *jsonWriter[T]
 }
 
 func (w *jsonWriter[T]) row(row T) error {
-	line := append(w.line[:0], ",\n{"...)
+	line := w.line[:0]
+	line = append(line, ",\n{"...)
 	if !w.started {
 		line[0], w.started = '[', true
 	}
