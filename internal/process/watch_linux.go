@@ -6,6 +6,8 @@ import (
 	"fmt"
 	"io"
 	"os"
+	"runtime"
+	"sync/atomic"
 	"time"
 
 	"golang.org/x/sys/unix"
@@ -21,8 +23,13 @@ const (
 	suspension = 2 * time.Second
 )
 
+// running counts the programs that this process has under way.
+var running atomic.Int32
+
 // execute runs one program, and reports whether the launcher will take another.
 func (s *slot) execute(ctx context.Context, e *execution, dir string) (reusable bool, err error) {
+	eager := 2*int(running.Add(1)) <= runtime.GOMAXPROCS(0)
+	defer running.Add(-1)
 	stdin, err := openInput(ctx, e.Stdin)
 	if err != nil {
 		return false, fmt.Errorf("preparing a program's input: %w", err)
@@ -42,10 +49,10 @@ func (s *slot) execute(ctx context.Context, e *execution, dir string) (reusable 
 	if e.MergeStderr {
 		files[2] = stdout.writeEnd
 	}
-	if err := launcher.Start(s.socket, dir, e.Argv, uint64(mebibytes(e.Limits.MemoryMB)), files); err != nil {
+	if err := launcher.Start(s.socket, dir, e.Argv, uint64(mebibytes(e.Limits.MemoryMB)), files, eager); err != nil {
 		return false, fmt.Errorf("pzl's launcher has gone: %w", err)
 	}
-	stopped, err := s.watch(ctx, e, stdout, stderr)
+	stopped, err := s.watch(ctx, e, stdout, stderr, eager)
 	if err != nil {
 		return false, err
 	}
@@ -66,7 +73,7 @@ func (s *slot) execute(ctx context.Context, e *execution, dir string) (reusable 
 }
 
 // watch takes the program's output and reads its use until it ends or has to be stopped.
-func (s *slot) watch(ctx context.Context, e *execution, stdout, stderr stream) (stopped bool, err error) {
+func (s *slot) watch(ctx context.Context, e *execution, stdout, stderr stream, eager bool) (stopped bool, err error) {
 	files := []unix.PollFd{
 		{Fd: int32(s.socket), Events: unix.POLLIN},
 		{Fd: int32(stdout.readEnd), Events: unix.POLLIN},
@@ -76,7 +83,7 @@ func (s *slot) watch(ctx context.Context, e *execution, stdout, stderr stream) (
 	now := time.Now()
 	deadline, nextReading := now.Add(e.Limits.Wall), now.Add(tick)
 	// A quick program's output fits in the pipes, so at first only its end is worth waking for.
-	if launcher.Replied(s.socket) {
+	if launcher.Replied(s.socket, eager) {
 		return false, nil
 	}
 	for {

@@ -17,6 +17,7 @@ const Name = "pzl-launcher"
 type header struct {
 	length int64
 	stack  uint64
+	eager  bool
 }
 
 // Reply tells how a program ended. None of its processes is left by then.
@@ -35,17 +36,23 @@ func bytesOf[T header | Reply](message *T) []byte {
 }
 
 // Start asks the launcher on a socket to run a program. Shutting the socket for writing stops the program.
-func Start(socket int, dir string, argv []string, stackBytes uint64, files [3]int) error {
+// Eager says that there is a core to spare, so that both ends may wait awake for a moment.
+func Start(socket int, dir string, argv []string, stackBytes uint64, files [3]int, eager bool) error {
 	body := append([]byte(dir), 0)
 	for _, word := range argv {
 		body = append(append(body, word...), 0)
 	}
-	message := append(bytesOf(&header{length: int64(len(body)), stack: stackBytes}), body...)
+	message := append(bytesOf(&header{length: int64(len(body)), stack: stackBytes, eager: eager}), body...)
 	return send(socket, message, syscall.UnixRights(files[:]...))
 }
 
 // Replied waits a few milliseconds, cheaply, and reports whether the reply to Start has come.
-func Replied(socket int) bool { return await(socket, -1, false) }
+func Replied(socket int, eager bool) bool {
+	if eager {
+		return awaitAwake(socket, 2*time.Millisecond)
+	}
+	return await(socket, -1, false)
+}
 
 // Wait reads the reply to Start.
 func Wait(socket int) (reply Reply, err error) {
@@ -87,6 +94,7 @@ type request struct {
 	dir   string
 	argv  []string
 	stack uint64
+	eager bool
 	files [3]uintptr
 }
 
@@ -119,5 +127,5 @@ func receive(socket int) (r request, err error) {
 			words, start = append(words, string(body[start:i])), i+1
 		}
 	}
-	return request{words[0], words[1:], h.stack, [3]uintptr{uintptr(files[0]), uintptr(files[1]), uintptr(files[2])}}, nil
+	return request{words[0], words[1:], h.stack, h.eager, [3]uintptr{uintptr(files[0]), uintptr(files[1]), uintptr(files[2])}}, nil
 }
