@@ -3,6 +3,7 @@ package runner
 import (
 	"context"
 	"errors"
+	"runtime/debug"
 	"slices"
 	"time"
 
@@ -58,6 +59,10 @@ func judgeMissing(ctx, writing context.Context, archive *store.Store, recorder *
 	size, err := sizeOfBatches(task)
 	if err != nil {
 		return err
+	}
+	if size == builtinBatch {
+		// Such a run makes much garbage and keeps little, so collecting half as often is cheap in memory.
+		defer debug.SetGCPercent(debug.SetGCPercent(200))
 	}
 	recorded, reused := newBitset(run.Revision.Cases), newBitset(run.Revision.Cases)
 	err = archive.Recorded(ctx, run, func(caseNo int64, wasReused bool) {
