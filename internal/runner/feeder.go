@@ -14,7 +14,7 @@ import (
 	"pzl/store"
 )
 
-// batchSize ends a batch once it holds so many cases or bytes of input.
+// batchSize ends a batch once it holds so many cases or bytes.
 type batchSize struct{ cases, bytes int }
 
 var (
@@ -135,7 +135,10 @@ func (f *feeder) feed(ctx context.Context, batches chan<- model.Batch) error {
 			}
 			batch.File = files[0].File
 			batch.Cases = append(batch.Cases, *c)
-			bytes += int(c.Input.Size())
+			// A program's batches must not move when answers are added.
+			if bytes += int(c.Input.Size()); f.size != programBatch {
+				bytes += int(c.Answer.Size())
+			}
 			wanted = wanted || f.pending(c)
 		}
 	}
