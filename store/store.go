@@ -160,6 +160,9 @@ const (
 	queryOnly = "_query_only=1"
 )
 
+// All connections share the driver's one page cache, and on a busy machine a scan can crowd out
+// another's look-ups. Its pcache package would keep them apart, but registering that causes a data race.
+
 // connect makes a pool. Its settings go in the DSN so that every connection gets them.
 func connect(path string, parameters ...string) *sqlx.DB {
 	return sqlx.MustOpen("sqlite", dsn(path, parameters...)) // fails only for an unknown driver; it connects later
