@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"math/bits"
 
+	"pzl/internal/human"
 	"pzl/internal/safetext"
 	"pzl/internal/tetromino"
 )
@@ -92,7 +93,7 @@ func (p *blockParser) close(done *block) {
 	b.field = p.stack.field()
 	switch rows := p.stack.n - p.top; {
 	case p.marks != len(p.marked):
-		p.fail(b.line, &flaw{"a block with " + tetromino.Count(p.marks, `"#" cell`), "the 4 of the piece"})
+		p.fail(b.line, &flaw{"a block with " + human.PlainPlural(p.marks, `"#" cell`), "the 4 of the piece"})
 	case rows > height:
 		p.fail(b.line, &flaw{fmt.Sprintf("a block %d rows high", rows), expectedHeight})
 	case b.bad == nil:

@@ -9,8 +9,8 @@ import (
 
 	"pzl/engine"
 	"pzl/internal/fault"
+	"pzl/internal/human"
 	"pzl/internal/model"
-	"pzl/internal/tetromino"
 )
 
 // reader pairs the cases of an input file with the blocks of its answer file.
@@ -117,7 +117,7 @@ func (r *reader) compareCounts() error {
 	}
 	answers, cases, stray := r.answered+r.answers.strays, r.cases.count, r.answers.stray
 	mismatch := fmt.Sprintf("%s has %s but %s has %s",
-		r.src.Name, tetromino.Count(cases, "case"), r.src.AnswerName, tetromino.Count(answers, "answer"))
+		r.src.Name, human.PlainPlural(cases, "case"), r.src.AnswerName, human.PlainPlural(answers, "answer"))
 	switch {
 	case answers < cases-r.bad:
 		return fault.Inputf("%s; no block shows case %d, at line %d", mismatch, r.unanswered.Case, r.unanswered.Line)

@@ -6,6 +6,7 @@ import (
 	"math/bits"
 
 	"pzl/engine"
+	"pzl/internal/human"
 	"pzl/internal/model"
 	"pzl/internal/safetext"
 	"pzl/internal/tetromino"
@@ -49,7 +50,7 @@ func (r *replay) next() bool {
 
 func (r *replay) play(token []byte) (problem string) {
 	if r.no > len(r.letters) {
-		return "the game has only " + tetromino.Count(len(r.letters), "piece")
+		return "the game has only " + human.PlainPlural(len(r.letters), "piece")
 	}
 	turns, col, ok := parseMove(token)
 	if !ok || turns > 3 {

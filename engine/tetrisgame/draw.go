@@ -4,6 +4,7 @@ import (
 	"fmt"
 
 	"pzl/engine"
+	"pzl/internal/human"
 	"pzl/internal/picture"
 	"pzl/internal/tetromino"
 )
@@ -49,7 +50,7 @@ func (kind) Draw(scene engine.Scene, step int) picture.Drawing {
 
 func (g game) caption(t *turn, moves int) string {
 	if t.no == 0 {
-		return fmt.Sprintf("%s on a field %d high, %s", tetromino.Count(len(g.letters), "piece"), g.height, tetromino.Count(moves, "move"))
+		return fmt.Sprintf("%s on a field %d high, %s", human.PlainPlural(len(g.letters), "piece"), g.height, human.PlainPlural(moves, "move"))
 	}
 	caption := fmt.Sprintf("Move %d of %d", t.no, moves)
 	if t.no <= len(g.letters) {
@@ -61,7 +62,7 @@ func (g game) caption(t *turn, moves int) string {
 	case t.cleared > 0:
 		caption += fmt.Sprintf(", clears %d for %d", t.cleared, points[t.cleared])
 	}
-	return fmt.Sprintf("%s: %s and %d points so far", caption, tetromino.Count(t.lines, "line"), t.points)
+	return fmt.Sprintf("%s: %s and %d points so far", caption, human.PlainPlural(t.lines, "line"), t.points)
 }
 
 // upcoming lists the first few pieces that have not been played.

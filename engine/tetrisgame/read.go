@@ -10,6 +10,7 @@ import (
 
 	"pzl/engine"
 	"pzl/internal/fault"
+	"pzl/internal/human"
 	"pzl/internal/model"
 	"pzl/internal/safetext"
 	"pzl/internal/tetromino"
@@ -100,7 +101,7 @@ func appendCanonical(dst, line []byte) ([]byte, *fault.Fault) {
 		}
 	}
 	if pieces := len(dst) - start; pieces > maxPieces {
-		return dst, &fault.Fault{Found: tetromino.Count(pieces, "piece"), Expected: "at most 1,000,000"}
+		return dst, &fault.Fault{Found: human.PlainPlural(pieces, "piece"), Expected: "at most 1,000,000"}
 	}
 	return bytes.TrimSuffix(dst, []byte(" ")), nil
 }
@@ -163,7 +164,7 @@ func (r *reader) compareCounts() error {
 		return err
 	}
 	return fault.Inputf("%s has %s but %s has %s, one a line; an empty line is a game with no moves",
-		r.src.Name, tetromino.Count(r.count, "case"), r.src.AnswerName, tetromino.Count(r.answered, "answer"))
+		r.src.Name, human.PlainPlural(r.count, "case"), r.src.AnswerName, human.PlainPlural(r.answered, "answer"))
 }
 
 // Recognize wants most lines to be a number and a word of piece letters, with a slip at most in

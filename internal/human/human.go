@@ -25,6 +25,14 @@ func Plural[T int | int64](n T, noun string) string {
 	return Count(n) + " " + noun + "s"
 }
 
+// PlainPlural is Plural with the digits ungrouped, as line and case numbers beside it are.
+func PlainPlural[T int | int64](n T, noun string) string {
+	if n == 1 {
+		return "1 " + noun
+	}
+	return fmt.Sprintf("%d %ss", n, noun)
+}
+
 // Score keeps a whole number whole, and otherwise about five significant digits.
 func Score(x float64) string {
 	size := math.Abs(x)

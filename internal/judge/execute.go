@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"pzl/internal/checker"
+	"pzl/internal/human"
 	"pzl/internal/model"
 	"pzl/internal/process"
 	"pzl/internal/program"
@@ -160,12 +161,5 @@ func splitAnswers(output []byte, limit int) (answers [][]byte, count int) {
 }
 
 func miscount(answers, cases int) string {
-	return fmt.Sprintf("printed %s for %s", plural(answers, "answer"), plural(cases, "case"))
-}
-
-func plural(n int, noun string) string {
-	if n == 1 {
-		return "1 " + noun
-	}
-	return fmt.Sprintf("%d %ss", n, noun)
+	return fmt.Sprintf("printed %s for %s", human.PlainPlural(answers, "answer"), human.PlainPlural(cases, "case"))
 }

@@ -78,10 +78,10 @@ func (c *capture) discard() {
 	}
 }
 
-// Discard removes the file of an output that will not be handed on.
-func Discard(output model.Content) {
-	if output.Large != nil {
-		_ = os.Remove(output.Large.Path) // at worst a temporary file stays
+// Discard removes the file of a large content that will not be handed on.
+func Discard(content model.Content) {
+	if content.Large != nil {
+		_ = os.Remove(content.Large.Path) // at worst a temporary file stays
 	}
 }
 

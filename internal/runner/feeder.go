@@ -11,6 +11,7 @@ import (
 	"pzl/engine"
 	"pzl/engine/registry"
 	"pzl/internal/model"
+	"pzl/internal/process"
 	"pzl/store"
 )
 
@@ -81,8 +82,8 @@ func (f *feeder) judgeAll(ctx context.Context, executor Executor, consume func(<
 		defer close(judged)
 		return executor.Execute(ctx, batches, func(j Judged) {
 			for i := range j.Batch.Cases {
-				removeFile(j.Batch.Cases[i].Input)
-				removeFile(j.Batch.Cases[i].Answer)
+				process.Discard(j.Batch.Cases[i].Input)
+				process.Discard(j.Batch.Cases[i].Answer)
 			}
 			judged <- j
 		})
@@ -178,15 +179,8 @@ func (f *feeder) extract(ctx context.Context, content model.Content) (err error)
 	return errors.Join(err, file.Close())
 }
 
-// removeFile frees scratch space early. What it misses goes with the scratch folder.
-func removeFile(content model.Content) {
-	if content.Large != nil {
-		_ = os.Remove(content.Large.Path)
-	}
-}
-
 func removeOutputs(results []model.Result) {
 	for i := range results {
-		removeFile(results[i].Output)
+		process.Discard(results[i].Output)
 	}
 }

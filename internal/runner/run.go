@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"pzl/internal/model"
+	"pzl/internal/process"
 	"pzl/store"
 )
 
@@ -131,7 +132,7 @@ func (c *committer) take(j Judged) (stop bool) {
 		result := &j.Results[i]
 		// A batch that was cut short is given to the program whole again, so some of it may be recorded.
 		if stop || c.recorded.has(result.CaseNo) {
-			removeFile(result.Output)
+			process.Discard(result.Output)
 			continue
 		}
 		c.tally[result.Verdict]++

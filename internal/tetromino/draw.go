@@ -1,7 +1,6 @@
 package tetromino
 
 import (
-	"fmt"
 	"math/bits"
 	"slices"
 	"strconv"
@@ -93,12 +92,4 @@ func Legend(p Piece, panels []picture.Panel) []picture.Key {
 			return panel.Board != nil && slices.Contains(panel.Board.Cells, key.Cell)
 		})
 	})
-}
-
-// Count words a number of things, such as "1 line" or "2 lines".
-func Count[N int | int64](n N, noun string) string {
-	if n == 1 {
-		return "1 " + noun
-	}
-	return fmt.Sprintf("%d %ss", n, noun)
 }
