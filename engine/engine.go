@@ -54,6 +54,8 @@ type Traits struct {
 	Orders []string
 	// ManyPerProcess says that a program reads many cases and prints one token for each.
 	ManyPerProcess bool
+	// IgnoresAnswers says that Check judges an output by the input alone.
+	IgnoresAnswers bool
 	// Slow says that a built-in version may take a noticeable time on a single case.
 	Slow bool
 	// Terminator ends an input file.

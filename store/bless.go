@@ -93,7 +93,7 @@ func (t tx) putBlessings(ctx context.Context, setID int64, engine string, answer
 
 // copyList leaves the blessed answers out.
 func (t tx) copyList(ctx context.Context, from *revisionRow) (int64, error) {
-	listID, _, err := t.createList(ctx, from.SetID, from.Kind, from.SourceDigest)
+	listID, _, err := t.createList(ctx, from.SetID, from.Kind, from.OwnCheck, from.SourceDigest)
 	if err != nil {
 		return 0, err
 	}

@@ -189,19 +189,24 @@ func (a *arena) contentAt(r row, i int) model.Content {
 
 // OpenContent streams an input, answer or output that this store returned.
 func (s *Store) OpenContent(ctx context.Context, content model.Content) io.Reader {
+	return openContent(ctx, s.reader, content, s.explain)
+}
+
+func openContent(ctx context.Context, q queryer, content model.Content, explain func(error) error) io.Reader {
 	if content.Large == nil {
 		return bytes.NewReader(content.Bytes)
 	}
-	return &chunkReader{ctx: ctx, store: s, digest: content.Large.Digest, left: content.Large.Size}
+	return &chunkReader{ctx: ctx, from: q, explain: explain, digest: content.Large.Digest, left: content.Large.Size}
 }
 
 type chunkReader struct {
-	ctx    context.Context
-	store  *Store
-	digest string
-	left   int64
-	seq    int
-	chunk  []byte
+	ctx     context.Context
+	from    queryer
+	explain func(error) error
+	digest  string
+	left    int64
+	seq     int
+	chunk   []byte
 }
 
 func (r *chunkReader) Read(p []byte) (int, error) {
@@ -209,12 +214,12 @@ func (r *chunkReader) Read(p []byte) (int, error) {
 		if r.left <= 0 {
 			return 0, io.EOF
 		}
-		err := r.store.reader.GetContext(r.ctx, &r.chunk,
+		err := sqlx.GetContext(r.ctx, r.from, &r.chunk,
 			"SELECT data FROM chunks JOIN blobs ON id = blob_id WHERE sha256 = ? AND seq = ?", r.digest, r.seq)
 		if errors.Is(err, sql.ErrNoRows) {
-			return 0, fmt.Errorf("%s %w: part of a stored file is missing", r.store.name, ErrDamaged)
+			return 0, fmt.Errorf("the archive %w: part of a stored file is missing", ErrDamaged)
 		} else if err != nil {
-			return 0, r.store.explain(err)
+			return 0, r.explain(err)
 		}
 		r.seq++
 		r.left -= int64(len(r.chunk))

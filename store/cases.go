@@ -34,8 +34,13 @@ func (f fileRow) file() model.File {
 
 // Files lists a revision's source files in case order.
 func (s *Store) Files(ctx context.Context, revision model.Revision) ([]model.FileSpan, error) {
+	files, err := findFiles(ctx, s.reader, revision)
+	return files, s.explain(err)
+}
+
+func findFiles(ctx context.Context, q queryer, revision model.Revision) ([]model.FileSpan, error) {
 	var rows []fileRow
-	err := s.reader.SelectContext(ctx, &rows, selectFiles+" ORDER BY first_no", revision.ListID)
+	err := sqlx.SelectContext(ctx, q, &rows, selectFiles+" ORDER BY first_no", revision.ListID)
 	files := make([]model.FileSpan, len(rows))
 	for i, row := range rows {
 		files[i] = model.FileSpan{File: row.file(), First: row.First, Last: revision.Cases}
@@ -43,7 +48,7 @@ func (s *Store) Files(ctx context.Context, revision model.Revision) ([]model.Fil
 			files[i-1].Last = row.First - 1
 		}
 	}
-	return files, s.explain(err)
+	return files, err
 }
 
 // Cases streams a span of a revision's cases in order. A large input or answer has no Path: use OpenContent.

@@ -21,19 +21,20 @@ type engineRow struct {
 	Origin    string     `db:"origin"`
 	GitCommit string     `db:"git_commit"`
 	CreatedAt timeColumn `db:"created_at"`
+	Recency   int64      `db:"recency"`
 }
 
 // findEngines returns versions from the oldest to the newest.
 func findEngines(ctx context.Context, q queryer, condition string, args ...any) ([]model.EngineVersion, error) {
 	var rows []engineRow
 	err := sqlx.SelectContext(ctx, q, &rows, `
-		SELECT e.id, e.name, e.version, e.language, e.kept, coalesce(b.sha256, '') AS digest, e.origin, e.git_commit, e.created_at
+		SELECT e.id, e.name, e.version, e.language, e.kept, coalesce(b.sha256, '') AS digest, e.origin, e.git_commit, e.created_at, e.recency
 		FROM engine_versions e LEFT JOIN blobs b ON b.id = e.program WHERE `+condition+" ORDER BY e.id", args...)
 	engines := make([]model.EngineVersion, len(rows))
 	for i, r := range rows {
 		engines[i] = model.EngineVersion{
 			ID: r.ID, Name: r.Name, Version: r.Version, Language: r.Language, Builtin: r.Digest == "", Kept: r.Kept,
-			Digest: r.Digest, Origin: r.Origin, GitCommit: r.GitCommit, CreatedAt: r.CreatedAt.Time,
+			Digest: r.Digest, Origin: r.Origin, GitCommit: r.GitCommit, CreatedAt: r.CreatedAt.Time, Recency: r.Recency,
 		}
 	}
 	return engines, err
@@ -59,7 +60,7 @@ func (s *Store) Program(ctx context.Context, engine model.EngineVersion) (*model
 }
 
 // AddEngine keeps a program as a version, and reports whether that is a new one:
-// content that the name has had before is the version that it was then.
+// content that the name has had before is the version that it was then. Either way, the bare name now means it.
 func (s *Store) AddEngine(ctx context.Context, in model.NewEngine) (engine model.EngineVersion, added bool, err error) {
 	err = s.write(ctx, func(t tx) error {
 		engine, added, err = t.addEngine(ctx, in)
@@ -83,10 +84,15 @@ func (t tx) addEngine(ctx context.Context, in model.NewEngine) (engine model.Eng
 	if in.Program != nil {
 		digest, language, kept = in.Program.Digest(), in.Program.Language, in.Program.Kept()
 	}
+	latest, _ := model.FindVersion(versions, in.Name)
 	nextNumber := 1
 	for _, known := range slices.Backward(versions) {
 		if known.Digest == digest && (in.Version == "" || in.Version == known.Version) {
-			return known, false, nil
+			if known.ID != latest.ID {
+				known.Recency = latest.Recency + 1
+				err = t.exec(ctx, "UPDATE engine_versions SET recency = ? WHERE id = ?", known.Recency, known.ID)
+			}
+			return known, false, err
 		}
 		if in.Version == known.Version {
 			return engine, false, fault.Inputf("%s already stands for other content, and a version never changes; "+
@@ -103,8 +109,8 @@ func (t tx) addEngine(ctx context.Context, in model.NewEngine) (engine model.Eng
 	if err != nil {
 		return engine, false, err
 	}
-	id, err := t.insert(ctx, `INSERT INTO engine_versions (name, version, language, program, kept, origin, git_commit, created_at)
-		VALUES (?, ?, ?, ?, ?, ?, ?, ?)`, in.Name, in.Version, language, integer(blob).nonZero(), kept, in.Origin, in.GitCommit, t.now)
+	id, err := t.insert(ctx, `INSERT INTO engine_versions (name, version, language, program, kept, origin, git_commit, created_at, recency)
+		VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)`, in.Name, in.Version, language, integer(blob).nonZero(), kept, in.Origin, in.GitCommit, t.now, latest.Recency+1)
 	if err != nil {
 		return engine, false, err
 	}

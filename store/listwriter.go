@@ -29,7 +29,7 @@ func (l *listTotals) add(no, id, line int64, input, answer cell) {
 }
 
 func (t tx) writeList(ctx context.Context, setID int64, previous *revisionRow, in model.Import) (int64, error) {
-	listID, firstNewID, err := t.createList(ctx, setID, in.Kind, in.SourceDigest)
+	listID, firstNewID, err := t.createList(ctx, setID, in.Kind, in.OwnCheck, in.SourceDigest)
 	if err != nil {
 		return 0, err
 	}
@@ -73,12 +73,12 @@ func (t tx) inherit(ctx context.Context, setID int64, w *listWriter) (err error)
 	return t.sealList(ctx, w.listID, w.totals)
 }
 
-func (t tx) createList(ctx context.Context, setID int64, kind, sourceDigest string) (listID, firstNewID int64, err error) {
+func (t tx) createList(ctx context.Context, setID int64, kind string, ownCheck model.OwnCheck, sourceDigest string) (listID, firstNewID int64, err error) {
 	if err := t.GetContext(ctx, &firstNewID, "SELECT next FROM case_id_counter"); err != nil {
 		return 0, 0, err
 	}
-	listID, err = t.insert(ctx, "INSERT INTO case_lists (set_id, kind, source_digest, first_new_id) VALUES (?, ?, ?, ?)",
-		setID, kind, sourceDigest, firstNewID)
+	listID, err = t.insert(ctx, "INSERT INTO case_lists (set_id, kind, own_check, source_digest, first_new_id) VALUES (?, ?, ?, ?, ?)",
+		setID, kind, ownCheck, sourceDigest, firstNewID)
 	return listID, firstNewID, err
 }
 

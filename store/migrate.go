@@ -28,7 +28,7 @@ func readMigrations(schema fs.FS) ([]string, error) {
 // migrate creates or upgrades the schema. A new archive turns to WAL only afterwards,
 // so that its application id is in the main file, where inspect looks.
 func (s *Store) migrate(ctx context.Context, scripts []string) (err error) {
-	db := connect(s.path, "mode=rwc", patient, "_txlock=immediate", "_pragma=page_size(8192)")
+	db := connect(s.path, "mode=rwc", patient, "_pragma=page_size(8192)")
 	defer func() { err = errors.Join(err, db.Close()) }()
 	return s.whileBusy(ctx, func() error {
 		var version int
@@ -45,28 +45,36 @@ func (s *Store) migrate(ctx context.Context, scripts []string) (err error) {
 	})
 }
 
+// applyMigrations is one transaction, so an upgrade that is killed or finds the disk full changes nothing.
 func (s *Store) applyMigrations(ctx context.Context, db *sqlx.DB, scripts []string) error {
-	tx, err := db.BeginTxx(ctx, nil)
+	conn, err := db.Connx(ctx)
 	if err != nil {
 		return err
 	}
-	defer tx.Rollback()
-	// Read again under the write lock: another process may have got here first.
-	var version int
-	if err := tx.GetContext(ctx, &version, "PRAGMA user_version"); err != nil {
+	defer conn.Close()
+	if _, err := conn.ExecContext(ctx, "BEGIN IMMEDIATE"); err != nil {
 		return err
 	}
-	if version > len(scripts) {
-		return s.tooNew(version, len(scripts))
-	}
-	for _, script := range scripts[version:] {
-		if _, err := tx.ExecContext(ctx, script); err != nil {
+	return commitIfDone(conn, func(t tx) error {
+		// Read again under the write lock: another process may have got here first.
+		var version int
+		if err := t.GetContext(ctx, &version, "PRAGMA user_version"); err != nil {
 			return err
 		}
-	}
-	stamp := fmt.Sprintf("PRAGMA application_id = %d; PRAGMA user_version = %d", applicationID, len(scripts))
-	if _, err := tx.ExecContext(ctx, stamp); err != nil {
-		return err
-	}
-	return tx.Commit()
+		if version > len(scripts) {
+			return s.tooNew(version, len(scripts))
+		}
+		for _, script := range scripts[version:] {
+			if err := t.exec(ctx, script); err != nil {
+				return err
+			}
+		}
+		if err := t.backfill(ctx); err != nil {
+			return err
+		}
+		return t.exec(ctx, fmt.Sprintf("PRAGMA application_id = %d; PRAGMA user_version = %d", applicationID, len(scripts)))
+	})
 }
+
+// backfill works out what the scripts leave NULL because SQL cannot compute it.
+func (t tx) backfill(ctx context.Context) error { return t.digestRevisions(ctx) }

@@ -11,26 +11,33 @@ import (
 )
 
 // Outcomes calls visit with each of a run's results in order of case identity, the order in which
-// runs can be merged. With withCases, it also fills in AnswerHash and InputBytes.
-func (s *Store) Outcomes(ctx context.Context, run model.Run, withCases bool, visit func(model.Outcome) error) error {
+// runs can be merged. With withCases, it fills in all of each Outcome.
+func (s *Store) Outcomes(ctx context.Context, run model.Run, withCases bool, visit func(model.Outcome) error) (err error) {
 	query := fmt.Sprintf(`SELECT x.case_id, x.case_no << 4 | x.verdict, x.score, x.time_ns,
 		CASE WHEN x.verdict IN (%d, %d) THEN coalesce(x.output, x.output_blob) END`, model.Unjudged, model.WA)
 	args := values(run.ID)
+	var terms *termsReader
 	if withCases {
-		query += `, coalesce(c.answer, c.answer_blob), coalesce(length(CAST(c.input AS BLOB)), (SELECT size FROM blobs WHERE id = c.input_blob))
-			FROM results x CROSS JOIN cases c ON c.list_id = ? AND c.case_no = x.case_no`
+		query += `, ` + contentSQL("c.answer") + `, coalesce(length(CAST(c.input AS BLOB)), (SELECT size FROM blobs WHERE id = c.input_blob)),
+			x.wall_ns, x.memory_kb FROM results x CROSS JOIN cases c ON c.list_id = ? AND c.case_no = x.case_no`
 		args = values(run.Revision.ListID, run.ID)
+		if terms, err = newTermsReader(ctx, s.reader, run.Revision); err != nil {
+			return s.explain(err)
+		}
 	} else {
 		query += " FROM results x"
 	}
-	return s.scan(ctx, query+" WHERE x.run_id = ? ORDER BY x.case_id", args, func(r row) error {
+	return s.scan(ctx, query+" WHERE x.run_id = ? ORDER BY x.case_id", args, func(r row) (err error) {
 		// Two values share a column because each column costs more than the shift.
 		outcome := model.Outcome{
 			CaseID: r.integer(0), CaseNo: r.integer(1) >> 4, Verdict: min(model.Verdict(r.integer(1)&15), model.JE),
 			HasScore: !r.null(2), Score: r.number(2), Time: time.Duration(r.integer(3)), OutputHash: r.hashOfCell(4),
 		}
 		if withCases {
-			outcome.AnswerHash, outcome.InputBytes = r.hashOfCell(5), r.integer(6)
+			outcome.InputBytes, outcome.Wall, outcome.MemoryKB = r.integer(6), time.Duration(r.integer(7)), r.integer(8)
+			if outcome.Terms, err = terms.of(ctx, outcome.CaseNo, terms.answerAt(r, 5)); err != nil {
+				return err
+			}
 		}
 		return visit(outcome)
 	})

@@ -4,6 +4,8 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"slices"
+	"strings"
 	"time"
 
 	"github.com/gofrs/flock"
@@ -20,7 +22,7 @@ type Recorder struct {
 }
 
 // StartRun records a new run of run.Engine over run.Revision. With reuse, it
-// starts with copies of the results that the version has under the same conditions.
+// starts with copies of the results that the version has under the same terms.
 func (s *Store) StartRun(ctx context.Context, run model.Run, reuse bool) (*Recorder, error) {
 	return s.takeRun(ctx, func(t tx) (int64, error) {
 		if _, err := currentOf(ctx, t, run.Revision); err != nil {
@@ -33,7 +35,7 @@ func (s *Store) StartRun(ctx context.Context, run model.Run, reuse bool) (*Recor
 			run.Jobs, run.Host, run.Build, run.GitCommit, run.Note)
 		if err == nil && reuse {
 			run.ID = id
-			err = t.reuseResults(ctx, run)
+			err = s.reuseResults(ctx, t, run)
 		}
 		return id, err
 	})
@@ -79,6 +81,26 @@ func (s *Store) takeRun(ctx context.Context, identify func(tx) (int64, error)) (
 // Run is the run as last committed.
 func (r *Recorder) Run() model.Run { return r.run }
 
+// MoveTo says that a resumed run goes on at another host, or under another build of pzl.
+// The results that it has so far stay credited to the earlier ones.
+func (r *Recorder) MoveTo(ctx context.Context, host, build string) error {
+	run := r.run
+	if run.Tally.Total() == 0 {
+		run.Build = build
+	} else if !slices.Contains(strings.Split(run.Build, ", "), build) {
+		run.Build += ", " + build
+	}
+	run.Host = host
+	err := r.store.write(ctx, func(t tx) error {
+		return t.exec(ctx, `UPDATE OR REPLACE run_workers SET worker = ?2 || ':' WHERE run_id = ?1 AND worker = '';
+			UPDATE runs SET host = ?3, build = ?4 WHERE id = ?1`, run.ID, r.run.Host, run.Host, run.Build)
+	})
+	if err == nil {
+		r.run = run
+	}
+	return err
+}
+
 // Record commits batches of results in one transaction.
 // With none it still shows that the run is alive; the views expect that every few seconds.
 func (r *Recorder) Record(ctx context.Context, batches [][]model.Result) error {
@@ -108,7 +130,13 @@ func (r *Recorder) Record(ctx context.Context, batches [][]model.Result) error {
 // Finish ends the run with a status and lets go of it, even if the status cannot be written.
 func (r *Recorder) Finish(ctx context.Context, status model.Status) error {
 	r.run.Status = status
-	err := r.store.write(ctx, func(t tx) error { return t.saveRun(ctx, r.run) })
+	err := r.store.write(ctx, func(t tx) error {
+		if err := t.saveRun(ctx, r.run); err != nil {
+			return err
+		}
+		r.run.Workers = nil
+		return t.SelectContext(ctx, &r.run.Workers, "SELECT worker FROM run_workers WHERE run_id = ?", r.run.ID)
+	})
 	return errors.Join(err, unlockRun(r.lock))
 }
 

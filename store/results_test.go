@@ -127,3 +127,34 @@ func TestTheViewGivesUpOnASilentRun(t *testing.T) {
 	}
 	check(t, recorder.Finish(t.Context(), model.Partial))
 }
+
+func TestARunKeepsTheHostsOfAllItsResults(t *testing.T) {
+	s, ctx := newStore(t), t.Context()
+	set := importCases(t, s, "s", "1", "2")
+	first := recordRun(t, s, set, func(c model.Case) model.Result {
+		return model.Result{Verdict: []model.Verdict{model.AC, model.JE}[c.No-1]}
+	})
+	recorder, err := s.StartRun(ctx, model.Run{Revision: set, Engine: first.Engine, Host: "laptop", Build: "v1"}, true)
+	check(t, err)
+	check(t, recorder.Finish(ctx, model.Interrupted))
+	if reusing := recorder.Run(); reusing.Reused != 1 || !slices.Equal(reusing.Hosts(), []string{"here"}) {
+		t.Errorf("%d reused, from %v", reusing.Reused, reusing.Hosts())
+	}
+
+	set = importCases(t, s, "s", "1", "2", "3")
+	recorder, err = s.StartRun(ctx, model.Run{Revision: set, Engine: first.Engine, Host: "laptop", Build: "v1"}, true)
+	check(t, err)
+	for i, c := range allCases(t, s, set)[1:] {
+		if i > 0 {
+			recorder, err = s.ResumeRun(ctx, recorder.Run().ID)
+			check(t, err)
+			check(t, recorder.MoveTo(ctx, "server", "v2"))
+		}
+		check(t, recorder.Record(ctx, [][]model.Result{{{CaseID: c.ID, CaseNo: c.No, Verdict: model.AC}}}))
+		check(t, recorder.Finish(ctx, model.Interrupted))
+	}
+	run, err := s.Run(ctx, recorder.Run().ID)
+	if err != nil || !slices.Equal(run.Hosts(), []string{"here", "laptop", "server"}) || run.Host != "server" || run.Build != "v1, v2" {
+		t.Errorf("hosts %v, last %q, builds %q: %v", run.Hosts(), run.Host, run.Build, err)
+	}
+}

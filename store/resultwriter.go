@@ -32,7 +32,7 @@ func newResultWriter(t tx, runID int64, totals *model.Totals) *resultWriter {
 	return &resultWriter{
 		tx: t, runID: runID, totals: totals,
 		plain:      newInserter(t, insertResults+")"),
-		detailed:   newInserter(t, insertResults+", output_blob, message, worker, wall_ns, memory_kb, exit_code, signal, stderr_blob)"),
+		detailed:   newInserter(t, insertResults+", output_blob, message, worker, wall_ns, memory_kb, exit_code, signal, stderr_blob, batch)"),
 		placements: newInserter(t, "INSERT OR FAIL INTO placements"),
 	}
 }
@@ -51,7 +51,7 @@ func (w *resultWriter) add(ctx context.Context, r *model.Result) error {
 			return err
 		}
 	}
-	row := append(make([]field, 0, 15), run, id, integer(r.CaseNo), integer(r.Verdict), number(r.Score).when(r.HasScore), integer(r.Time), output.inlineField())
+	row := append(make([]field, 0, 16), run, id, integer(r.CaseNo), integer(r.Verdict), number(r.Score).when(r.HasScore), integer(r.Time), output.inlineField())
 	if err := w.putShared(ctx, r); err != nil {
 		return err
 	}
@@ -61,9 +61,9 @@ func (w *resultWriter) add(ctx context.Context, r *model.Result) error {
 	row = append(row, output.blobField(), text(r.Message).nonZero(), text(r.Worker).nonZero())
 	if p := r.Process; p != nil {
 		return w.detailed.add(append(row, integer(p.Wall), integer(p.MemoryKB).nonZero(), integer(p.ExitCode).when(p.Signal == ""),
-			text(p.Signal).nonZero(), integer(w.lastStderrBlob).when(len(p.Stderr) > 0))...)
+			text(p.Signal).nonZero(), integer(w.lastStderrBlob).when(len(p.Stderr) > 0), integer(r.Batch).nonZero())...)
 	}
-	return w.detailed.add(append(row, field{}, field{}, field{}, field{}, field{})...)
+	return w.detailed.add(append(row, field{}, field{}, field{}, field{}, field{}, field{})...)
 }
 
 // putShared stores a result's worker and stderr, unless they are those of the one before.

@@ -161,6 +161,9 @@ func (t tx) revise(ctx context.Context, setID int64, previous *revisionRow, list
 	if err := t.putRevision(ctx, setID, number, listID, next); err != nil {
 		return model.Revision{}, false, err
 	}
+	if err := t.digestRevisions(ctx); err != nil {
+		return model.Revision{}, false, err
+	}
 	current, err := findCurrent(ctx, t, "s.id = ?", setID)
 	if err != nil {
 		return model.Revision{}, false, err

@@ -20,6 +20,7 @@ type revisionRow struct {
 	ListID          int64                      `db:"list_id"`
 	Checksum        int64                      `db:"checksum"`
 	Kind            string                     `db:"kind"`
+	OwnCheck        model.OwnCheck             `db:"own_check"`
 	SourceDigest    string                     `db:"source_digest"`
 	Cases           int64                      `db:"cases"`
 	Answered        int64                      `db:"answered"`
@@ -28,14 +29,15 @@ type revisionRow struct {
 	DeclaredProgram int64                      `db:"declared_program"`
 	ChosenProgram   int64                      `db:"chosen_program"`
 	CheckerDigest   string                     `db:"checker_digest"`
+	CasesDigest     int64                      `db:"cases_digest"`
 	CreatedAt       timeColumn                 `db:"created_at"`
 }
 
 func (r revisionRow) revision() model.Revision {
 	return model.Revision{
 		ID: r.ID, SetID: r.SetID, SetName: r.SetName, Origin: r.Origin, Reading: r.Reading.value, Number: r.Number,
-		ListID: r.ListID, Checksum: r.Checksum, Kind: r.Kind, SourceDigest: r.SourceDigest, Cases: r.Cases, Answered: r.Answered,
-		Settings: r.Declared.value.With(r.Chosen.value), CheckerDigest: r.CheckerDigest, CreatedAt: r.CreatedAt.Time,
+		ListID: r.ListID, Checksum: r.Checksum, Kind: r.Kind, OwnCheck: r.OwnCheck, SourceDigest: r.SourceDigest, Cases: r.Cases, Answered: r.Answered,
+		Settings: r.Declared.value.With(r.Chosen.value), CheckerDigest: r.CheckerDigest, CasesDigest: uint64(r.CasesDigest), CreatedAt: r.CreatedAt.Time,
 	}
 }
 
@@ -44,7 +46,7 @@ const isCurrent = "v.number = (SELECT max(number) FROM revisions WHERE set_id = 
 func findRevisions(ctx context.Context, q queryer, condition string, args ...any) (rows []revisionRow, err error) {
 	err = sqlx.SelectContext(ctx, q, &rows, `
 		SELECT v.id, v.set_id, s.name, s.origin, s.reading, v.number, v.list_id, l.checksum, l.kind, l.source_digest, l.cases, l.answered,
-		       v.declared, v.chosen, v.checker_digest, v.created_at,
+		       l.own_check, v.declared, v.chosen, v.checker_digest, coalesce(v.cases_digest, 0) AS cases_digest, v.created_at,
 		       coalesce(v.declared_program, 0) AS declared_program, coalesce(v.chosen_program, 0) AS chosen_program
 		FROM sets s JOIN revisions v ON v.set_id = s.id JOIN case_lists l ON l.id = v.list_id
 		WHERE `+condition, args...)

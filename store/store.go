@@ -98,7 +98,7 @@ func (s *Store) openForReading(ctx context.Context, file fileState, scripts []st
 	case version == 0: // its creation was cut short, or is under way
 		return s.missing()
 	case file.writable:
-		if err := s.migrate(ctx, scripts); !isReadOnly(err) {
+		if err := s.migrate(ctx, scripts); !isReadOnly(err) && !isFull(err) {
 			return err
 		}
 	}

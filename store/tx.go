@@ -56,15 +56,23 @@ func (s *Store) transact(ctx context.Context, begin string, change func(tx) erro
 		return s.explain(err)
 	}
 	defer conn.Close()
+	return s.explain(commitIfDone(conn, change))
+}
 
-	if err = change(tx{conn, time.Now().UTC().Format(time.RFC3339)}); err == nil {
-		_, err = conn.ExecContext(context.Background(), "COMMIT")
+// commitIfDone ends the transaction that conn has begun. A change that fails, or panics, is undone.
+func commitIfDone(conn *sqlx.Conn, change func(tx) error) error {
+	committed := false
+	defer func() {
+		if !committed { // after some errors SQLite has rolled back by itself, and this fails harmlessly
+			_, _ = conn.ExecContext(context.Background(), "ROLLBACK")
+		}
+	}()
+	if err := change(tx{conn, time.Now().UTC().Format(time.RFC3339)}); err != nil {
+		return err
 	}
-	if err != nil {
-		// After some errors SQLite has rolled back by itself, and this one fails harmlessly.
-		_, _ = conn.ExecContext(context.Background(), "ROLLBACK")
-	}
-	return s.explain(err)
+	_, err := conn.ExecContext(context.Background(), "COMMIT")
+	committed = err == nil
+	return err
 }
 
 // whileBusy repeats attempt until no other process is in its way, and says so if that takes a while.

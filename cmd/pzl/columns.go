@@ -86,17 +86,27 @@ func tallyColumns[T any](tally func(T) model.Tally) []table.Column[T] {
 }
 
 // changeColumns count, for programs, how a run's cases differ from an earlier run's. They are null without one.
-func changeColumns[T any](versus func(T) *report.Versus) (columns []table.Column[T]) {
-	add := func(key string, count func(*report.Versus) int64) {
-		columns = append(columns, versusColumn(key, versus, func(v *report.Versus) table.Value { return table.Int(count(v)) }))
+// Step gives nil also where the earlier run is another program's, whose cases this one cannot have fixed or broken.
+func changeColumns[T any](versus, step func(T) *report.Versus) []table.Column[T] {
+	return []table.Column[T]{
+		changeColumn(report.Fixed, step), changeColumn(report.Regressed, step),
+		changeColumn(report.Changed, versus), changeColumn(report.AnswerChanged, versus), changeColumn(report.Unchanged, versus),
+		versusColumn("wins", versus, func(v *report.Versus) table.Value { return table.Int(v.Wins) }),
+		versusColumn("ties", versus, func(v *report.Versus) table.Value { return table.Int(v.Ties) }),
+		versusColumn("losses", versus, func(v *report.Versus) table.Value { return table.Int(v.Losses) }),
 	}
-	for _, change := range []report.Change{report.Fixed, report.Regressed, report.Changed, report.AnswerChanged, report.Unchanged} {
-		add(strings.ReplaceAll(change.String(), " ", "_"), func(v *report.Versus) int64 { return v.Changes[change] })
+}
+
+// termsColumns go last in a row, so that the columns of a CSV file keep their places.
+func termsColumns[T any](versus func(T) *report.Versus) []table.Column[T] {
+	return []table.Column[T]{
+		changeColumn(report.TermsChanged, versus),
+		versusColumn("uncompared", versus, func(v *report.Versus) table.Value { return table.Int(v.Uncompared) }),
 	}
-	add("wins", func(v *report.Versus) int64 { return v.Wins })
-	add("ties", func(v *report.Versus) int64 { return v.Ties })
-	add("losses", func(v *report.Versus) int64 { return v.Losses })
-	return columns
+}
+
+func changeColumn[T any](change report.Change, versus func(T) *report.Versus) table.Column[T] {
+	return versusColumn(strings.ReplaceAll(change.String(), " ", "_"), versus, func(v *report.Versus) table.Value { return table.Int(v.Changes[change]) })
 }
 
 func versusColumn[T any](key string, versus func(T) *report.Versus, value func(*report.Versus) table.Value) table.Column[T] {

@@ -49,7 +49,7 @@ run. With no arguments, they are the last two runs of the set most recently run.
 	flags.StringVar(&f.by, "by", "", "break the figures down by file, group or size")
 	flags.IntVar(&f.top, "top", examplesShown, "how many cases to name of each sort")
 	flags.BoolVar(&f.list, "list", false, "list every case that differs, instead of the figures")
-	flags.BoolVar(&f.failOnRegression, "fail-on-regression", false, "exit 1 if an accepted case now fails or the score is significantly worse")
+	flags.BoolVar(&f.failOnRegression, "fail-on-regression", false, "exit 1 if an accepted case now fails or the score is significantly worse, and 2 if that cannot be ruled out")
 	addListFlags(cmd, &f.output)
 	completeFlag(cmd, "set", a.completeSets())
 	completeFlag(cmd, "by", fixed(report.Breakdowns...))
@@ -81,24 +81,13 @@ func (a *app) compare(ctx context.Context, runs []model.Run, f compareFlags) (er
 	if err != nil {
 		return err
 	}
-	for _, warning := range c.Warnings {
+	for _, warning := range c.Warnings() {
 		a.warn(warning)
 	}
 	if !f.failOnRegression {
 		return nil
 	}
-	if c.Regression() {
-		return exitStatus(exitFailed)
-	}
-	if c.Shared == 0 {
-		return fault.Inputf("the runs share no case, so a regression cannot be ruled out")
-	}
-	for _, run := range runs {
-		if run.Tally.Total() < run.Selection.Count(run.Revision.Cases) {
-			return fault.Inputf("run %d has not finished, so a regression cannot be ruled out", run.ID)
-		}
-	}
-	return nil
+	return a.gate(ctx, c)
 }
 
 // differenceRow is a case that differs between the baseline and a later run.
@@ -121,7 +110,7 @@ func (a *app) listDifferences(ctx context.Context, runs []model.Run, output tabl
 		wanted := true
 		c, err = report.Compare(ctx, a.archive, runs, report.CompareOptions{Visit: func(run int, d *report.Difference) error {
 			if wanted && d.Change != report.Unchanged {
-				wanted = yield(differenceRow{d, &runs[run], report.FileOf(files[run], d.After.CaseNo).Name}, nil)
+				wanted = yield(differenceRow{d, &runs[run], model.FileOf(files[run], d.After.CaseNo).Name}, nil)
 			}
 			return nil
 		}})

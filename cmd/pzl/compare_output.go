@@ -43,7 +43,7 @@ func (a *app) sayComparison(c *report.Comparison, f compareFlags) error {
 	}
 	notes := c.Notes()
 	if p.markdown { // a pull request has no stderr
-		for _, warning := range c.Warnings {
+		for _, warning := range c.Warnings() {
 			notes = append(notes, "Warning: "+warning+".")
 		}
 	}
@@ -77,11 +77,15 @@ func exampleFacts(c *report.Comparison, v *report.Versus) (facts []report.Fact) 
 		return report.DescribeOutcome(d.Before) + " → " + report.DescribeOutcome(d.After)
 	}
 	scores := func(d report.Difference) string {
+		if d.Change != report.Changed {
+			return verdicts(d)
+		}
 		return fmt.Sprintf("%s → %s (%s)", human.Score(d.Before.Score), human.Score(d.After.Score), human.Signed(d.Delta))
 	}
 	add("Regressed", v.Examples[report.Regressed], v.Changes[report.Regressed], verdicts)
 	add("Fixed", v.Examples[report.Fixed], v.Changes[report.Fixed], verdicts)
 	add("Answer changed", v.Examples[report.AnswerChanged], v.Changes[report.AnswerChanged], verdicts)
+	add("Terms changed", v.Examples[report.TermsChanged], v.Changes[report.TermsChanged], verdicts)
 	if c.Scale.Objective.Scored() {
 		add("Top gains", v.Gains, 0, scores)
 		add("Top losses", v.Drops, 0, scores)
@@ -96,7 +100,7 @@ func figuresColumns(c *report.Comparison, by string) []table.Column[figuresRow] 
 	versus := func(r figuresRow) *report.Versus { return r.Versus }
 	test := func(key string, value func(stats.Test) float64, evenIfTooFew bool) table.Column[figuresRow] {
 		return versusColumn(key, versus, func(v *report.Versus) table.Value {
-			return table.Float(value(v.Test())).If(scored && (evenIfTooFew || !v.Test().TooFew))
+			return table.Float(value(v.Test())).If(scored && v.Wins+v.Ties+v.Losses > 0 && (evenIfTooFew || !v.Test().TooFew))
 		})
 	}
 	var slice []table.Column[figuresRow]
@@ -126,7 +130,7 @@ func figuresColumns(c *report.Comparison, by string) []table.Column[figuresRow] 
 			}),
 			{Key: "conclusion", Title: titleIf(by != "", "Conclusion"), Value: conclusion},
 		},
-		changeColumns(versus),
+		changeColumns(versus, versus),
 		[]table.Column[figuresRow]{
 			test("mean_difference", func(t stats.Test) float64 { return t.Mean }, true),
 			test("interval_low", func(t stats.Test) float64 { return t.Low }, false),
@@ -135,6 +139,7 @@ func figuresColumns(c *report.Comparison, by string) []table.Column[figuresRow] 
 			versusColumn("time_ratio", versus, func(v *report.Versus) table.Value { return table.Float(v.Timing.Ratio()).NonZero() }),
 			versusColumn("time_change", versus, func(v *report.Versus) table.Value { return table.Text(v.TimeChange()) }),
 		},
+		termsColumns(versus),
 	)
 }
 

@@ -168,13 +168,6 @@ func TestResumeGivesAProgramTheSameBatch(t *testing.T) {
 	f.finish(f.start("run", "--resume", "1"), exitFailed)
 	f.wantRows("SELECT case_no, message LIKE '%alone%' FROM run_results WHERE verdict <> 'AC'", "3,1")
 	f.pzl("run", "same", "--engine", "leaky", "--isolate")
-
-	f.write("same.in", strings.Repeat("1 1 1 1\n", 8)+"0 0 0 0\n")
-	f.write("same.out", strings.Repeat("0\n", 8))
-	reusing := f.finish(f.start("run", "./same.in", "--engine", "leaky", "--reuse"), exitFailed)
-	if !strings.Contains(reusing.stdout.String(), "7 results reused, 1 run") || !strings.Contains(reusing.stderr.String(), "only without --reuse") {
-		t.Errorf("%s%s", &reusing.stdout, &reusing.stderr)
-	}
 }
 
 func TestProcessesShareAnArchive(t *testing.T) {

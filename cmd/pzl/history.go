@@ -43,35 +43,55 @@ With a case, show every result on that case, and where it broke or was best.`,
 }
 
 func (a *app) setHistory(ctx context.Context, set model.Revision, output table.Options) error {
-	standings, scale, err := report.History(ctx, a.archive, set, examplesShown)
+	standings, err := report.History(ctx, a.archive, set, examplesShown)
 	if err != nil {
 		return err
 	}
 	output.Empty = a.noCompleteRun(set)
-	columns := slices.Concat(standingColumns(scale, false), []table.Column[report.Standing]{
+	versus := func(s report.Standing) *report.Versus { return s.Versus }
+	step := func(s report.Standing) *report.Versus {
+		if !s.IsStep() {
+			return nil
+		}
+		return s.Versus
+	}
+	columns := slices.Concat(standingColumns(set, false), []table.Column[report.Standing]{
 		{Title: "Change", Sparse: true, Show: describeStep},
 		outdatedColumn,
 		previousColumn("previous_engine", func(run *model.Run) table.Value { return table.Text(run.Engine.Label()) }),
 		previousColumn("previous_run_id", func(run *model.Run) table.Value { return table.Int(run.ID) }),
 		{Key: "conclusion", Value: func(s report.Standing) table.Value { return table.Text(string(s.Conclusion)).NonZero() }},
-	}, changeColumns(func(s report.Standing) *report.Versus { return s.Versus }))
+	}, changeColumns(versus, step), termsColumns(versus))
+	a.warnOfOddSigns(standings)
 	if err := table.Write(a.stdout, output, columns, table.All(standings)); err != nil || !output.Format.ForPeople() {
 		return err
 	}
 	var notes []string
 	for _, s := range standings {
 		note := func(verb string, change report.Change) {
-			if s.Versus != nil && s.Versus.Changes[change] > 0 {
-				// The same numbers may be other cases' now.
-				where := titleIf(s.Run.Revision.Checksum != set.Checksum, fmt.Sprintf(" of revision %d", s.Run.Revision.Number))
-				notes = append(notes, fmt.Sprintf("%s %s %s%s.", s.Run.Engine.Label(), verb, listCases(s.Versus, change), where))
+			if !s.IsStep() || s.Versus.Changes[change] == 0 {
+				return
 			}
+			// The same numbers may be other cases' now.
+			cases := listCases(s.Versus, change) + titleIf(s.Run.Revision.Checksum != set.Checksum, fmt.Sprintf(" of revision %d", s.Run.Revision.Number))
+			if len(s.Skipped) == 0 {
+				notes = append(notes, fmt.Sprintf("%s %s %s.", s.Run.Engine.Label(), verb, cases))
+				return
+			}
+			notes = append(notes, fmt.Sprintf("A version between %s and %s %s %s; %s.", s.Skipped[0], s.Run.Engine.Label(), verb, cases, describeSkipped(s.Skipped)))
 		}
 		note("broke", report.Regressed)
 		note("fixed", report.Fixed)
 	}
 	prose{a, output.Format == table.Markdown}.notes(notes)
 	return nil
+}
+
+func describeSkipped(labels []string) string {
+	if len(labels) > 2 {
+		return labels[0] + " to " + labels[len(labels)-1] + " did not run the set"
+	}
+	return strings.Join(labels, " and ") + " did not run the set"
 }
 
 func previousColumn(key string, value func(*model.Run) table.Value) table.Column[report.Standing] {
@@ -88,14 +108,18 @@ func describeStep(s report.Standing) string {
 	if s.Versus == nil {
 		return ""
 	}
-	step := string(s.Conclusion)
-	if changes := s.Versus.CountChanges(report.Fixed, report.Regressed, report.AnswerChanged); len(changes) > 0 {
+	step, changes := string(s.Conclusion), s.Versus.CountChanges(report.Fixed, report.Regressed)
+	if !s.IsStep() && s.Versus.Wins+s.Versus.Losses > 0 {
+		changes = []string{describeWins(s.Versus)}
+	}
+	changes = append(changes, s.Versus.CountChanges(report.AnswerChanged, report.TermsChanged)...)
+	if len(changes) > 0 {
 		step += ": " + strings.Join(changes, ", ")
 	}
-	if s.Previous.Engine.Name != s.Run.Engine.Name {
+	if !s.IsStep() || len(s.Skipped) > 0 {
 		step += " (against " + s.Previous.Engine.Label() + ")"
 	}
-	return step + otherTerms(*s.Previous, s.Run)
+	return step + otherTerms(*s.Previous, s.Run, s.Versus.Unlike)
 }
 
 func (a *app) caseHistory(ctx context.Context, set model.Revision, name string, output table.Options) error {
@@ -103,7 +127,7 @@ func (a *app) caseHistory(ctx context.Context, set model.Revision, name string, 
 	if err != nil {
 		return err
 	}
-	attempts, err := report.CaseHistory(ctx, a.archive, set, c.ID)
+	attempts, err := report.CaseHistory(ctx, a.archive, set, c)
 	if err != nil {
 		return err
 	}

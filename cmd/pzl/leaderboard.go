@@ -1,7 +1,6 @@
 package main
 
 import (
-	"fmt"
 	"slices"
 	"time"
 
@@ -20,7 +19,8 @@ func (a *app) leaderboardCommand() *cobra.Command {
 		Short: "Rank every version that has run a set",
 		Long: `Rank every version by its newest complete run: by accepted cases in an exact set,
 and by mean score in a scored one. Equals share a rank, the faster first.
-Versions that last ran other cases, answers or checker than the set has come last.`,
+Versions that ran other cases or answers, or under another checker or other
+limits, are outdated and come last.`,
 		Example:           "  pzl leaderboard week3",
 		Args:              wantArgs(1, 1),
 		ValidArgsFunction: firstArgument(a.completeSets()),
@@ -29,14 +29,15 @@ Versions that last ran other cases, answers or checker than the set has come las
 			if err != nil {
 				return err
 			}
-			standings, scale, err := report.Leaderboard(cmd.Context(), a.archive, set)
+			standings, err := report.Leaderboard(cmd.Context(), a.archive, set)
 			if err != nil {
 				return err
 			}
+			a.warnOfOddSigns(standings)
 			output.Empty = a.noCompleteRun(set)
 			columns := slices.Concat(
 				[]table.Column[report.Standing]{countColumn("rank", "Rank", func(s report.Standing) int64 { return int64(s.Rank) })},
-				standingColumns(scale, true),
+				standingColumns(set, true),
 				[]table.Column[report.Standing]{outdatedColumn},
 			)
 			return table.Write(a.stdout, output, columns, table.All(standings))
@@ -48,14 +49,20 @@ Versions that last ran other cases, answers or checker than the set has come las
 
 var outdatedColumn = table.Column[report.Standing]{
 	Key: "outdated", Title: "Remark", Sparse: true,
-	Value: func(s report.Standing) table.Value { return table.Bool(s.Outdated) },
-	Show: func(s report.Standing) string {
-		return titleIf(s.Outdated, fmt.Sprintf("on revision %d", s.Run.Revision.Number))
-	},
+	Value: func(s report.Standing) table.Value { return table.Bool(s.Outdated != 0) },
+	Show:  report.Standing.Remark,
 }
 
-func standingColumns(scale report.Scale, withRelative bool) []table.Column[report.Standing] {
-	scored := scale.Objective.Scored()
+func (a *app) warnOfOddSigns(standings []report.Standing) {
+	for _, s := range standings {
+		if s.OddSigns.Count > 0 {
+			a.warn(report.DescribeOddSigns(s.Run, s.OddSigns))
+		}
+	}
+}
+
+func standingColumns(set model.Revision, withRelative bool) []table.Column[report.Standing] {
+	scored := set.Settings.Objective.Scored()
 	columns := slices.Concat(
 		engineColumns(func(s report.Standing) *model.Run { return &s.Run }),
 		tallyColumns(func(s report.Standing) model.Tally { return s.Run.Tally }),

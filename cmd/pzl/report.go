@@ -51,7 +51,7 @@ func (a *app) writeReport(ctx context.Context, names []string, set, file string)
 	if err != nil {
 		return err
 	}
-	for _, warning := range c.Warnings {
+	for _, warning := range c.Warnings() {
 		a.warn(warning)
 	}
 	if file == "-" {

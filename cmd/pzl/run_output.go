@@ -53,8 +53,11 @@ func describeTotals(run model.Run) string {
 	if others := report.NotAccepted(run.Tally); others != "" {
 		line += ", " + others
 	}
-	if run.Revision.Settings.Objective.Scored() && run.Scored > 0 {
-		line += ", score " + human.Score(run.Score)
+	// Where lower is better, a sum that lacks some cases would look the best of all.
+	if total, whole := report.WholeScore(run); whole {
+		line += ", score " + human.Score(total)
+	} else if run.Revision.Settings.Objective == model.Maximise && run.Scored > 0 && run.LowestScore >= 0 {
+		line += ", score " + human.Score(total) + " from the accepted cases alone"
 	}
 	cost := human.Duration(run.Time)
 	if run.MemoryKB > 0 {
@@ -86,9 +89,9 @@ func (s *session) sayFailures(ctx context.Context, run model.Run) error {
 }
 
 func (s *session) sayChanges(ctx context.Context, previous, run model.Run) error {
-	since := fmt.Sprintf("  Since run %d (%s)%s: ", previous.ID, previous.Engine.Label(), otherTerms(previous, run))
+	since := fmt.Sprintf("  Since run %d (%s)", previous.ID, previous.Engine.Label())
 	if report.Identical(previous, run) {
-		s.say("%sno case differs.", since)
+		s.say("%s: no case differs.", since)
 		return nil
 	}
 	c, err := report.Compare(ctx, s.archive, []model.Run{previous, run}, report.CompareOptions{Top: examplesShown})
@@ -96,46 +99,62 @@ func (s *session) sayChanges(ctx context.Context, previous, run model.Run) error
 		return err
 	}
 	later := &c.Runs[1]
-	summary := later.Versus.CaseSummary()
-	if c.Scale.Objective.Scored() && c.Shared > 0 {
-		summary = describeScoreChange(c.Conclude(later), later.Versus)
+	v, sameProgram := later.Versus, previous.Engine.Name == run.Engine.Name
+	var summary string
+	switch {
+	case c.Shared > 0 && v.Uncompared == c.Shared:
+		summary = "no case can be compared"
+	case c.Shared > 0 && c.Scale.Objective.Scored():
+		summary = describeScoreChange(c.Conclude(later), v)
+	case sameProgram:
+		summary = v.CaseSummary()
+	default:
+		summary = describeWins(v) + ", " + human.Count(v.Ties) + " tied"
+	}
+	if v.Uncompared > 0 && v.Uncompared < c.Shared {
+		summary += "; " + human.Count(v.Uncompared) + " cannot be compared"
 	}
 	if later.Unshared() > 0 {
 		summary += ", " + human.Count(later.Unshared()) + " new"
 	}
-	s.say("%s%s.", since, summary)
+	s.say("%s%s: %s.", since, otherTerms(previous, run, v.Unlike), summary)
 	for _, change := range []report.Change{report.Regressed, report.Fixed, report.AnswerChanged} {
-		if later.Versus.Changes[change] > 0 {
-			s.say("    %s: %s", change, listCases(later.Versus, change))
+		topic := change.String()
+		if !sameProgram { // one program does not break or fix another's cases
+			topic = strings.NewReplacer("regressed", "fails only here", "fixed", "passes only here").Replace(topic)
 		}
+		if v.Changes[change] > 0 {
+			s.say("    %s: %s", topic, listCases(v, change))
+		}
+	}
+	if later.OddSigns.Count > 0 {
+		s.warn(report.DescribeOddSigns(run, later.OddSigns))
 	}
 	return nil
 }
 
+func describeWins(v *report.Versus) string {
+	return human.Count(v.Wins) + " won, " + human.Count(v.Losses) + " lost"
+}
+
 func describeScoreChange(conclusion report.Conclusion, v *report.Versus) string {
-	change := fmt.Sprintf("%s a case on average (%s won, %s lost)", human.Signed(v.Test().Mean), human.Count(v.Wins), human.Count(v.Losses))
-	switch conclusion {
-	case report.Same:
+	change := fmt.Sprintf("%s a case on average (%s)", human.Signed(v.Test().Mean), describeWins(v))
+	switch {
+	case v.Wins+v.Losses == 0:
 		return "the same scores"
-	case report.TooFew:
+	case conclusion == report.TooFew:
 		return change + ", too few cases to tell"
-	case report.NoEvidence:
+	case conclusion == report.NoEvidence:
 		return change + ", which may be chance"
 	default:
 		return string(conclusion) + ", " + change
 	}
 }
 
-// otherTerms ends a phrase on two runs with what, beside the engine, may have made them differ.
-func otherTerms(a, b model.Run) string {
-	switch {
-	case a.Revision.CheckerDigest != b.Revision.CheckerDigest:
-		return ", under another checker"
-	case a.Limits != b.Limits:
-		return ", under other limits"
-	default:
-		return ""
-	}
+// otherTerms ends a phrase on two runs with what, beside the engine, may have made them differ: in their cases, or as a whole.
+func otherTerms(a, b model.Run, inCases model.Mismatch) string {
+	mismatch := report.DescribeMismatch(inCases | a.Terms().Unlike(b.Terms())&^model.OtherInput)
+	return titleIf(mismatch != "", ", under "+mismatch)
 }
 
 // listCases names the first cases with a change, such as "cases 3, 8 and 41 more".
@@ -194,7 +213,7 @@ func (s *session) sayOutcomes() error {
 			Show: ifRun(func(r model.Run) string { return countOrNone(r.Tally[verdict], verdict == model.AC) })})
 	}
 	if s.set.Settings.Objective.Scored() {
-		columns = append(columns, scoreColumn("", "Score", func(o runOutcome) (float64, bool) { return o.run.Score, o.run.Scored > 0 }))
+		columns = append(columns, scoreColumn("", "Score", func(o runOutcome) (float64, bool) { return report.WholeScore(o.run) }))
 	}
 	columns = append(columns,
 		table.Column[runOutcome]{Title: "Time", Right: true, Show: ifRun(func(r model.Run) string { return human.Duration(r.Time) })},

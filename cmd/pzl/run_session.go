@@ -177,10 +177,6 @@ func (s *session) judgeOne(ctx context.Context, entry roster.Entry) (model.Run, 
 	}
 	run := recorder.Run()
 	task.Engine = run.Engine.Label()
-	if run.Reused > 0 && run.Reused < s.selection.Count(s.set.Cases) && runner.SharesProcesses(task) {
-		s.warn("the program gets the new cases without the reused ones; state left over between cases, " +
-			"or a file that is too slow only as a whole, shows only without --reuse")
-	}
 	resume := s.command(append([]string{"run", "--resume", strconv.FormatInt(run.ID, 10)}, s.flags.cluster.resumeWords()...)...)
 	s.resumeCommand.Store(&resume)
 
@@ -210,18 +206,28 @@ func (s *session) executor(task model.Task, built *judge.Judge) (_ runner.Execut
 
 // record starts the run in the archive, or takes over the one being resumed.
 func (s *session) record(ctx context.Context, entry roster.Entry, task model.Task) (*store.Recorder, error) {
+	host, _ := os.Hostname() // a run is worth having without it
 	if s.resuming != 0 {
-		return s.archive.ResumeRun(ctx, s.resuming)
+		recorder, err := s.archive.ResumeRun(ctx, s.resuming)
+		if err != nil {
+			return nil, err
+		}
+		return recorder, recorder.MoveTo(ctx, host, version())
 	}
 	engine, err := s.keep(ctx, entry)
 	if err != nil {
 		return nil, err
 	}
-	host, _ := os.Hostname() // a run is worth having without it
-	return s.archive.StartRun(ctx, model.Run{
+	run := model.Run{
 		Revision: s.set, Engine: engine, Limits: task.Settings.Limits, Isolated: task.Isolate, Selection: s.selection,
 		Jobs: s.flags.jobs, Host: host, Build: version(), GitCommit: entry.GitCommit, Note: s.flags.note,
-	}, s.flags.reuse)
+	}
+	if s.flags.reuse {
+		if run.Batches, err = runner.Batches(ctx, s.archive, s.set, s.selection, task); err != nil {
+			return nil, err
+		}
+	}
+	return s.archive.StartRun(ctx, run, s.flags.reuse)
 }
 
 // keep makes sure that an engine is in the archive, and says so if it is a new version of a file.

@@ -11,6 +11,7 @@ import (
 	"pzl/internal/fault"
 	"pzl/internal/human"
 	"pzl/internal/model"
+	"pzl/internal/report"
 	"pzl/internal/roster"
 	"pzl/internal/table"
 	"pzl/store"
@@ -82,9 +83,7 @@ var runColumns = slices.Concat(
 	[]table.Column[model.Run]{
 		countColumn("reused", "", func(r model.Run) int64 { return r.Reused }),
 		scoreColumn("total_score", "", func(r model.Run) (float64, bool) { return r.Score, r.Scored > 0 }),
-		scoreColumn("", "Score", func(r model.Run) (float64, bool) {
-			return r.Score, r.Scored > 0 && r.Revision.Settings.Objective.Scored()
-		}),
+		scoreColumn("", "Score", report.WholeScore),
 		timeColumn(func(r model.Run) time.Duration { return r.Time }),
 		{Key: "memory_kb", Value: func(r model.Run) table.Value { return table.Int(r.MemoryKB).NonZero() }},
 		{Key: "started_at", Title: "Started", Value: func(r model.Run) table.Value { return table.Moment(r.StartedAt) },

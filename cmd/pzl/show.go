@@ -78,7 +78,7 @@ func (a *app) findAttempt(ctx context.Context, setName, caseName, runName string
 		return revision, c, nil, err
 	}
 	if runName == "" {
-		attempt, err := report.LatestOn(ctx, a.archive, revision, c.Case)
+		attempt, err := report.LatestOn(ctx, a.archive, revision, c)
 		return revision, c, attempt, err
 	}
 	result, err := a.archive.Result(ctx, runs[0], c.ID)

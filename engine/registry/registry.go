@@ -9,6 +9,7 @@ import (
 	"pzl/engine/tetris"
 	"pzl/engine/tetrisgame"
 	"pzl/internal/fault"
+	"pzl/internal/model"
 )
 
 // All returns every kind, the generic one last.
@@ -35,4 +36,17 @@ func Find(name string) (engine.Kind, error) {
 		names = append(names, kind.Name())
 	}
 	return nil, fault.Unknown("kind", name, names)
+}
+
+// OwnCheck says how the named kind reads an answer where a set has no other checker.
+func OwnCheck(name string) model.OwnCheck {
+	kind, _ := Find(name)
+	switch puzzle, ok := kind.(engine.Puzzle); {
+	case !ok:
+		return model.ReadsTokens
+	case puzzle.Traits().IgnoresAnswers:
+		return model.ReadsNever
+	default:
+		return model.ReadsBytes
+	}
 }

@@ -35,9 +35,10 @@ func (kind) Name() string { return "tetris-game" }
 
 func (kind) Traits() engine.Traits {
 	return engine.Traits{
-		Objective: model.Maximise,
-		Versions:  []string{"most lines, then fewest holes", "Dellacherie's rule", "beam search for four-row clears"},
-		Slow:      true,
+		Objective:      model.Maximise,
+		Versions:       []string{"most lines, then fewest holes", "Dellacherie's rule", "beam search for four-row clears"},
+		Slow:           true,
+		IgnoresAnswers: true,
 	}
 }
 

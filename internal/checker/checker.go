@@ -3,9 +3,9 @@
 package checker
 
 import (
+	"cmp"
 	"context"
 	"fmt"
-	"io"
 	"time"
 
 	"pzl/internal/fault"
@@ -107,12 +107,7 @@ func (c *Checker) Check(ctx context.Context, k Case) (Opinion, error) {
 	}
 	defer output.Close()
 	opinion := c.compare(answer, output, k.Args)
-	for _, s := range []*scanner{answer, output} {
-		if s.err != nil && s.err != io.EOF { //nolint:errorlint // readers return io.EOF bare
-			return Opinion{}, s.err
-		}
-	}
-	return opinion, nil
+	return opinion, cmp.Or(answer.failure(), output.failure())
 }
 
 func (c *Checker) compare(answer, output *scanner, fileArgs []string) Opinion {
@@ -120,15 +115,10 @@ func (c *Checker) compare(answer, output *scanner, fileArgs []string) Opinion {
 	case model.CheckExact:
 		return compareBytes(answer, output)
 	case model.CheckLines:
-		return tokenRules{caseSensitive: true, sameLines: true}.compare(answer, output)
+		return byLines.compare(answer, output)
 	case model.CheckStock:
 		return compareStock(checker.Args[0], answer, output)
 	default:
-		rules, _ := tokenRules{}.with(checker.Args) // New has validated them
-		// File arguments that are not token flags were meant for a validator that the user has replaced.
-		if extended, err := rules.with(fileArgs); err == nil {
-			rules = extended
-		}
-		return rules.compare(answer, output)
+		return rulesOf(checker.Args, fileArgs).compare(answer, output)
 	}
 }

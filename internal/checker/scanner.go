@@ -60,6 +60,14 @@ func (s *scanner) Close() error {
 	return s.file.Close()
 }
 
+// failure is what kept the scanner from reading on, if anything but the end did.
+func (s *scanner) failure() error {
+	if s.err == io.EOF { //nolint:errorlint // readers return io.EOF bare
+		return nil
+	}
+	return s.err
+}
+
 // peek returns the pending bytes: at least n of them, unless the content ends sooner.
 func (s *scanner) peek(n int) []byte {
 	for len(s.pending) < n && s.err == nil {

@@ -16,7 +16,7 @@ const slack = 1e-15
 // stock holds testlib's stock checkers by name.
 var stock = map[string]func(answer, output *scanner) Opinion{
 	"wcmp":   tokenRules{caseSensitive: true}.compare,
-	"lcmp":   tokenRules{caseSensitive: true, sameLines: true}.compare,
+	"lcmp":   byLines.compare,
 	"fcmp":   compareWholeLines,
 	"ncmp":   integers(64).all,
 	"uncmp":  compareUnordered,
@@ -37,14 +37,18 @@ var stock = map[string]func(answer, output *scanner) Opinion{
 func IsStock(name string) bool { return stock[name] != nil }
 
 func compareStock(name string, answer, output *scanner) Opinion {
-	const byteOrderMark = "\ufeff"
-	for _, s := range []*scanner{answer, output} {
-		s.space = testlibSpace
-		if bytes.HasPrefix(s.peek(len(byteOrderMark)), []byte(byteOrderMark)) {
-			s.skip(len(byteOrderMark))
-		}
-	}
+	answer.readAsTestlib()
+	output.readAsTestlib()
 	return stock[name](answer, output)
+}
+
+const byteOrderMark = "\ufeff"
+
+func (s *scanner) readAsTestlib() {
+	s.space = testlibSpace
+	if bytes.HasPrefix(s.peek(len(byteOrderMark)), []byte(byteOrderMark)) {
+		s.skip(len(byteOrderMark))
+	}
 }
 
 // values is a type of token that a stock checker reads.

@@ -29,6 +29,18 @@ type tokenRules struct {
 	absolute, relative float64
 }
 
+var byLines = tokenRules{caseSensitive: true, sameLines: true}
+
+// rulesOf lays a file's flags over the set's, which have been validated.
+func rulesOf(setFlags, fileFlags []string) tokenRules {
+	rules, _ := tokenRules{}.with(setFlags)
+	// File arguments that are not token flags were meant for a validator that the user has replaced.
+	if extended, err := rules.with(fileFlags); err == nil {
+		return extended
+	}
+	return rules
+}
+
 // with lays flags over the rules. One list may set each tolerance only once.
 func (r tokenRules) with(flags []string) (tokenRules, error) {
 	var hasAbsolute, hasRelative bool

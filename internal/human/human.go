@@ -49,7 +49,7 @@ func Score(x float64) string {
 // Signed is Score with a plus sign before a gain.
 func Signed(x float64) string {
 	if x > 0 {
-		return "+" + Score(x)
+		return "+" + strings.TrimPrefix(Score(x), "+")
 	}
 	return Score(x)
 }

@@ -8,6 +8,7 @@ import (
 	"path/filepath"
 	"strings"
 
+	"pzl/engine/registry"
 	"pzl/importer"
 	"pzl/internal/model"
 	"pzl/internal/naming"
@@ -30,7 +31,7 @@ func (s *Source) Store(ctx context.Context, archive *store.Store) (done Imported
 	}
 	done.Set, done.Changed, err = archive.Import(ctx, model.Import{
 		Name: s.request.Set, Names: s.Names, Origin: s.Origin, Reading: s.request.Reading,
-		Kind: s.Kind(), SourceDigest: digest, Declared: s.problems[0].Settings, Chosen: s.request.Chosen,
+		Kind: s.Kind(), OwnCheck: registry.OwnCheck(s.Kind()), SourceDigest: digest, Declared: s.problems[0].Settings, Chosen: s.request.Chosen,
 		Fill: func(sink model.CaseSink) (err error) {
 			done.Summary, err = s.read(ctx, sink)
 			return err

@@ -3,6 +3,7 @@ package model
 import (
 	"cmp"
 	"slices"
+	"sort"
 	"strings"
 	"time"
 )
@@ -29,6 +30,7 @@ type Revision struct {
 	// Checksum covers the cases, their places and their answers, so it also matches a set that has changed and changed back.
 	Checksum     int64
 	Kind         string
+	OwnCheck     OwnCheck
 	SourceDigest string
 	Cases        int64
 	Answered     int64
@@ -36,7 +38,9 @@ type Revision struct {
 	// Settings are those in force. A checker's Program has only its name and language here, not its files.
 	Settings      Settings
 	CheckerDigest string
-	CreatedAt     time.Time
+	// CasesDigest is equal for a set's revisions whose checkers see the same cases in the same order.
+	CasesDigest uint64
+	CreatedAt   time.Time
 }
 
 // Import is a set about to be stored.
@@ -49,6 +53,7 @@ type Import struct {
 	Reading Reading
 
 	Kind         string
+	OwnCheck     OwnCheck
 	SourceDigest string
 	Declared     Settings
 	Chosen       Choices
@@ -75,10 +80,23 @@ type EngineVersion struct {
 	Origin    string
 	GitCommit string
 	CreatedAt time.Time
+	// Recency is highest, among a name's versions, for the content that was given last.
+	Recency int64
 }
 
 // Label is name@version.
 func (e EngineVersion) Label() string { return e.Name + "@" + e.Version }
+
+// FindVersion finds name@version or, for a bare name, the content that was last given under it.
+// That need not be the highest version, since an edit may be undone.
+func FindVersion(versions []EngineVersion, name string) (found EngineVersion, ok bool) {
+	for _, version := range versions {
+		if (version.Name == name || version.Label() == name) && (!ok || version.Recency > found.Recency) {
+			found, ok = version, true
+		}
+	}
+	return found, ok
+}
 
 // NewEngine is a program about to be kept.
 type NewEngine struct {
@@ -124,8 +142,18 @@ type Run struct {
 	Build     string
 	GitCommit string
 	Note      string
-	Workers   []string // "host:id" of each worker that has a result in it; an empty one is the run's own process
+	// Workers has "host:id" for each worker with a result in the run, "" for the run's own process,
+	// and "host:" for an earlier process whose results it has taken over.
+	Workers []string
 	Totals
+	// Batches are needed to start a run with reuse, if its program gets many cases at once. They are not stored.
+	Batches []BatchSpan
+}
+
+// BatchSpan is the cases that one process is given.
+type BatchSpan struct {
+	First, Last, Cases int64 // a selection may leave gaps between the two
+	Digest             int64
 }
 
 // Hosts lists the machines whose times are in the run.
@@ -189,13 +217,21 @@ type Outcome struct {
 	Time     time.Duration
 	// OutputHash tells outputs apart where the verdict leaves them open: WA and UNJUDGED.
 	OutputHash uint64
-	// AnswerHash and InputBytes are filled in only on request, as they cost a second look-up.
-	AnswerHash uint64
+
+	// The rest is filled in only on request, as it costs a second look-up.
+	Terms      CaseTerms
 	InputBytes int64
+	Wall       time.Duration
+	MemoryKB   int64
 }
 
 // FileSpan is a file with the numbers of its cases.
 type FileSpan struct {
 	File
 	First, Last int64
+}
+
+// FileOf finds the file that holds a case, among all of its revision's.
+func FileOf(files []FileSpan, caseNo int64) *FileSpan {
+	return &files[sort.Search(len(files)-1, func(i int) bool { return files[i].Last >= caseNo })]
 }

@@ -76,6 +76,7 @@ type Result struct {
 	Output     Content
 	Message    string // why it failed, or what the checker said
 	Worker     string // empty in a local run
+	Batch      int64  // the digest of the cases that the program got together with this one, or 0
 	Process    *Process
 	Placements []Placement
 }

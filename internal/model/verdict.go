@@ -45,6 +45,9 @@ func ParseVerdict(name string) (Verdict, error) {
 // Failed reports whether the case counts against the engine. Unjudged does not.
 func (v Verdict) Failed() bool { return v >= WA }
 
+// Crashed reports whether the program crashed or broke a limit, in which the answer and the checker play no part.
+func (v Verdict) Crashed() bool { return TLE <= v && v <= RE }
+
 func (v Verdict) String() string {
 	if int(v) >= len(verdictNames) {
 		return "?"

@@ -5,7 +5,6 @@ import (
 	"context"
 	"math/bits"
 	"slices"
-	"sort"
 
 	"pzl/internal/fault"
 	"pzl/internal/human"
@@ -67,7 +66,7 @@ func (s *slicer) of(o *model.Outcome) *Slice {
 		}
 		name, order = s.sizes[power], int64(power)
 	default:
-		file := FileOf(s.files, o.CaseNo)
+		file := model.FileOf(s.files, o.CaseNo)
 		if name, order = file.Name, file.First; s.by == ByGroup {
 			name = cmp.Or(file.Group, "(no group)")
 		}
@@ -88,9 +87,4 @@ func (s *slicer) sorted() []Slice {
 	}
 	slices.SortFunc(all, func(a, b Slice) int { return cmp.Compare(a.order, b.order) })
 	return all
-}
-
-// FileOf finds the file that holds a case, among all of its revision's.
-func FileOf(files []model.FileSpan, caseNo int64) *model.FileSpan {
-	return &files[sort.Search(len(files)-1, func(i int) bool { return files[i].Last >= caseNo })]
 }

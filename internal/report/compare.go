@@ -14,12 +14,11 @@ import (
 
 // Comparison is some runs of one set, on the cases that all of them have.
 type Comparison struct {
-	Set      string
-	Scale    Scale
-	Shared   int64
-	Runs     []Figures // the baseline first
-	Slices   []Slice   // with CompareOptions.By
-	Warnings []string
+	Set    string
+	Scale  Scale
+	Shared int64
+	Runs   []Figures // the baseline first
+	Slices []Slice   // with CompareOptions.By
 }
 
 // Figures are one run's, over the cases being compared.
@@ -30,19 +29,23 @@ type Figures struct {
 	Total    float64 // of Scale.Value
 	Time     time.Duration
 	relative float64
-	Versus   *Versus // nil for the baseline
+	Versus   *Versus   // nil for the baseline
+	OddSigns CaseCount // cases whose score has a sign that no other run's has there
 }
 
 // Versus is how a run stands against the baseline.
 type Versus struct {
 	Changes [Regressed + 1]int64 // cases, by Change
-	// Wins, ties and losses go by score in a scored set and by verdict in an exact one.
+	// Uncompared counts the cases whose two results say nothing of each other. Unlike has all that differed in any case's terms.
+	Uncompared int64
+	Unlike     model.Mismatch
+	// Wins, ties and losses are of the other cases. They go by score in a scored set and by verdict in an exact one.
 	Wins, Ties, Losses int64
 	Timing             stats.Timing
 	scores             stats.Paired
 
 	// Examples has the first cases of each Change but Unchanged. Gains and Drops
-	// have the largest changes of score among cases accepted in both.
+	// have the largest changes of score, those to or from a failure first.
 	Examples     [Regressed + 1][]Difference
 	Gains, Drops []Difference
 }
@@ -64,27 +67,33 @@ func Compare(ctx context.Context, archive *store.Store, runs []model.Run, option
 				runs[0].ID, runs[0].Revision.SetName, run.ID, run.Revision.SetName)
 		}
 	}
-	scale, err := newScale(ctx, archive, runs)
-	if err != nil {
-		return nil, err
-	}
+	scale := scaleOf(runs[len(runs)-1].Revision.Settings.Objective, runs...)
 	slicer, err := newSlicer(ctx, archive, runs, options.By)
 	if err != nil {
 		return nil, err
 	}
-	c := &Comparison{Set: runs[0].Revision.SetName, Scale: scale, Runs: newFigures(runs), Warnings: warnings(runs)}
-	sources := outcomeSources(archive, runs, scale, options.By == BySize)
+	c := &Comparison{Set: runs[0].Revision.SetName, Scale: scale, Runs: newFigures(runs)}
+	sources, bestOf, err := outcomeSources(ctx, archive, runs, scale, options.By == BySize)
+	if err != nil {
+		return nil, err
+	}
+	pairs := make([]pairing, len(runs))
+	for i, run := range runs {
+		pairs[i] = pair(runs[0], run)
+	}
 	var d Difference
 	err = merge(ctx, sources, len(runs), func(outcomes []*model.Outcome) error {
 		c.Shared++
-		var best *model.Outcome
-		if len(outcomes) > len(runs) {
-			best = outcomes[len(runs)]
+		if odd := scale.oddSign(outcomes[:len(runs)]); odd >= 0 {
+			c.Runs[odd].OddSigns.add(outcomes[odd].CaseNo)
 		}
 		slice := slicer.of(outcomes[len(runs)-1])
 		for i := range runs {
-			d.Before, d.After = *outcomes[0], *outcomes[i]
-			d.Change, d.Delta = classify(&d.Before, &d.After), scale.Value(&d.After)-scale.Value(&d.Before)
+			var best *model.Outcome
+			if scale.Objective.Scored() {
+				best = outcomes[bestOf[i]]
+			}
+			pairs[i].describe(&d, outcomes[0], outcomes[i], scale)
 			c.Runs[i].add(scale, &d, best, options.Top)
 			if slice != nil {
 				slice.Runs[i].add(scale, &d, best, 0)
@@ -104,17 +113,24 @@ func Compare(ctx context.Context, archive *store.Store, runs []model.Run, option
 	return c, c.placeExamples(ctx, archive)
 }
 
-// outcomeSources has one source a run and, in a scored set, a last one of the best known scores.
-func outcomeSources(archive *store.Store, runs []model.Run, scale Scale, withCases bool) []source {
-	withCases = withCases || slices.ContainsFunc(runs, func(run model.Run) bool { return run.Revision.ListID != runs[0].Revision.ListID })
-	var sources []source
+// outcomeSources has one source a run. In a scored set, those of the best known scores follow, and bestOf says which is each run's.
+func outcomeSources(ctx context.Context, archive *store.Store, runs []model.Run, scale Scale, withCases bool) (sources []source, bestOf []int, _ error) {
+	withCases = withCases || !sameTerms(runs[0].Terms(), runs...)
 	for _, run := range runs {
 		sources = append(sources, outcomesOf(archive, run, withCases))
 	}
-	if scale.Objective.Scored() {
-		sources = append(sources, bestScores(archive, scale))
+	if !scale.Objective.Scored() {
+		return sources, nil, nil
 	}
-	return sources
+	all, err := archive.Runs(ctx, model.RunFilter{SetID: runs[0].Revision.SetID})
+	for _, run := range runs {
+		if earlier := slices.IndexFunc(runs, func(other model.Run) bool { return sameTerms(run.Terms(), other) }); earlier < len(bestOf) {
+			bestOf = append(bestOf, bestOf[earlier])
+			continue
+		}
+		bestOf, sources = append(bestOf, len(sources)), append(sources, bestKnown(archive, run, all))
+	}
+	return sources, bestOf, err
 }
 
 func newFigures(runs []model.Run) []Figures {
@@ -146,22 +162,26 @@ func (v *Versus) add(scale Scale, d *Difference, top int) {
 	if d.Change != Unchanged {
 		v.Examples[d.Change] = keepTop(v.Examples[d.Change], d, top, byCaseNumber)
 	}
+	v.Unlike |= d.Unlike
+	if !d.Compares {
+		v.Uncompared++
+		return
+	}
 	gain := 0.0
 	if scale.Objective.Scored() {
 		v.scores.Add(d.Delta)
 		gain = scale.Gain(d.Delta)
 	}
-	bothAccepted := d.Before.Verdict == model.AC && d.After.Verdict == model.AC
 	switch {
 	case d.Change == Fixed || gain > 0:
 		v.Wins++
-		if bothAccepted {
-			v.Gains = keepTop(v.Gains, d, top, byLargestDelta)
+		if scale.Objective.Scored() {
+			v.Gains = keepTop(v.Gains, d, top, byLargestChange)
 		}
 	case d.Change == Regressed || gain < 0:
 		v.Losses++
-		if bothAccepted {
-			v.Drops = keepTop(v.Drops, d, top, byLargestDelta)
+		if scale.Objective.Scored() {
+			v.Drops = keepTop(v.Drops, d, top, byLargestChange)
 		}
 	default:
 		v.Ties++
@@ -198,7 +218,20 @@ func (c *Comparison) placeExamples(ctx context.Context, archive *store.Store) er
 	return nil
 }
 
-// Identical reports, without reading their results, that two runs did the same on the same cases.
+// Identical reports, without reading their results, that two runs compare on every case and did the same.
 func Identical(a, b model.Run) bool {
-	return a.Revision.ListID == b.Revision.ListID && a.Tally == b.Tally && a.Checksum == b.Checksum
+	return sameTerms(a.Terms(), b) && a.Tally == b.Tally && a.Checksum == b.Checksum && a.Tally[model.JE] == 0
+}
+
+// CaseCount is some cases of a run.
+type CaseCount struct {
+	Count int64
+	First int64 // the lowest of their numbers
+}
+
+func (c *CaseCount) add(caseNo int64) {
+	if c.Count == 0 || caseNo < c.First {
+		c.First = caseNo
+	}
+	c.Count++
 }

@@ -127,7 +127,7 @@ func TestACrashNeverImprovesAMean(t *testing.T) {
 				t.Errorf("%s %v: mean %v against %v, %+v", test.objective, crashing, later.Mean(), c.Runs[0].Mean(), later.Versus)
 			}
 		}
-		standings, _, err := Leaderboard(t.Context(), a.Store, whole.Revision)
+		standings, err := Leaderboard(t.Context(), a.Store, whole.Revision)
 		if err != nil || standings[0].Run.ID != whole.ID || standings[1].Rank != 2 {
 			t.Errorf("%s %v: the version that never crashes is not alone in front: %v", test.objective, test.scores, err)
 		}
@@ -189,9 +189,9 @@ func TestLeaderboardPutsOutdatedVersionsLast(t *testing.T) {
 	a := newArchive(t)
 	old := a.scores(model.Maximise, 100)
 	set := a.scores(model.Maximise, 50, 10).Revision
-	standings, _, err := Leaderboard(t.Context(), a.Store, set)
+	standings, err := Leaderboard(t.Context(), a.Store, set)
 	a.check(err)
-	if first, last := standings[0], standings[1]; first.Outdated || first.Relative != 0.75 || last.Run.ID != old.ID || !last.Outdated {
+	if first, last := standings[0], standings[1]; first.Outdated != 0 || first.Relative != 0.75 || last.Run.ID != old.ID || last.Outdated == 0 {
 		t.Errorf("%+v", standings)
 	}
 }

@@ -25,21 +25,24 @@ const (
 )
 
 // Conclude judges a later run's figures.
-func (c *Comparison) Conclude(f *Figures) Conclusion {
-	v := f.Versus
+func (c *Comparison) Conclude(f *Figures) Conclusion { return f.Versus.conclude(c.Scale) }
+
+func (v *Versus) conclude(scale Scale) Conclusion {
 	switch {
-	case f.Cases() == 0:
+	case v.Wins+v.Ties+v.Losses == 0:
 		return TooFew
+	case v.Wins+v.Losses == 0 && v.Uncompared > 0:
+		return NoEvidence
 	case v.Wins+v.Losses == 0:
 		return Same
-	case !c.Scale.Objective.Scored() || v.onlyVerdictsMoved():
+	case !scale.Objective.Scored() || v.onlyVerdictsMoved():
 		return direction(float64(v.Wins-v.Losses), Mixed)
 	}
 	switch test := v.Test(); {
 	case test.TooFew:
 		return TooFew
 	case test.Significant():
-		return direction(c.Scale.Gain(test.Mean), NoEvidence)
+		return direction(scale.Gain(test.Mean), NoEvidence)
 	default:
 		return NoEvidence
 	}
@@ -84,6 +87,8 @@ func (c *Comparison) Headline(f *Figures) string {
 	switch conclusion := c.Conclude(f); {
 	case f.Cases() == 0:
 		return fmt.Sprintf("%s and %s share no case.", later, baseline)
+	case f.Versus.Uncompared == f.Cases():
+		return fmt.Sprintf("No case of %s can be compared with %s.", later, baseline)
 	case conclusion == Better || conclusion == Worse:
 		return fmt.Sprintf("%s is %s than %s.", later, conclusion, baseline)
 	case conclusion == Mixed:
@@ -108,17 +113,21 @@ func (c *Comparison) Facts(f *Figures) []Fact {
 	if f.Cases() == 0 {
 		return nil
 	}
-	if !c.Scale.Objective.Scored() {
-		return []Fact{{"Cases", v.CaseSummary()}, {"Time", v.TimeSummary()}}
+	var uncompared []Fact
+	if v.Uncompared > 0 {
+		uncompared = []Fact{{"Not compared", human.Plural(v.Uncompared, "case") + ": " + c.whyUncompared(f)}}
+	}
+	if !c.Scale.Objective.Scored() || v.Uncompared == f.Cases() {
+		return slices.Concat([]Fact{{"Cases", v.CaseSummary()}}, uncompared, []Fact{{"Time", v.TimeSummary()}})
 	}
 	cases := fmt.Sprintf("%s won, %s tied, %s lost", human.Count(v.Wins), human.Count(v.Ties), human.Count(v.Losses))
-	if failures := v.CountChanges(Fixed, Regressed, AnswerChanged); len(failures) > 0 {
+	if failures := v.CountChanges(Fixed, Regressed); len(failures) > 0 {
 		cases += "; " + strings.Join(failures, ", ")
 	}
 	test := v.Test()
 	score := human.Signed(test.Mean) + " a case on average"
 	if base := c.Runs[0].Mean(); base != 0 && test.Mean != 0 {
-		score += fmt.Sprintf(" (%+.1f%%)", 100*test.Mean/math.Abs(base))
+		score += " (" + wordPercent(100*(test.Mean/math.Abs(base))) + ")"
 	}
 	chance := fmt.Sprintf("95%% interval %s to %s; %s", human.Signed(test.Low), human.Signed(test.High), wordP(test.P))
 	if v.onlyVerdictsMoved() && !test.Significant() {
@@ -126,7 +135,31 @@ func (c *Comparison) Facts(f *Figures) []Fact {
 	} else if test.TooFew {
 		chance = fmt.Sprintf("a test needs %d cases whose scores differ, and there are %d", stats.MinDiffering, v.scores.Differing)
 	}
-	return []Fact{{"Score", score}, {"Test", chance}, {"Cases", cases}, {"Time", v.TimeSummary()}}
+	return slices.Concat([]Fact{{"Score", score}, {"Test", chance}, {"Cases", cases}}, uncompared, []Fact{{"Time", v.TimeSummary()}})
+}
+
+func (c *Comparison) whyUncompared(f *Figures) string {
+	var reasons []string
+	if f.Versus.Changes[AnswerChanged] > 0 {
+		reasons = append(reasons, "another answer")
+	}
+	if f.Versus.Changes[TermsChanged] > 0 {
+		reasons = append(reasons, DescribeMismatch(f.Versus.Unlike))
+	}
+	if f.Tally[model.JE]+c.Runs[0].Tally[model.JE] > 0 {
+		reasons = append(reasons, "the checker failed (JE)")
+	}
+	if f.Tally[model.Unjudged]+c.Runs[0].Tally[model.Unjudged] > 0 {
+		reasons = append(reasons, "no answer to judge by")
+	}
+	return strings.Join(reasons, "; ")
+}
+
+func wordPercent(percent float64) string {
+	if math.Abs(percent) >= 1e4 {
+		return human.Signed(percent) + "%"
+	}
+	return fmt.Sprintf("%+.1f%%", percent)
 }
 
 func wordP(p float64) string {
@@ -142,7 +175,7 @@ func (v *Versus) CaseSummary() string {
 	for _, change := range []Change{Fixed, Regressed, Changed} {
 		parts = append(parts, human.Count(v.Changes[change])+" "+change.String())
 	}
-	parts = append(parts, v.CountChanges(AnswerChanged)...)
+	parts = append(parts, v.CountChanges(AnswerChanged, TermsChanged)...)
 	return strings.Join(append(parts, human.Count(v.Changes[Unchanged])+" unchanged"), ", ")
 }
 
@@ -153,6 +186,8 @@ func (v *Versus) CountChanges(changes ...Change) (parts []string) {
 		case count == 0:
 		case change == AnswerChanged:
 			parts = append(parts, human.Count(count)+" whose answer changed")
+		case change == TermsChanged:
+			parts = append(parts, human.Count(count)+" under other terms")
 		default:
 			parts = append(parts, human.Count(count)+" "+change.String())
 		}
@@ -185,10 +220,11 @@ func (v *Versus) TimeSummary() string {
 	return times + ": " + v.TimeChange()
 }
 
-// warnings names what makes runs less than alike.
-func warnings(runs []model.Run) (all []string) {
-	base := runs[0]
-	for i, run := range runs {
+// Warnings names what makes the runs less than alike.
+func (c *Comparison) Warnings() (all []string) {
+	base := c.Runs[0].Run
+	for i, f := range c.Runs {
+		run := f.Run
 		if run.Status != model.Complete {
 			all = append(all, fmt.Sprintf("run %d is %s: it has %s of %s", run.ID, run.Status,
 				human.Count(run.Tally.Total()), human.Plural(run.Revision.Cases, "case")))
@@ -196,15 +232,23 @@ func warnings(runs []model.Run) (all []string) {
 		if hosts := run.Hosts(); len(hosts) > 1 {
 			all = append(all, fmt.Sprintf("the times of run %d come from different hosts (%s)", run.ID, strings.Join(hosts, ", ")))
 		}
+		if f.OddSigns.Count > 0 {
+			all = append(all, DescribeOddSigns(run, f.OddSigns))
+		}
 		if i == 0 {
 			continue
 		}
-		pair := fmt.Sprintf("runs %d and %d", base.ID, run.ID)
-		if run.Limits != base.Limits {
+		pair, unlike := fmt.Sprintf("runs %d and %d", base.ID, run.ID), f.Versus.Unlike|run.Terms().Unlike(base.Terms())&^model.OtherInput
+		if unlike.Has(model.OtherLimits) {
 			all = append(all, fmt.Sprintf("%s had different limits (%s; %s)", pair, DescribeLimits(base.Limits), DescribeLimits(run.Limits)))
 		}
-		if run.Revision.CheckerDigest != base.Revision.CheckerDigest {
+		if unlike.Has(model.OtherChecker) {
 			all = append(all, pair+" had different checkers or objectives")
+		} else if unlike.Has(model.OtherFlags) {
+			all = append(all, pair+" had different checker flags for some cases")
+		}
+		if unlike.Has(model.OtherInput) {
+			all = append(all, pair+" got some inputs in different field orders")
 		}
 		if !slices.Equal(run.Hosts(), base.Hosts()) {
 			all = append(all, fmt.Sprintf("%s ran on different hosts (%s; %s), so their times may not compare",

@@ -39,6 +39,34 @@ func DescribeObjective(objective model.Objective) string {
 	}
 }
 
+// DescribeMismatch words what differs in two results' terms, the answer aside. It is empty if nothing else does.
+func DescribeMismatch(m model.Mismatch) string {
+	var parts []string
+	if m.Has(model.OtherChecker) {
+		parts = append(parts, "another checker")
+	} else if m.Has(model.OtherFlags) {
+		parts = append(parts, "other checker flags")
+	}
+	if m.Has(model.OtherLimits) {
+		parts = append(parts, "other limits")
+	}
+	if m.Has(model.OtherInput) {
+		parts = append(parts, "another field order")
+	}
+	return strings.Join(parts, " and ")
+}
+
+// DescribeOddSigns warns of scores that may be a scorer's way to reject an output.
+func DescribeOddSigns(run model.Run, odd CaseCount) string {
+	return fmt.Sprintf("%s (run %d) has a score whose sign differs from every other on %s, such as case %d; does the scorer mark an invalid output so?",
+		run.Engine.Label(), run.ID, human.Plural(odd.Count, "case"), odd.First)
+}
+
+// WholeScore is a run's total in a scored set, unless some case has no score: a sum without it would mislead.
+func WholeScore(run model.Run) (total float64, ok bool) {
+	return run.Score, run.Revision.Settings.Objective.Scored() && run.Scored > 0 && run.Scored == run.Tally.Total()
+}
+
 // NotAccepted counts the verdicts other than AC, such as "3 WA, 1 TLE". It is empty if there are none.
 func NotAccepted(tally model.Tally) string {
 	var parts []string
@@ -74,9 +102,9 @@ func (c *Comparison) Notes() (notes []string) {
 		}
 	}
 	if c.Scale.Objective.Scored() {
-		notes = append(notes, "Of best: each score as a share of the best known for its case, averaged.")
+		notes = append(notes, "Of best: each score as a share of its case's best under these terms, averaged.")
 		if failures {
-			notes = append(notes, fmt.Sprintf("In totals and means a failed case counts as %s, no better than any score.", human.Score(c.Scale.FailureScore)))
+			notes = append(notes, fmt.Sprintf("In totals and means a failed case counts as %s, no better than any score here.", human.Score(c.Scale.FailureScore)))
 		}
 	}
 	return notes
@@ -115,4 +143,16 @@ func CaseFacts(c model.StoredCase, attempt *Attempt) []Fact {
 		facts = append(facts, Fact{"Why", r.Message})
 	}
 	return append(facts, Fact{"Took", cost})
+}
+
+// Remark says why a standing is set apart, if it is.
+func (s Standing) Remark() string {
+	var parts []string
+	if s.Outdated&^model.OtherLimits != 0 {
+		parts = append(parts, fmt.Sprintf("on revision %d", s.Run.Revision.Number))
+	}
+	if s.Outdated.Has(model.OtherLimits) {
+		parts = append(parts, "under other limits: "+DescribeLimits(s.Run.Limits))
+	}
+	return strings.Join(parts, ", ")
 }

@@ -19,9 +19,9 @@ func outcomesOf(archive *store.Store, run model.Run, withCases bool) source {
 	}
 }
 
-func bestScores(archive *store.Store, scale Scale) source {
+func casesOf(archive *store.Store, revision model.Revision, withTerms bool) source {
 	return func(ctx context.Context, visit func(model.Outcome) error) error {
-		return archive.BestScores(ctx, scale.peers, scale.Objective, visit)
+		return archive.CaseTerms(ctx, revision, withTerms, visit)
 	}
 }
 

@@ -15,7 +15,7 @@ import (
 )
 
 // PickRuns finds the runs that a user means by run ids and engine versions. A version stands for
-// its newest complete run, and a bare name for its newest version. With no names, they are the
+// its newest complete run, and a bare name for the content last given under it. With no names, they are the
 // last two runs. Without setName, the set is that of a named run, or else the one most
 // recently run among those where all the names have a run.
 func PickRuns(ctx context.Context, archive *store.Store, names []string, setName string) ([]model.Run, error) {
@@ -41,6 +41,9 @@ func PickRuns(ctx context.Context, archive *store.Store, names []string, setName
 		}
 		return runs[len(runs)-2:], nil
 	}
+	if names, err = pinVersions(ctx, archive, names); err != nil {
+		return nil, err
+	}
 	for _, name := range names {
 		if id, err := strconv.ParseInt(name, 10, 64); err == nil {
 			run, err := archive.Run(ctx, id)
@@ -56,21 +59,64 @@ func PickRuns(ctx context.Context, archive *store.Store, names []string, setName
 	return pickInLatestSet(ctx, archive, names, all)
 }
 
-func pickInLatestSet(ctx context.Context, archive *store.Store, names []string, all []model.Run) ([]model.Run, error) {
-	var firstErr error
-	tried := make(map[int64]bool)
-	for _, run := range slices.Backward(all) {
-		if set := run.Revision.SetID; !tried[set] {
-			tried[set] = true
-			picked, err := pickAll(ctx, archive, names, ofSet(all, set))
-			// A version whose run here is unfinished is not to be looked for in another set.
-			if !errors.Is(err, fault.ErrUnknown) {
-				return picked, err
+// pinVersions turns each bare name of a program into the version that it means. A built-in's
+// name is left, since its versions come into the archive in whatever order they are run.
+func pinVersions(ctx context.Context, archive *store.Store, names []string) ([]string, error) {
+	versions, err := archive.Engines(ctx)
+	if err != nil {
+		return nil, err
+	}
+	pinned := slices.Clone(names)
+	for i, name := range names {
+		if _, err := strconv.ParseInt(name, 10, 64); err == nil {
+			continue
+		}
+		version, known := model.FindVersion(versions, name)
+		if !known {
+			var labels []string
+			for _, version := range slices.Backward(versions) {
+				labels = append(labels, version.Label())
 			}
-			firstErr = cmp.Or(firstErr, err)
+			return nil, fault.Unknown("engine version in the archive", name, labels)
+		}
+		if !version.Builtin {
+			pinned[i] = version.Label()
 		}
 	}
-	return nil, firstErr
+	return pinned, nil
+}
+
+// pickInLatestSet blames, if no set has them all, what is missing from the set that has the most.
+func pickInLatestSet(ctx context.Context, archive *store.Store, names []string, all []model.Run) ([]model.Run, error) {
+	var nearestErr error
+	mostFound, tried := -1, make(map[int64]bool)
+	for _, run := range slices.Backward(all) {
+		set := run.Revision.SetID
+		if tried[set] {
+			continue
+		}
+		tried[set] = true
+		runs := ofSet(all, set)
+		picked, err := pickAll(ctx, archive, names, runs)
+		// A version whose run here is unfinished is not to be looked for in another set.
+		if !errors.Is(err, fault.ErrUnknown) {
+			return picked, err
+		}
+		found := 0
+		for _, name := range names {
+			if slices.ContainsFunc(runs, func(run model.Run) bool { return isNamed(run, name) }) {
+				found++
+			}
+		}
+		if found > mostFound {
+			mostFound, nearestErr = found, err
+		}
+	}
+	return nil, nearestErr
+}
+
+func isNamed(run model.Run, name string) bool {
+	return run.Engine.Label() == name || run.Engine.Name == name
 }
 
 func ofSet(runs []model.Run, setID int64) []model.Run {
@@ -96,11 +142,9 @@ func pickAll(ctx context.Context, archive *store.Store, names []string, runs []m
 
 func pickVersion(name string, runs []model.Run) (model.Run, error) {
 	set := runs[0].Revision.SetName
-	var labels []string
 	var newest *model.Run
 	for _, run := range slices.Backward(inVersionOrder(slices.Clone(runs))) {
-		labels = append(labels, run.Engine.Label())
-		if newest == nil && (run.Engine.Label() == name || run.Engine.Name == name) {
+		if newest == nil && isNamed(run, name) {
 			newest = &run
 		}
 		// An older version never stands in for the one that a bare name means.
@@ -109,23 +153,10 @@ func pickVersion(name string, runs []model.Run) (model.Run, error) {
 		}
 	}
 	if newest == nil {
-		return model.Run{}, fault.Unknown("engine version that has run "+set, name, slices.Compact(labels))
+		return model.Run{}, fault.Unknownf("%s has not run %s; run it with `pzl run %s --engine %s`", name, set, safetext.Shell(set), safetext.Shell(name))
 	}
 	return model.Run{}, fault.Inputf("%s has no complete run of %s; name its %s run by id (%d) to use that",
 		newest.Engine.Label(), set, newest.Status, newest.ID)
-}
-
-// standing returns each version's newest complete run, in version order.
-func standing(runs []model.Run) []model.Run {
-	seen := make(map[int64]bool)
-	var newest []model.Run
-	for _, run := range slices.Backward(runs) {
-		if run.Status == model.Complete && !seen[run.Engine.ID] {
-			seen[run.Engine.ID] = true
-			newest = append(newest, run)
-		}
-	}
-	return inVersionOrder(newest)
 }
 
 // inVersionOrder sorts runs by when their version was added, except that a kind's

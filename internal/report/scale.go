@@ -1,58 +1,40 @@
 package report
 
 import (
-	"context"
 	"math"
 	"slices"
 
 	"pzl/internal/model"
-	"pzl/store"
 )
 
 // Scale turns outcomes into numbers that can be averaged, for one set.
 type Scale struct {
 	Objective model.Objective
 	// FailureScore is what a case with no accepted score counts as in a scored set. It is no
-	// better than any score on record, so that a crash never improves a mean.
+	// better than any score of the runs compared, so that a crash never improves a mean.
 	FailureScore float64
-	peers        []int64 // the runs whose scores are comparable
 }
 
-// newScale is the scale on which some runs of one set are compared.
-func newScale(ctx context.Context, archive *store.Store, runs []model.Run) (Scale, error) {
-	revisions := make([]model.Revision, len(runs))
-	for i, run := range runs {
-		revisions[i] = run.Revision
+// scaleOf is the scale on which some runs are compared. No other run has a say in it.
+func scaleOf(objective model.Objective, runs ...model.Run) Scale {
+	var scores []float64
+	for _, run := range runs {
+		if run.Scored > 0 {
+			scores = append(scores, run.LowestScore, run.HighestScore)
+		}
 	}
-	all, err := archive.Runs(ctx, model.RunFilter{SetID: revisions[0].SetID})
-	return scaleAmong(all, revisions...), err
+	return scaleOver(objective, scores...)
 }
 
-// scaleAmong looks at each of a set's runs that had the checker of one of the revisions. The objective is the last one's.
-func scaleAmong(all []model.Run, revisions ...model.Revision) Scale {
-	scale := Scale{Objective: revisions[len(revisions)-1].Settings.Objective}
-	if !scale.Objective.Scored() {
-		return scale
+func scaleOver(objective model.Objective, scores ...float64) Scale {
+	switch {
+	case !objective.Scored() || len(scores) == 0:
+		return Scale{Objective: objective}
+	case objective == model.Minimise:
+		return Scale{objective, slices.Max(scores)}
+	default:
+		return Scale{objective, min(0, slices.Min(scores))}
 	}
-	if scale.Objective == model.Minimise {
-		scale.FailureScore = math.Inf(-1)
-	}
-	for _, peer := range all {
-		sameChecker := func(revision model.Revision) bool { return revision.CheckerDigest == peer.Revision.CheckerDigest }
-		if peer.Scored == 0 || !slices.ContainsFunc(revisions, sameChecker) {
-			continue
-		}
-		scale.peers = append(scale.peers, peer.ID)
-		if scale.Objective == model.Minimise {
-			scale.FailureScore = max(scale.FailureScore, peer.HighestScore)
-		} else {
-			scale.FailureScore = min(scale.FailureScore, peer.LowestScore)
-		}
-	}
-	if len(scale.peers) == 0 {
-		scale.FailureScore = 0
-	}
-	return scale
 }
 
 // Value is what an outcome adds to a total.
@@ -79,6 +61,36 @@ func (s Scale) Gain(change float64) float64 {
 	return change
 }
 
+// oddSign finds, among one case's outcomes, the only score of its sign, or returns -1. Some scorers mark an
+// invalid output with -1, which would be the best score of a min set. Of just two, the better one is suspected.
+func (s Scale) oddSign(outcomes []*model.Outcome) int {
+	if !s.Objective.Scored() {
+		return -1
+	}
+	var negative, positive struct{ count, last int }
+	for i, o := range outcomes {
+		switch {
+		case o == nil || o.Verdict != model.AC || !o.HasScore:
+		case o.Score < 0:
+			negative.count, negative.last = negative.count+1, i
+		case o.Score > 0:
+			positive.count, positive.last = positive.count+1, i
+		}
+	}
+	better, worse := positive, negative
+	if s.Objective == model.Minimise {
+		better, worse = negative, positive
+	}
+	switch {
+	case better.count == 1 && worse.count > 0:
+		return better.last
+	case worse.count == 1 && better.count > 0:
+		return worse.last
+	default:
+		return -1
+	}
+}
+
 // relative is a score as a share of the best known: the smaller in size over the larger.
 // That has no meaning across zero, so there any score but the best counts 0, as a failure does.
 func relative(own, best *model.Outcome) float64 {
@@ -87,7 +99,7 @@ func relative(own, best *model.Outcome) float64 {
 		return 0
 	case own.Score == best.Score:
 		return 1
-	case own.Score*best.Score <= 0:
+	case own.Score == 0 || best.Score == 0 || own.Score < 0 != (best.Score < 0):
 		return 0
 	}
 	a, b := math.Abs(own.Score), math.Abs(best.Score)

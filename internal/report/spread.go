@@ -44,7 +44,7 @@ func CompareWithSpreads(ctx context.Context, archive *store.Store, runs []model.
 }
 
 func (s *Spread) add(d *Difference, scored bool) {
-	if scored || d.Before.HasScore && d.After.HasScore {
+	if d.Compares && (scored || d.Before.HasScore && d.After.HasScore) {
 		s.Scores.add(d.Delta, d.After.CaseNo)
 	}
 	s.Times.add(float64(d.After.Time-d.Before.Time), d.After.CaseNo)

@@ -2,10 +2,12 @@ package runner
 
 import (
 	"context"
+	"encoding/binary"
 	"errors"
 	"io"
 	"os"
 
+	"github.com/cespare/xxhash/v2"
 	"golang.org/x/sync/errgroup"
 
 	"pzl/engine"
@@ -44,10 +46,29 @@ func sizeOfBatches(task model.Task) (batchSize, error) {
 	}
 }
 
-// SharesProcesses reports whether a task gives a program many cases at once, so that a result may depend on its neighbours.
-func SharesProcesses(task model.Task) bool {
+// Batches lists the cases that each process of a run is to get, or nothing if a result does not depend on its neighbours.
+func Batches(ctx context.Context, archive *store.Store, set model.Revision, selection model.Selection, task model.Task) (spans []model.BatchSpan, err error) {
 	size, err := sizeOfBatches(task)
-	return err == nil && size == programBatch
+	if err != nil || size != programBatch {
+		return nil, err
+	}
+	all := func(*model.Case) bool { return true }
+	f := &feeder{store: archive, revision: set, selection: selection, size: size, belongs: all, pending: all}
+	err = f.cut(ctx, func(batch model.Batch) error {
+		cases := batch.Cases
+		spans = append(spans, model.BatchSpan{First: cases[0].No, Last: cases[len(cases)-1].No, Cases: int64(len(cases)), Digest: digestOf(batch)})
+		return nil
+	})
+	return spans, err
+}
+
+// digestOf tells batches apart by their cases, in order. Archives store it, so the recipe never changes.
+func digestOf(batch model.Batch) int64 {
+	ids := make([]byte, 0, 8*len(batch.Cases))
+	for i := range batch.Cases {
+		ids = binary.LittleEndian.AppendUint64(ids, uint64(batch.Cases[i].ID))
+	}
+	return int64(xxhash.Sum64(ids) | 1) // 0 means no batch
 }
 
 // feeder cuts a revision into batches. The cuts depend on the cases alone,
@@ -76,7 +97,7 @@ func (f *feeder) judgeAll(ctx context.Context, executor Executor, consume func(<
 	group, ctx := errgroup.WithContext(ctx)
 	group.Go(func() error {
 		defer close(batches)
-		return f.feed(ctx, batches)
+		return f.cut(ctx, func(batch model.Batch) error { return f.send(ctx, batch, batches) })
 	})
 	group.Go(func() error {
 		defer close(judged)
@@ -84,6 +105,12 @@ func (f *feeder) judgeAll(ctx context.Context, executor Executor, consume func(<
 			for i := range j.Batch.Cases {
 				process.Discard(j.Batch.Cases[i].Input)
 				process.Discard(j.Batch.Cases[i].Answer)
+			}
+			if f.size == programBatch {
+				digest := digestOf(j.Batch)
+				for i := range j.Results {
+					j.Results[i].Batch = digest
+				}
 			}
 			judged <- j
 		})
@@ -100,7 +127,8 @@ func (f *feeder) judgeAll(ctx context.Context, executor Executor, consume func(<
 	return group.Wait()
 }
 
-func (f *feeder) feed(ctx context.Context, batches chan<- model.Batch) error {
+// cut calls take with each batch that has a pending case.
+func (f *feeder) cut(ctx context.Context, take func(model.Batch) error) error {
 	files, err := f.store.Files(ctx, f.revision)
 	if err != nil {
 		return err
@@ -116,7 +144,7 @@ func (f *feeder) feed(ctx context.Context, batches chan<- model.Batch) error {
 		if !due {
 			return nil
 		}
-		return f.send(ctx, full, batches)
+		return take(full)
 	}
 	for _, span := range f.selection.Within(f.revision.Cases) {
 		for c, err := range f.store.Cases(ctx, f.revision, span) {

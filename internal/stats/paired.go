@@ -20,7 +20,8 @@ type Paired struct {
 	Count     int64
 	Differing int64 // pairs that are not ties
 	Mean      float64
-	squares   float64 // of the distances from the mean, by Welford's method
+	squares   float64 // of the distances from the mean, by Welford's method, in units of unit
+	unit      float64 // a power of two near the largest difference, so that squares neither overflow nor vanish
 }
 
 // Add notes one case's difference.
@@ -29,9 +30,17 @@ func (p *Paired) Add(difference float64) {
 	if difference != 0 {
 		p.Differing++
 	}
-	step := difference - p.Mean
-	p.Mean += step / float64(p.Count)
-	p.squares += step * (difference - p.Mean)
+	if size := math.Abs(difference); size/2 >= p.unit && size > 0 {
+		unit := math.Ldexp(1, math.Ilogb(size))
+		p.squares, p.unit = p.squares*(p.unit/unit)*(p.unit/unit), unit
+	}
+	if p.unit == 0 {
+		return
+	}
+	own, mean := difference/p.unit, p.Mean/p.unit
+	step := own - mean
+	mean += step / float64(p.Count)
+	p.Mean, p.squares = mean*p.unit, p.squares+step*(own-mean)
 }
 
 // Test is the outcome of Student's paired t-test, two-sided.
@@ -51,7 +60,7 @@ func (p *Paired) Test() Test {
 		return Test{Mean: p.Mean, TooFew: true}
 	}
 	n := float64(p.Count)
-	standardError := math.Sqrt(p.squares / (n - 1) / n)
+	standardError := math.Sqrt(p.squares/(n-1)/n) * p.unit
 	if standardError == 0 { // every case moved by the same amount
 		return Test{Mean: p.Mean, Low: p.Mean, High: p.Mean}
 	}

@@ -105,3 +105,19 @@ func TestTiming(t *testing.T) {
 		}
 	}
 }
+
+func TestPairedHoldsAtAnyScale(t *testing.T) {
+	test := func(scale float64) Test {
+		var p Paired
+		for _, d := range []float64{0, 1, 3, -2, 8, 5, 4, 100} {
+			p.Add(d * scale)
+		}
+		return p.Test()
+	}
+	plain := test(1)
+	for _, scale := range []float64{1e200, 1e-200, 1e306} {
+		if got := test(scale); math.Abs(got.P-plain.P) > 1e-9 || math.Abs(got.High/scale-plain.High) > 1e-9 {
+			t.Errorf("times %g: %+v, want %+v scaled", scale, got, plain)
+		}
+	}
+}

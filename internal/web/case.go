@@ -54,7 +54,7 @@ func casePage(r *request) (view, error) {
 		return nil, err
 	}
 	v := caseView{Case: c, Neighbours: neighbours(set, c.No, func(no int64) string { return caseURL(set.SetName, no) })}
-	if v.Attempt, err = report.LatestOn(r.ctx, r.archive, set, c.Case); err != nil {
+	if v.Attempt, err = report.LatestOn(r.ctx, r.archive, set, c); err != nil {
 		return nil, err
 	}
 	return v.finish(r, set, link{"Cases", casesURL(set.SetName)})
@@ -128,7 +128,7 @@ func (v caseView) finish(r *request, revision model.Revision, parent link) (view
 	}
 	v.Stepper, v.Stderr = newStepper(r, drawing), stderrOf(result)
 	v.Facts = append(report.CaseFacts(v.Case, v.Attempt), fact("Get the input", r.command(show...)))
-	history, err := report.CaseHistory(r.ctx, r.archive, revision, v.Case.ID)
+	history, err := report.CaseHistory(r.ctx, r.archive, revision, v.Case)
 	if err != nil {
 		return nil, err
 	}

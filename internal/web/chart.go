@@ -79,8 +79,17 @@ func trendCharts(versions []report.Standing, scored bool) (charts []chart, note 
 	if len(versions) < 2 {
 		return nil, ""
 	}
+	// Figures under different terms do not belong on one axis, so only those of the leaderboard's first group are drawn.
+	terms, all := report.Rank(versions)[0].Run.Terms(), len(versions)
+	versions = slices.DeleteFunc(slices.Clone(versions), func(s report.Standing) bool { return s.Run.Terms().Unlike(terms) != 0 })
+	if len(versions) < 2 {
+		return nil, ""
+	}
+	if len(versions) < all {
+		note = "Left out: " + human.Plural(all-len(versions), "version") + " that ran under other terms. "
+	}
 	if len(versions) > maxTrended {
-		note = fmt.Sprintf("The latest %d of %s versions.", maxTrended, human.Count(len(versions)))
+		note += fmt.Sprintf("The latest %d of %s versions.", maxTrended, human.Count(len(versions)))
 		versions = versions[len(versions)-maxTrended:]
 	}
 	var means, shares, times []float64

@@ -56,7 +56,8 @@ type changeRow struct {
 type caseLinker func(runID, no int64) string
 
 var changeNames = map[report.Change]string{
-	report.Regressed: "regressed", report.Fixed: "fixed", report.Changed: "changed", report.AnswerChanged: "answer-changed", report.Unchanged: "unchanged",
+	report.Regressed: "regressed", report.Fixed: "fixed", report.Changed: "changed", report.AnswerChanged: "answer-changed",
+	report.TermsChanged: "terms-changed", report.Unchanged: "unchanged",
 }
 
 func newComparison(c *report.Comparison, spreads []report.Spread, served bool, linkTo caseLinker) comparison {
@@ -97,7 +98,7 @@ func (v comparison) finding(later *report.Figures, spread *report.Spread, linkTo
 	f.Lists = slices.DeleteFunc([]changeList{
 		newChangeList(v.Comparison, later, "Largest losses", versus.Drops, linkTo),
 		newChangeList(v.Comparison, later, "Largest gains", versus.Gains, linkTo),
-		ofChange(report.Fixed), ofChange(report.AnswerChanged), ofChange(report.Changed),
+		ofChange(report.Fixed), ofChange(report.AnswerChanged), ofChange(report.TermsChanged), ofChange(report.Changed),
 	}, func(list changeList) bool { return len(list.Rows) == 0 })
 	// Where the largest changes are listed, the first few by number would add nothing.
 	if last := len(f.Lists) - 1; len(versus.Drops)+len(versus.Gains) > 0 && versus.Changes[report.Changed] > 0 {
@@ -164,10 +165,10 @@ type changesView struct {
 
 // changesPage lists all the cases of one change, a page at a time.
 func changesPage(r *request, runs []model.Run) (view, error) {
-	changes := []report.Change{report.Regressed, report.Fixed, report.Changed, report.AnswerChanged, report.Unchanged}
+	changes := []report.Change{report.Regressed, report.Fixed, report.Changed, report.AnswerChanged, report.TermsChanged, report.Unchanged}
 	at := slices.IndexFunc(changes, func(change report.Change) bool { return strings.EqualFold(changeNames[change], r.query.Get("change")) })
 	if at < 0 || len(runs) != 2 {
-		return nil, fault.Inputf("change goes with two runs, and is one of regressed, fixed, changed, answer-changed and unchanged")
+		return nil, fault.Inputf("change goes with two runs, and is one of regressed, fixed, changed, answer-changed, terms-changed and unchanged")
 	}
 	from, err := r.from()
 	if err != nil {

@@ -99,13 +99,12 @@ func enginePage(r *request) (view, error) {
 	return v, err
 }
 
-// findEngine takes name@version, or a bare name for the version added last.
 func findEngine(all []model.EngineVersion, name string) (model.EngineVersion, error) {
+	if e, ok := model.FindVersion(all, name); ok {
+		return e, nil
+	}
 	var labels []string
 	for _, e := range slices.Backward(all) {
-		if e.Label() == name || e.Name == name {
-			return e, nil
-		}
 		labels = append(labels, e.Label())
 	}
 	return model.EngineVersion{}, fault.Unknown("engine version in the archive", name, labels)

@@ -101,6 +101,7 @@ func (m measure) points(cases []report.Difference) (points []point) {
 			p.symbol = regressedPoint
 		case d.Change == report.Fixed:
 			p.symbol = fixedPoint
+		case !d.Compares:
 		case m.gain != nil && m.gain(after-before) > 0:
 			p.symbol = betterPoint
 		case m.gain != nil && m.gain(after-before) < 0:

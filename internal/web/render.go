@@ -25,8 +25,8 @@ var templates = sync.OnceValue(func() *template.Template {
 		"accepted": report.Accepted, "notAccepted": report.NotAccepted, "objective": report.DescribeObjective,
 		"setURL": setURL, "casesURL": casesURL, "caseURL": caseURL, "runsURL": runsURL, "runURL": runURL,
 		"runCaseURL": runCaseURL, "engineURL": engineURL, "compareURL": compareURL,
-		"link":        func(text, url string) link { return link{text, url} },
-		"verdictTone": verdictTone, "meter": meter, "brief": brief, "n": coordinate,
+		"link":       func(text, url string) link { return link{text, url} },
+		"wholeScore": wholeScore, "verdictTone": verdictTone, "meter": meter, "brief": brief, "n": coordinate,
 	}).ParseFS(files, "templates/*.html"))
 })
 
@@ -86,6 +86,13 @@ func verdictTone(v model.Verdict) string {
 	default:
 		return toneLevel
 	}
+}
+
+func wholeScore(run model.Run) string {
+	if total, ok := report.WholeScore(run); ok {
+		return human.Score(total)
+	}
+	return ""
 }
 
 // segment is a part of a bar that is 100 long.

@@ -124,6 +124,7 @@ func drawCases(ctx context.Context, archive *store.Store, c *report.Comparison) 
 func byImportance(v *report.Versus) [][]report.Difference {
 	return [][]report.Difference{
 		v.Examples[report.Regressed], v.Drops, v.Gains, v.Examples[report.Fixed], v.Examples[report.Changed], v.Examples[report.AnswerChanged],
+		v.Examples[report.TermsChanged],
 	}
 }
 

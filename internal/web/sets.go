@@ -69,6 +69,7 @@ type setView struct {
 	Scored     bool
 	Standings  []report.Standing
 	Relative   bool // the standings have it
+	Warnings   []string
 	Pager      pager
 	Trends     []chart
 	TrendNote  string
@@ -90,14 +91,19 @@ func setPage(r *request) (view, error) {
 		layout: layout{Template: "set", Title: set.SetName, Section: "Sets", Trail: []link{{"Sets", "/"}}},
 		Set:    set, Facts: setFacts(set), Scored: set.Settings.Objective.Scored(), RunCommand: r.command("run", set.SetName),
 	}
-	versions, scale, err := report.Trend(r.ctx, r.archive, set)
+	versions, err := report.Trend(r.ctx, r.archive, set)
 	if err != nil {
 		return nil, err
 	}
-	standings := report.Rank(versions, scale, set)
+	standings := report.Rank(versions)
 	if v.Relative = v.Scored && int64(len(versions))*set.Cases <= maxRelativeResults; v.Relative {
-		if standings, _, err = report.Leaderboard(r.ctx, r.archive, set); err != nil {
+		if standings, err = report.Leaderboard(r.ctx, r.archive, set); err != nil {
 			return nil, err
+		}
+	}
+	for _, s := range standings {
+		if s.OddSigns.Count > 0 {
+			v.Warnings = append(v.Warnings, report.DescribeOddSigns(s.Run, s.OddSigns))
 		}
 	}
 	if v.Standings, v.Pager, err = paginate(r, standings); err != nil {

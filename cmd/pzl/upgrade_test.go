@@ -1,0 +1,58 @@
+//go:build unix
+
+package main
+
+import (
+	"bytes"
+	"os"
+	"os/exec"
+	"testing"
+	"time"
+)
+
+func (f folder) releasedArchive() []byte {
+	f.t.Helper()
+	archive, err := os.ReadFile("testdata/archives/v1.db")
+	if err != nil {
+		f.t.Fatal(err)
+	}
+	f.write("pzl.db", string(archive))
+	return archive
+}
+
+const releasedContents = "SELECT (SELECT count(*) FROM run_results), (SELECT count(*) FROM set_cases), (SELECT group_concat(DISTINCT engine) FROM run_summaries)"
+
+func TestAKilledUpgradeLosesNothing(t *testing.T) {
+	t.Parallel()
+	whole := newFolder(t)
+	whole.releasedArchive()
+	began := time.Now()
+	want := whole.rows(releasedContents)
+	took := time.Since(began)
+	for i := range 12 {
+		f := newFolder(t)
+		f.releasedArchive()
+		upgrading := f.start("sets")
+		time.Sleep(took * time.Duration(i) / 12)
+		_ = upgrading.Process.Kill() // it may have ended
+		_ = upgrading.Wait()
+		f.pzl("verify")
+		f.wantRows(releasedContents, want)
+	}
+}
+
+// A limit on the size of files stands in for a full disk: it leaves room for the log's index, and not for the log.
+func TestAnUpgradeWithNoRoomLeavesTheOldArchive(t *testing.T) {
+	t.Parallel()
+	f := newFolder(t)
+	before := f.releasedArchive()
+	limited := exec.Command("sh", "-c", `ulimit -f 80; trap '' XFSZ; exec "$0" run moves`, binary(t))
+	limited.Dir = f.dir
+	if said, err := limited.CombinedOutput(); exitCode(err) != exitSystem || !bytes.Contains(said, []byte("disk is full")) {
+		t.Errorf("%v: %s", err, said)
+	}
+	if after, _ := os.ReadFile(f.path("pzl.db")); !bytes.Equal(before, after) {
+		t.Error("the archive changed")
+	}
+	f.pzl("verify")
+}
