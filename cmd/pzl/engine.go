@@ -41,9 +41,11 @@ func (a *app) engineAddCommand() *cobra.Command {
 		Long: `Keep a source file (C, C++, Go, Rust, Java, Python, JavaScript), an executable or
 a script, with its local includes and its arguments. For another language, give
 --build and --exec, in which {src} is the file and {out} is what gets built.
+FILE may be git:REV:PATH, which takes the program from that commit.
 With no FILE, the words after -- are a command, which is fingerprinted but not
 kept. Nothing passes through a shell.`,
 		Example: `  pzl engine add sol sol.cpp
+  pzl engine add sol@v1 git:v1.0:sol.cpp
   pzl engine add beam@wide beam.rs -- --width 2000
   pzl engine add pas sol.pas --build 'fpc -O2 -o{out} {src}' --exec '{out}'
   pzl engine add jar -- java -jar build/solver.jar`,

@@ -96,7 +96,7 @@ func Find(ctx context.Context, archive *store.Store, name string) (model.EngineV
 	return model.EngineVersion{}, fault.Unknown("engine", name, labels)
 }
 
-// Resolve reads the value of --engine: a name, name@version, a file, or NAME=FILE.
+// Resolve reads the value of --engine: a name, name@version, a file, git:REV:PATH, or NAME= before either of those two.
 func Resolve(ctx context.Context, archive *store.Store, argument string, warn func(string)) (Entry, error) {
 	if naming.AlwaysPath(argument) {
 		return FromFile(ctx, archive, "", argument, program.Options{})
@@ -117,6 +117,9 @@ func Resolve(ctx context.Context, archive *store.Store, argument string, warn fu
 	if !errors.Is(err, fault.ErrUnknown) {
 		return Entry{}, err
 	}
+	if strings.HasPrefix(argument, commitPrefix) {
+		return FromFile(ctx, archive, "", argument, program.Options{})
+	}
 	if name, file, named := strings.Cut(argument, "="); named && !naming.Exists(argument) {
 		return FromFile(ctx, archive, name, file, program.Options{})
 	}
@@ -133,8 +136,33 @@ func Resolve(ctx context.Context, archive *store.Store, argument string, warn fu
 
 // FromFile reads a program under the label NAME[@VERSION], or under a name taken from its path if the label is empty.
 // With no options, it gets those of the last version that the same engine had from the same file.
+// The file may be git:REV:PATH.
 func FromFile(ctx context.Context, archive *store.Store, label, file string, options program.Options) (Entry, error) {
-	pending := model.NewEngine{Origin: naming.Origin(file)}
+	if strings.HasPrefix(file, commitPrefix) && !naming.Exists(file) {
+		return fromCommit(ctx, archive, label, file, options)
+	}
+	pending, err := newEngine(label, file)
+	if err != nil {
+		return Entry{}, err
+	}
+	if pending, options, err = inherit(ctx, archive, pending, options); err != nil {
+		return Entry{}, err
+	}
+	if pending.Program, err = program.Load(file, options); err != nil {
+		return Entry{}, err
+	}
+	pending.GitCommit = program.GitCommit(file)
+	return Entry{Label: file, Program: pending.Program, GitCommit: pending.GitCommit, pending: pending}, nil
+}
+
+// newEngine names an engine by its label or, if that is empty, after its file.
+func newEngine(label, file string) (pending model.NewEngine, err error) {
+	pending.Origin = naming.Origin(file)
+	if label != "" {
+		pending.Name, pending.Version, err = splitLabel(label)
+		pending.Names = []string{pending.Name}
+		return pending, err
+	}
 	for _, name := range naming.Candidates(file) {
 		if _, err := registry.Find(name); err != nil {
 			pending.Names = append(pending.Names, strings.ReplaceAll(name, "@", "_"))
@@ -143,28 +171,19 @@ func FromFile(ctx context.Context, archive *store.Store, label, file string, opt
 	if len(pending.Names) == 0 {
 		pending.Names = []string{"my/" + filepath.Base(file)}
 	}
-	var err error
-	if label != "" {
-		if pending.Name, pending.Version, err = splitLabel(label); err != nil {
-			return Entry{}, err
-		}
-		pending.Names = []string{pending.Name}
-	}
+	return pending, nil
+}
+
+// inherit gives an engine the name that its file had last time, and that version's options unless there are new ones.
+func inherit(ctx context.Context, archive *store.Store, pending model.NewEngine, options program.Options) (model.NewEngine, program.Options, error) {
 	name, last, err := lastKept(ctx, archive, pending)
-	if err != nil {
-		return Entry{}, err
-	}
 	if last != nil {
 		pending.Names = []string{name}
 		if options.Build == nil && options.Exec == nil && options.Args == nil {
 			options = program.Options{Build: last.Build, Exec: last.Exec, Args: last.Args}
 		}
 	}
-	if pending.Program, err = program.Load(file, options); err != nil {
-		return Entry{}, err
-	}
-	pending.GitCommit = program.GitCommit(file)
-	return Entry{Label: file, Program: pending.Program, GitCommit: pending.GitCommit, pending: pending}, nil
+	return pending, options, err
 }
 
 // FromCommand describes a bare command under the label NAME[@VERSION].

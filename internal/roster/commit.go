@@ -1,0 +1,47 @@
+package roster
+
+import (
+	"context"
+	"strings"
+
+	"pzl/internal/fault"
+	"pzl/internal/model"
+	"pzl/internal/program"
+	"pzl/store"
+)
+
+const commitPrefix = "git:"
+
+// fromCommit is FromFile for git:REV:PATH. Without a label the engine is REV:NAME, which leaves NAME to the working file.
+func fromCommit(ctx context.Context, archive *store.Store, label, argument string, options program.Options) (Entry, error) {
+	revision, file, _ := strings.Cut(strings.TrimPrefix(argument, commitPrefix), ":")
+	if revision == "" || file == "" {
+		return Entry{}, fault.Inputf("%q needs a revision and a path, as in git:origin/main:sol.cpp", argument)
+	}
+	pending, err := newEngine(label, file)
+	if err != nil {
+		return Entry{}, err
+	}
+	if label == "" {
+		// It is built as the working file is, so that the two differ only in their sources.
+		if pending, options, err = inherit(ctx, archive, pending, options); err != nil {
+			return Entry{}, err
+		}
+		pending = namedAfter(revision, pending)
+	}
+	if pending, options, err = inherit(ctx, archive, pending, options); err != nil {
+		return Entry{}, err
+	}
+	if pending.Program, pending.GitCommit, err = program.LoadCommit(ctx, revision, file, options); err != nil {
+		return Entry{}, err
+	}
+	return Entry{Label: argument, Program: pending.Program, GitCommit: pending.GitCommit, pending: pending}, nil
+}
+
+func namedAfter(revision string, working model.NewEngine) model.NewEngine {
+	named := model.NewEngine{Origin: working.Origin}
+	for _, name := range working.Names {
+		named.Names = append(named.Names, strings.ReplaceAll(revision, "@", "_")+":"+name)
+	}
+	return named
+}
