@@ -45,6 +45,9 @@ an answer are left alone. If the engine fails on any case, nothing changes.
 			if forget {
 				return a.forgetBlessings(ctx, set)
 			}
+			if err := a.warnIfStale(ctx, set, args[0], false); err != nil {
+				return err
+			}
 			entry, err := roster.Resolve(ctx, a.archive, argument, a.warn)
 			if err != nil {
 				return err
@@ -78,7 +81,7 @@ an answer are left alone. If the engine fails on any case, nothing changes.
 		},
 	}
 	cmd.Flags().BoolVar(&forget, "forget", false, "drop every blessed answer instead, in a new revision")
-	cmd.Flags().StringVarP(&argument, "engine", "e", "", "the `engine` to trust: NAME, NAME@VERSION, FILE or NAME=FILE")
+	cmd.Flags().StringVarP(&argument, "engine", "e", "", "the `engine` to trust: NAME, NAME@VERSION, [NAME=]FILE or [NAME=]git:REV:PATH")
 	addJobsFlag(cmd, &jobs)
 	addLimitFlags(cmd, &limits)
 	completeFlag(cmd, "engine", a.completeEngines())

@@ -162,6 +162,9 @@ func (j *judgingFlags) choices(objective model.Objective) (model.Choices, error)
 	}
 	chosen, err := checker.Parse(j.checker, objective)
 	choices.Checker = &chosen
+	if err == nil && chosen.Program != nil {
+		choices.CheckerFile, err = checker.File(j.checker)
+	}
 	return choices, err
 }
 

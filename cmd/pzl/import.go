@@ -35,7 +35,7 @@ func (f *importFlags) add(cmd *cobra.Command) {
 	flags.StringVar(&f.Reading.InputGlob, "input-glob", "", "which files are inputs, such as 'in/*.txt'")
 	flags.StringVar(&f.Reading.AnswerGlob, "answer-glob", "", "which files are answers, such as 'out/*.txt'")
 	flags.BoolVar(&f.SkipBad, "skip-bad", false, "import the good cases, and list the bad ones")
-	flags.BoolVar(&f.Solutions, "solutions", false, "keep a package's solutions as engine versions")
+	flags.BoolVar(&f.Solutions, "solutions", false, "keep a package's solutions as engine versions, now and at later imports")
 	flags.BoolVar(&f.dryRun, "dry-run", false, "show the pairing and check the cases, but write nothing")
 	f.judging.add(cmd)
 	completeFlag(cmd, "kind", fixed(kindNames()...))
@@ -145,7 +145,7 @@ func (a *app) importTrees(ctx context.Context, dirs []string, flags *importFlags
 func (a *app) importRequest(flags *importFlags, objective model.Objective) (intake.Request, error) {
 	request := flags.Request
 	choices, err := flags.judging.choices(objective)
-	request.Chosen, request.Stdin, request.Warn = choices.Or(request.Chosen), os.Stdin, a.warn
+	request.Chosen, request.Stdin, request.Warn, request.Tell = choices.Or(request.Chosen), os.Stdin, a.warn, a.tell
 	return request, err
 }
 

@@ -46,11 +46,13 @@ func (a *app) runCommand() *cobra.Command {
 		Long: `Judge engine versions on a set, record every result, and say what changed since
 the last run. A path is imported first. An engine is a built-in such as crush@2,
 a kept version such as sol@3, or a file, which is built and kept as a version.
+git:REV:PATH is the file as that commit has it, with its headers and modules.
 With no --engine, the package's own solutions run, or else the kind's newest.
 
 Programs run with your own rights: this is no sandbox.`,
 		Example: `  pzl run tests/ --engine sol.cpp
   pzl run week3 --engine crush@1 --engine crush@2
+  pzl run week3 --engine main=git:origin/main:sol.cpp --engine pr=sol.cpp
   pzl run week3 --engines submissions/ --time-limit 2
   pzl run week3 --engine sol.cpp --listen :4222
   pzl run --resume 17`,
@@ -73,7 +75,7 @@ Programs run with your own rights: this is no sandbox.`,
 		},
 	}
 	flags := cmd.Flags()
-	flags.StringArrayVarP(&f.engines, "engine", "e", nil, "an `engine`: NAME, NAME@VERSION, FILE or NAME=FILE; may be repeated")
+	flags.StringArrayVarP(&f.engines, "engine", "e", nil, "an `engine`: NAME, NAME@VERSION, [NAME=]FILE or [NAME=]git:REV:PATH; may be repeated")
 	flags.StringVar(&f.folder, "engines", "", "run every solution in this `folder`")
 	flags.StringVar(&f.resume, "resume", "", "finish this interrupted `run`")
 	flags.StringVar(&f.cases, "cases", "", "only these cases, such as 7 or 1-100,250")
@@ -97,7 +99,7 @@ func (a *app) startRuns(cmd *cobra.Command, target string, f *runFlags) error {
 	if err = cmp.Or(err, checkSetName(cmd, "set")); err != nil {
 		return err
 	}
-	set, err := a.setToRun(cmd, target, &f.importing, f.output)
+	set, err := a.setToRun(cmd, target, f)
 	if err != nil || f.importing.dryRun {
 		return err
 	}
@@ -115,8 +117,8 @@ func (a *app) startRuns(cmd *cobra.Command, target string, f *runFlags) error {
 }
 
 // setToRun finds the set that an argument names, or imports the path that it is.
-func (a *app) setToRun(cmd *cobra.Command, target string, flags *importFlags, output table.Options) (model.Revision, error) {
-	ctx := cmd.Context()
+func (a *app) setToRun(cmd *cobra.Command, target string, f *runFlags) (model.Revision, error) {
+	ctx, flags := cmd.Context(), &f.importing
 	reading := slices.IndexFunc(readingFlags, cmd.Flags().Changed)
 	if !naming.AlwaysPath(target) && (reading < 0 || !naming.Exists(target)) {
 		var set model.Revision
@@ -128,7 +130,7 @@ func (a *app) setToRun(cmd *cobra.Command, target string, flags *importFlags, ou
 		case err == nil && reading >= 0:
 			return set, fault.Inputf("--%s is for reading files, and %s is a stored set; give its path instead", readingFlags[reading], target)
 		case err == nil:
-			return a.reviseToRun(ctx, set, target, flags)
+			return a.reviseToRun(ctx, set, target, f)
 		case !errors.Is(err, fault.ErrUnknown) && !errors.Is(err, store.ErrNoArchive):
 			return set, err
 		case !naming.MeantAsPath(target):
@@ -136,10 +138,10 @@ func (a *app) setToRun(cmd *cobra.Command, target string, flags *importFlags, ou
 		}
 	}
 	if flags.dryRun {
-		return model.Revision{}, a.importEach(ctx, []string{target}, flags, output)
+		return model.Revision{}, a.importEach(ctx, []string{target}, flags, f.output)
 	}
 	row, err := a.importPaths(ctx, []string{target}, flags)
-	if err == nil && (row.Changed || len(row.Solutions) > 0) {
+	if err == nil && (row.Changed || flags.Solutions && len(row.Solutions) > 0) {
 		for _, line := range describeImport(row) {
 			a.tell(line)
 		}
@@ -147,20 +149,28 @@ func (a *app) setToRun(cmd *cobra.Command, target string, flags *importFlags, ou
 	return row.Set, err
 }
 
-// reviseToRun gives a stored set the checker or objective named on the command line.
-func (a *app) reviseToRun(ctx context.Context, set model.Revision, target string, flags *importFlags) (model.Revision, error) {
-	if intake.Stale(ctx, set, target) {
-		a.warn(fmt.Sprintf("%s is the stored set; its files have changed since, and ./%[1]s would import them first", target))
-	}
-	choices, err := flags.judging.choices(set.Settings.Objective)
+// reviseToRun gives a stored set the checker or objective named on the command line, and warns if its files have changed.
+func (a *app) reviseToRun(ctx context.Context, set model.Revision, target string, f *runFlags) (model.Revision, error) {
+	choices, err := f.importing.judging.choices(set.Settings.Objective)
 	if err == nil && choices != (model.Choices{}) {
 		var changed bool
 		if set, changed, err = a.archive.Edit(ctx, set, "", choices); changed {
 			a.tell(describeEdit(set))
 		}
 	}
+	if err != nil {
+		return set, err
+	}
 	a.tellNotes(set)
-	return set, err
+	return set, a.warnIfStale(ctx, set, target, len(f.engines) == 0 && f.folder == "")
+}
+
+func (a *app) warnIfStale(ctx context.Context, set model.Revision, name string, withSolutions bool) error {
+	warnings, err := intake.Stale(ctx, a.archive, set, name, withSolutions)
+	for _, warning := range warnings {
+		a.warn(warning)
+	}
+	return err
 }
 
 func (a *app) resumeRun(cmd *cobra.Command, f *runFlags) (err error) {

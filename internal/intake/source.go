@@ -31,6 +31,7 @@ type Request struct {
 	Chosen    model.Choices
 	Stdin     io.Reader
 	Warn      func(message string)
+	Tell      func(message string) // of a checker or solution that has changed since the last import
 }
 
 // Source is the files of one set, opened and paired.

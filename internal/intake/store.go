@@ -22,54 +22,56 @@ type Imported struct {
 	Solutions []model.Solution
 }
 
+// plan is what an import starts from, and what it is to choose.
+type plan struct {
+	known     model.Revision // zero for a new set
+	solutions []model.Solution
+	chosen    model.Choices
+}
+
+func (s *Source) plan(ctx context.Context, archive *store.Store) (p plan, err error) {
+	if p.known, err = findSet(ctx, archive, s.request.Set, s.Origin); err != nil {
+		return p, err
+	}
+	if p.known.ID != 0 {
+		if p.solutions, err = archive.Solutions(ctx, p.known); err != nil {
+			return p, err
+		}
+	}
+	p.chosen, err = s.choose(ctx, archive, p.known)
+	// In an older archive, only the kept solutions show that they were asked for.
+	p.chosen.Solutions = p.chosen.Solutions || s.request.Solutions || len(p.solutions) > 0
+	return p, err
+}
+
 // Store creates or revises the source's set.
 func (s *Source) Store(ctx context.Context, archive *store.Store) (done Imported, err error) {
 	digest, err := s.digest(ctx)
 	if err != nil {
 		return done, err
 	}
+	plan, err := s.plan(ctx, archive)
+	if err != nil {
+		return done, err
+	}
 	done.Set, done.Changed, err = archive.Import(ctx, model.Import{
 		Name: s.request.Set, Names: s.Names, Origin: s.Origin, Reading: s.request.Reading,
-		Kind: s.Kind(), SourceDigest: digest, Declared: s.problems[0].Settings, Chosen: s.request.Chosen,
+		Kind: s.Kind(), SourceDigest: digest, Declared: s.problems[0].Settings, Chosen: plan.chosen,
 		Fill: func(sink model.CaseSink) (err error) {
 			done.Summary, err = s.read(ctx, sink)
 			return err
 		},
 	})
-	if s.quiet = false; err == nil && s.request.Solutions {
-		done.Solutions, err = s.storeSolutions(ctx, archive, done.Set)
+	s.quiet = false
+	if err == nil && plan.chosen.Solutions {
+		done.Solutions, err = s.storeSolutions(ctx, archive, done.Set, plan.solutions)
 	}
 	return done, err
 }
 
-func (s *Source) storeSolutions(ctx context.Context, archive *store.Store, set model.Revision) ([]model.Solution, error) {
-	var kept []model.Solution
-	for _, solution := range s.problems[0].Solutions() {
-		// Every package has an accepted/sol, so these are named after their set.
-		_, name, inFolder := strings.Cut(solution.Name, "/")
-		if !inFolder {
-			name = solution.Name
-		}
-		name = strings.ReplaceAll(path.Join(set.SetName, name), "@", "_")
-		engine, _, err := archive.AddEngine(ctx, model.NewEngine{
-			Names:   []string{naming.Stem(name), name},
-			Origin:  filepath.Join(s.Origin, filepath.FromSlash(solution.Name)),
-			Program: solution.Program,
-		})
-		if err != nil {
-			return nil, err
-		}
-		kept = append(kept, model.Solution{Engine: engine, Promise: solution.Promise})
-	}
-	if len(kept) == 0 {
-		s.request.Warn("--solutions found none in " + set.SetName)
-	}
-	return kept, archive.SetSolutions(ctx, set, kept)
-}
-
 // Check reads every case and says what Store would make of them, storing nothing. The archive may be nil.
 func (s *Source) Check(ctx context.Context, archive *store.Store) (Imported, error) {
-	known, err := findSet(ctx, archive, s.request.Set, s.Origin)
+	plan, err := s.plan(ctx, archive)
 	if err != nil {
 		return Imported{}, err
 	}
@@ -77,10 +79,13 @@ func (s *Source) Check(ctx context.Context, archive *store.Store) (Imported, err
 	if err != nil {
 		return Imported{}, err
 	}
+	if len(plan.solutions) > 0 {
+		s.readSolutions(plan.known.SetName, plan.solutions)
+	}
 	s.quiet = true
 	return Imported{Summary: summary, Set: model.Revision{
-		SetName: cmp.Or(known.SetName, s.request.Set, s.Names[0]), Kind: s.Kind(), Cases: summary.Cases, Answered: summary.Answered,
-		Settings: s.problems[0].Settings.With(s.request.Chosen),
+		SetName: cmp.Or(plan.known.SetName, s.request.Set, s.Names[0]), Kind: s.Kind(), Cases: summary.Cases, Answered: summary.Answered,
+		Settings: s.problems[0].Settings.With(plan.chosen),
 	}}, nil
 }
 
@@ -89,24 +94,6 @@ type discard struct{}
 func (discard) File(model.File) error          { return nil }
 func (discard) Case(*model.Case) error         { return nil }
 func (discard) WholeFile(_, _ io.Reader) error { return nil }
-
-// Stale reports whether importing path again would read other files than the set has from there.
-func Stale(ctx context.Context, set model.Revision, path string) bool {
-	if naming.Origin(path) != set.Origin || !naming.Exists(path) {
-		return false
-	}
-	for _, skipBad := range []bool{false, true} {
-		source, err := Open(ctx, set, []string{path}, Request{Set: set.SetName, SkipBad: skipBad, Warn: func(string) {}})
-		if err != nil {
-			return true
-		}
-		digest, err := source.digest(ctx)
-		if closeErr := source.Close(); err == nil && closeErr == nil && digest == set.SourceDigest {
-			return false
-		}
-	}
-	return true
-}
 
 // Walk calls visit for each problem below dir, with its source or the reason why it could not be opened.
 // Sets are named by their path from dir, under request.Set if that is given.

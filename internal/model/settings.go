@@ -88,16 +88,22 @@ type Choices struct {
 	AllowZero *bool     `json:"allow_zero,omitempty"`
 	Limits    Limits    `json:"limits"`
 	Checker   *Checker  `json:"checker,omitempty"`
+	// CheckerFile is the absolute path of the checker's program, which later imports read again. It is in no digest.
+	CheckerFile string `json:"checker_file,omitempty"`
+	// Solutions says that later imports take the package's solutions too.
+	Solutions bool `json:"solutions,omitempty"`
 }
 
 // Or fills what was not chosen from earlier choices.
 func (c Choices) Or(earlier Choices) Choices {
-	return Choices{
-		Objective: cmp.Or(c.Objective, earlier.Objective),
-		AllowZero: cmp.Or(c.AllowZero, earlier.AllowZero),
-		Limits:    c.Limits.Or(earlier.Limits),
-		Checker:   cmp.Or(c.Checker, earlier.Checker),
+	if c.Checker == nil {
+		c.Checker, c.CheckerFile = earlier.Checker, earlier.CheckerFile
 	}
+	c.Objective = cmp.Or(c.Objective, earlier.Objective)
+	c.AllowZero = cmp.Or(c.AllowZero, earlier.AllowZero)
+	c.Limits = c.Limits.Or(earlier.Limits)
+	c.Solutions = c.Solutions || earlier.Solutions
+	return c
 }
 
 // With returns the settings with a user's choices laid over them.

@@ -1,0 +1,86 @@
+package intake
+
+import (
+	"context"
+	"path"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"pzl/importer"
+	"pzl/internal/model"
+	"pzl/internal/naming"
+	"pzl/store"
+)
+
+// keptAs finds what is kept of the solution at the same place in the package, wherever the package itself then was.
+func keptAs(kept []model.Solution, solution importer.Solution) int {
+	return slices.IndexFunc(kept, func(k model.Solution) bool {
+		return strings.HasSuffix(filepath.ToSlash(k.Engine.Origin), "/"+solution.Name)
+	})
+}
+
+// solutionChanges words how a package's solutions differ from the kept ones.
+func solutionChanges(kept []model.Solution, now []importer.Solution) (changes []string) {
+	present := make([]bool, len(kept))
+	for _, solution := range now {
+		at := keptAs(kept, solution)
+		if at < 0 {
+			changes = append(changes, "the solution "+solution.Name+" is new")
+			continue
+		}
+		present[at] = true
+		was, promise := kept[at].Promise, solution.Promise
+		if kept[at].Engine.Digest != solution.Program.Digest() {
+			changes = append(changes, "the solution "+solution.Name+" has changed")
+		} else if was.Label != promise.Label || !slices.Equal(was.Allowed, promise.Allowed) || !slices.Equal(was.Required, promise.Required) {
+			changes = append(changes, "the promise of "+solution.Name+" has changed")
+		}
+	}
+	for i, solution := range kept {
+		if !present[i] {
+			changes = append(changes, "the solution "+solution.Engine.Name+" is no longer in the package")
+		}
+	}
+	return changes
+}
+
+// readSolutions loads the package's solutions, and says how they differ from the kept ones.
+func (s *Source) readSolutions(setName string, kept []model.Solution) []importer.Solution {
+	now := s.problems[0].Solutions()
+	if len(now) == 0 && s.request.Solutions {
+		s.request.Warn("--solutions found none in " + setName)
+	}
+	if len(kept) > 0 || !s.request.Solutions {
+		for _, change := range solutionChanges(kept, now) {
+			s.request.Tell(setName + ": " + change)
+		}
+	}
+	return now
+}
+
+func (s *Source) storeSolutions(ctx context.Context, archive *store.Store, set model.Revision, earlier []model.Solution) ([]model.Solution, error) {
+	var kept []model.Solution
+	for _, solution := range s.readSolutions(set.SetName, earlier) {
+		// Every package has an accepted/sol, so these are named after their set.
+		_, name, inFolder := strings.Cut(solution.Name, "/")
+		if !inFolder {
+			name = solution.Name
+		}
+		name = strings.ReplaceAll(path.Join(set.SetName, name), "@", "_")
+		next := model.NewEngine{
+			Names:   []string{naming.Stem(name), name},
+			Origin:  filepath.Join(s.Origin, filepath.FromSlash(solution.Name)),
+			Program: solution.Program,
+		}
+		if at := keptAs(earlier, solution); at >= 0 {
+			next.Name = earlier[at].Engine.Name
+		}
+		engine, _, err := archive.AddEngine(ctx, next)
+		if err != nil {
+			return nil, err
+		}
+		kept = append(kept, model.Solution{Engine: engine, Promise: solution.Promise})
+	}
+	return kept, archive.SetSolutions(ctx, set, kept)
+}
