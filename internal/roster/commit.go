@@ -39,6 +39,9 @@ func fromCommit(ctx context.Context, archive *store.Store, label, argument strin
 }
 
 func namedAfter(revision string, working model.NewEngine) model.NewEngine {
+	if revision == "@" || strings.HasPrefix(revision, "@~") || strings.HasPrefix(revision, "@^") {
+		revision = "HEAD" + revision[1:]
+	}
 	named := model.NewEngine{Origin: working.Origin}
 	for _, name := range working.Names {
 		named.Names = append(named.Names, strings.ReplaceAll(revision, "@", "_")+":"+name)
