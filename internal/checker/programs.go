@@ -7,7 +7,6 @@ import (
 	"io"
 	"os"
 	"path/filepath"
-	"regexp"
 	"slices"
 	"strings"
 
@@ -25,43 +24,61 @@ const (
 type reply struct {
 	code    int
 	printed string // stdout and stderr together
+	failure string // why it could not end by itself, if it could not
+	signal  string
 }
 
-// ask runs the checker program on private copies of the case's files.
+// ask has the checker program judge a case.
 func (c *Checker) ask(ctx context.Context, k Case) (Opinion, error) {
 	dir, err := process.TempDir("pzl-check-")
 	if err != nil {
 		return Opinion{}, err
 	}
 	defer process.RemoveAll(dir) //nolint:errcheck // at worst a temporary folder stays
+	r, err := c.run(ctx, dir, k)
+	if err != nil {
+		return Opinion{}, err
+	}
+	method := c.settings.Checker.Method
+	switch {
+	case method == model.CheckScorer && r.abortedOnPurpose():
+		return wrong("%s", r.explain("the scorer aborted")), nil
+	case r.failure != "":
+		return broken("%s", r.explain("the checker failed: "+r.failure)), nil
+	case method == model.CheckTestlib:
+		return c.testlib(ctx, dir, k, r)
+	case method == model.CheckKattis:
+		return r.kattis(dir), nil
+	case method == model.CheckBOCA:
+		return r.boca(), nil
+	default:
+		return c.scorer(ctx, dir, k, r)
+	}
+}
+
+// run starts the checker program on private copies of the case's files, which it puts in dir.
+func (c *Checker) run(ctx context.Context, dir string, k Case) (reply, error) {
 	spec, err := c.prepare(ctx, dir, k)
 	if err != nil {
-		return Opinion{}, fmt.Errorf("preparing the checker's files: %w", err)
+		return reply{}, fmt.Errorf("preparing the checker's files: %w", err)
 	}
+	spec.RetryStarved = true
 	o, err := c.runner.Run(ctx, spec)
 	if _, refused := errors.AsType[*process.StartError](err); refused {
-		return broken("the checker failed: %v", err), nil
+		return reply{failure: err.Error()}, nil
 	} else if err != nil {
-		return Opinion{}, err
+		return reply{}, err
 	}
 	defer process.Discard(o.Output)
 	r := reply{code: o.Process.ExitCode}
-	if r.printed, err = endOf(o.Output); err != nil {
-		return Opinion{}, err
+	if o.Verdict == model.RE {
+		r.signal = o.Process.Signal
 	}
-	if o.Process.Signal != "" || o.Verdict != 0 && o.Verdict != model.RE {
-		return Opinion{Verdict: model.JE, Message: r.explain("the checker failed: " + o.Message)}, nil
+	if r.signal != "" || o.Verdict != 0 && o.Verdict != model.RE {
+		r.failure = o.Message
 	}
-	switch c.settings.Checker.Method {
-	case model.CheckTestlib:
-		return r.testlib(c.settings), nil
-	case model.CheckKattis:
-		return r.kattis(dir), nil
-	case model.CheckBOCA:
-		return r.boca(), nil
-	default:
-		return r.scorer(c.settings.AllowZero), nil
-	}
+	r.printed, err = endOf(o.Output)
+	return r, err
 }
 
 func (c *Checker) prepare(ctx context.Context, dir string, k Case) (spec process.Spec, err error) {
@@ -101,6 +118,9 @@ func endOf(content model.Content) (string, error) {
 	}
 	defer f.Close()
 	end, err := io.ReadAll(io.NewSectionReader(f, max(0, content.Size()-printedKept), printedKept))
+	if content.Size() > printedKept {
+		return "…" + string(end), err // or the cut could pass for the start of a message
+	}
 	return string(end), err
 }
 
@@ -143,39 +163,6 @@ func (o Opinion) scored(number string) Opinion {
 	return o
 }
 
-var (
-	testlibPoints  = regexp.MustCompile(`(?m)^points[ \t]+(\S+)`)
-	testlibPartial = regexp.MustCompile(`(?m)^partially correct \((\d+)\)`)
-	// Python, Java, Go and Node report a crash with exit codes that mean a wrong answer to testlib.
-	runtimeCrash = regexp.MustCompile(`(?m)^(Traceback \(most recent call last\)|Exception in thread "|goroutine \d+ .*\[running|Node\.js v\d)`)
-	scoreLine    = regexp.MustCompile(`(?m)^[ \t]*Score[ \t]*=[ \t]*([-+.\d]\S*)[ \t\r]*$`)
-)
-
-func (r reply) testlib(settings model.Settings) Opinion {
-	// A partial verdict's exit code can be any of the others, so its text comes first.
-	if partial := testlibPartial.FindStringSubmatch(r.printed); partial != nil {
-		if !settings.Objective.Scored() {
-			return decided(model.WA, r.printed, "")
-		}
-		return decided(model.AC, r.printed, "").scored(partial[1])
-	}
-	switch points := testlibPoints.FindStringSubmatch(r.printed); {
-	case r.code == 0:
-		return decided(model.AC, r.printed, "")
-	case runtimeCrash.MatchString(r.printed):
-		return Opinion{Verdict: model.JE, Message: r.explain("the checker crashed")}
-	case r.code == 1 || r.code == 2 || r.code == 4 || r.code == 8:
-		return decided(model.WA, r.printed, rejected)
-	case r.code == 7 && points != nil:
-		o := decided(model.AC, r.printed, "").scored(points[1])
-		if o.HasScore && o.Score <= 0 && !settings.Objective.Scored() && !settings.AllowZero {
-			o.Verdict = model.WA
-		}
-		return o
-	}
-	return r.unexpected("a testlib checker accepts with 0, rejects with 1 or 2, and gives points with 7")
-}
-
 func (r reply) kattis(dir string) Opinion {
 	feedback := func(name string) string {
 		path := filepath.Join(dir, "feedback", name)
@@ -193,7 +180,7 @@ func (r reply) kattis(dir string) Opinion {
 	case r.code == 43:
 		return decided(model.WA, said, rejected)
 	case r.code != 42:
-		return reply{r.code, said}.unexpected("a Kattis validator accepts with 42 and rejects with 43")
+		return reply{code: r.code, printed: said}.unexpected("a Kattis validator accepts with 42 and rejects with 43")
 	}
 	if _, err := os.Stat(filepath.Join(dir, "feedback", "nextpass.in")); err == nil {
 		return broken("the validator asks for another pass, and multi-pass problems are not supported")
@@ -218,20 +205,4 @@ func (r reply) boca() Opinion {
 		return decided(model.WA, lastLine, rejected)
 	}
 	return r.unexpected("a BOCA script accepts with 4 and rejects with 5 or 6")
-}
-
-func (r reply) scorer(allowZero bool) Opinion {
-	lines := scoreLine.FindAllStringSubmatch(r.printed, -1)
-	switch {
-	case r.code != 0:
-		return wrong("%s", r.explain(fmt.Sprintf("the scorer ended with exit code %d", r.code)))
-	case lines == nil:
-		return wrong("%s", r.explain(`the scorer printed no "Score = N" line`))
-	}
-	o := accepted.scored(lines[len(lines)-1][1])
-	if o.HasScore && o.Score == 0 && !allowZero {
-		r.printed = scoreLine.ReplaceAllString(r.printed, "")
-		return wrong("%s", r.explain("Score = 0 marks an invalid output"))
-	}
-	return o
 }

@@ -1,0 +1,45 @@
+package checker
+
+import (
+	"context"
+	"fmt"
+	"regexp"
+)
+
+// A shell's exit codes for a command that it cannot run, and for one that is not there. The dynamic loader uses the second.
+const notRunnable, notFound = 126, 127
+
+var (
+	scoreLine = regexp.MustCompile(`(?m)^[ \t]*Score[ \t]*=[ \t]*([-+.\d∞]\S*|(?i:nan(?:\(\w*\))?|inf|infinity))[ \t\r]*$`)
+	// C, C++ and Rust end with SIGABRT where other languages have an exit code.
+	abortNotice = regexp.MustCompile(`Assertion .*failed|terminate called after throwing|terminating .*uncaught exception|panicked at`)
+)
+
+func (r reply) abortedOnPurpose() bool {
+	return r.signal == "SIGABRT" && abortNotice.MatchString(r.printed)
+}
+
+func (c *Checker) scorer(ctx context.Context, dir string, k Case, r reply) (Opinion, error) {
+	lines := scoreLine.FindAllStringSubmatch(r.printed, -1)
+	if r.code == 0 && lines != nil {
+		o := accepted.scored(lines[len(lines)-1][1])
+		if o.HasScore && o.Score == 0 && !c.settings.AllowZero {
+			r.printed = scoreLine.ReplaceAllString(r.printed, "")
+			return wrong("%s", r.explain("Score = 0 marks an invalid output")), nil
+		}
+		return o, nil
+	}
+	if r.code == notRunnable || r.code == notFound {
+		return broken("%s", r.explain(fmt.Sprintf("the scorer failed to start (exit code %d)", r.code))), nil
+	}
+	failed, err := c.failedByItself(ctx, dir, k, r, startFailures)
+	switch {
+	case err != nil:
+		return Opinion{}, err
+	case failed:
+		return broken("%s", r.explain("the scorer failed to start")), nil
+	case r.code != 0:
+		return wrong("%s", r.explain(fmt.Sprintf("the scorer ended with exit code %d", r.code))), nil
+	}
+	return wrong("%s", r.explain(`the scorer printed no "Score = N" line`)), nil
+}
