@@ -21,6 +21,7 @@ const maxPuzzleOutput = 64 << 20
 func (j *Judge) execute(ctx context.Context, file model.File, cases []model.Case, limits model.Limits) (process.Outcome, error) {
 	spec := j.program.Spec
 	spec.Stdin, spec.Limits = cases[0].Input, limits
+	spec.RetryStarved = limits == j.task.Settings.Limits // shorter ones convict nobody
 	if j.puzzle != nil {
 		var text []byte
 		for i := range cases {
@@ -39,26 +40,7 @@ func (j *Judge) execute(ctx context.Context, file model.File, cases []model.Case
 	if j.puzzle != nil && o.Verdict == 0 && o.Output.Size() > maxPuzzleOutput {
 		o.Verdict, o.Message = model.WA, fmt.Sprintf("printed %d MB, far more than any answer", o.Output.Size()>>20)
 	}
-	if o.Verdict == model.TLE && j.isRunaway(o.Printed, cases) {
-		o.Verdict, o.Message = model.OLE, fmt.Sprintf("had printed %d MB, far more than the answer, when its time ran out", o.Printed>>20)
-	}
 	return o, err
-}
-
-// isRunaway tells a program that prints for ever, too slowly to reach the output limit, from one that is merely slow.
-// An answer bounds the right output only where the two are compared.
-func (j *Judge) isRunaway(printed int64, cases []model.Case) bool {
-	if j.task.Settings.Checker.Program != nil || j.puzzle != nil && !j.traits.ManyPerProcess {
-		return false
-	}
-	plausible := int64(1 << 20)
-	for i := range cases {
-		if j.puzzle == nil && !cases[i].HasAnswer {
-			return false
-		}
-		plausible += 2 * cases[i].Answer.Size()
-	}
-	return printed > plausible
 }
 
 // takeOutput moves an outcome's output into memory.

@@ -37,7 +37,7 @@ func TestVerdicts(t *testing.T) {
 	}{
 		{"loops", []string{"loop"}, brief, "3\n", model.TLE, "CPU time limit of 150ms"},
 		{"children loop", []string{"twice", "loop"}, brief, "3\n", model.TLE, "CPU time"},
-		{"prints slowly for ever", []string{"flood-and-loop"}, brief, "3\n", model.OLE, "2 MB, far more than the answer"},
+		{"times out while printing", []string{"flood-and-loop"}, brief, "3\n", model.TLE, "CPU time"},
 		{"loops within a long answer", []string{"flood-and-loop"}, brief, strings.Repeat("3\n", 1<<20), model.TLE, "CPU time"},
 		{"sleeps", []string{"sleep"}, impatient, "3\n", model.TLE, "wall time"},
 		{"fills 800 MB", []string{"fill", "800"}, small, "3\n", model.MLE, "256 MB"},

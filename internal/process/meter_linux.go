@@ -4,6 +4,7 @@ import (
 	"os"
 	"strconv"
 	"strings"
+	"syscall"
 	"time"
 
 	"pzl/internal/process/launcher"
@@ -11,6 +12,8 @@ import (
 
 // The fields of /proc/PID/stat that are read, and the unit of its times.
 const (
+	statParent, statChildrenFaults       = 4, 11
+	statIgnoredSignals                   = 33
 	statUserTime, statChildrenSystemTime = 14, 17
 	statResidentPages                    = 24
 	clockTick                            = 10 * time.Millisecond
@@ -25,17 +28,33 @@ type meter struct {
 	root         int
 	lastCPU      time.Duration
 	lastMemoryKB int64
+	threads      threadLedger
+	unwaited     unwaitedMeter
 }
 
-func (m *meter) read(e *execution) {
+// interval is how long to leave between two readings.
+func (m *meter) interval() time.Duration {
+	if m.unwaited.needed && len(m.unwaited.counters) == 0 {
+		return time.Millisecond // children count only as far as they are seen
+	}
+	return tick
+}
+
+func (m *meter) read(e *execution, sinceLast time.Duration) {
 	var (
 		cpu       time.Duration
 		largest   int
 		largestKB int64
 	)
 	pids := launcher.Descendants(m.root)
+	family := make(map[int]member, len(pids))
 	for _, pid := range pids {
 		stat := launcher.Stat(pid)
+		family[pid] = member{
+			parent:          int(stat(statParent)),
+			hasReaped:       stat(statChildrenFaults) > 0,
+			ignoresChildren: stat(statIgnoredSignals)&(1<<(syscall.SIGCHLD-1)) != 0,
+		}
 		for field := statUserTime; field <= statChildrenSystemTime; field++ {
 			cpu += time.Duration(stat(field)) * clockTick
 		}
@@ -49,7 +68,12 @@ func (m *meter) read(e *execution) {
 			memoryKB += privateKB(pid)
 		}
 	}
+	threads := m.threads.read(pids, sinceLast)
 	e.cpu = max(e.cpu, min(cpu, m.lastCPU))
+	m.unwaited.notice(family, threads, max(e.cpu, m.threads.ran))
+	if m.unwaited.needed {
+		e.cpu = max(e.cpu, m.threads.ran, m.unwaited.total())
+	}
 	e.process.MemoryKB = max(e.process.MemoryKB, largestKB, min(memoryKB, m.lastMemoryKB))
 	m.lastCPU, m.lastMemoryKB = cpu, memoryKB
 }

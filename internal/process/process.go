@@ -10,6 +10,7 @@ import (
 	"os"
 	"path/filepath"
 	"strings"
+	"sync"
 	"time"
 
 	"pzl/internal/model"
@@ -25,6 +26,8 @@ type Spec struct {
 	MergeStderr bool
 	// OutOfMemory, in the stderr of a program that failed, means that its runtime hit the memory limit.
 	OutOfMemory string
+	// RetryStarved runs it again, with nothing else of its Runner's running, if its wall time ran out for want of a core.
+	RetryStarved bool
 }
 
 // Outcome is how a process ended.
@@ -35,7 +38,7 @@ type Outcome struct {
 	Process model.Process
 	// Output is what it printed. The file of a large one is the caller's to remove.
 	Output  model.Content
-	Printed int64 // bytes, of which Output may hold only the first
+	starved bool // the verdict is a wall time-out that waiting for a core can explain
 }
 
 // StartError is a program that the system refused to start.
@@ -54,11 +57,20 @@ func (e *StartError) Error() string {
 // Runner runs processes. The zero value is ready, and is safe for concurrent use.
 type Runner struct {
 	launchers launcherPool
+	cores     sync.RWMutex // shared by the running processes, except for one that has to be alone
 }
 
 // Run returns once the program and all that it started have ended. What the
 // program does is never an error: that is a *StartError, ctx's, or pzl's own.
 func (r *Runner) Run(ctx context.Context, spec Spec) (Outcome, error) {
+	r.cores.RLock()
+	o, err := runWith(ctx, r.launchers.execute, spec)
+	r.cores.RUnlock()
+	if err != nil || !o.starved || !spec.RetryStarved {
+		return o, err
+	}
+	r.cores.Lock()
+	defer r.cores.Unlock()
 	return runWith(ctx, r.launchers.execute, spec)
 }
 
@@ -73,6 +85,8 @@ type execution struct {
 	cpu      time.Duration
 	process  model.Process
 	overWall bool
+	// starvedFor is how long it waited for a core, if that can explain overWall.
+	starvedFor time.Duration
 }
 
 func runWith(ctx context.Context, execute func(context.Context, *execution) error, spec Spec) (Outcome, error) {
@@ -93,8 +107,12 @@ func runWith(ctx context.Context, execute func(context.Context, *execution) erro
 		return Outcome{}, err
 	}
 	e.process.Stderr = e.stderr.bytes()
-	o := Outcome{CPU: e.cpu, Process: e.process, Printed: e.stdout.size}
+	o := Outcome{CPU: e.cpu, Process: e.process}
 	o.Verdict, o.Message = e.verdict()
+	o.starved = e.starvedFor > 0 && !e.overOwnLimit()
+	if o.starved {
+		o.Message += fmt.Sprintf("; the machine was busy, and it waited %v for a core", e.starvedFor.Round(time.Millisecond))
+	}
 	o.Output, err = e.stdout.finish(o.Verdict == model.OLE || o.Verdict == model.TLE)
 	return o, err
 }
@@ -104,8 +122,9 @@ func mebibytes(n int64) int64 { return min(n, 1<<30) << 20 }
 
 func (e *execution) overMemory() bool { return e.process.MemoryKB<<10 > mebibytes(e.Limits.MemoryMB) }
 
-func (e *execution) overAnyLimit() bool {
-	return e.stdout.over() || e.overMemory() || e.cpu > e.Limits.Time || e.overWall
+// overOwnLimit leaves out wall time, which others can use up.
+func (e *execution) overOwnLimit() bool {
+	return e.stdout.over() || e.overMemory() || e.cpu > e.Limits.Time
 }
 
 var signalMeanings = map[string]string{

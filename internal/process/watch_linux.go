@@ -52,7 +52,9 @@ func (s *slot) execute(ctx context.Context, e *execution, dir string) (reusable 
 	if err := launcher.Start(s.socket, dir, e.Argv, uint64(mebibytes(e.Limits.MemoryMB)), files, eager); err != nil {
 		return false, fmt.Errorf("pzl's launcher has gone: %w", err)
 	}
-	stopped, err := s.watch(ctx, e, stdout, stderr, eager)
+	usage := meter{root: s.launcher.Pid}
+	defer usage.unwaited.close()
+	stopped, err := s.watch(ctx, e, &usage, stdout, stderr, eager)
 	if err != nil {
 		return false, err
 	}
@@ -65,7 +67,7 @@ func (s *slot) execute(ctx context.Context, e *execution, dir string) (reusable 
 	}
 	stdout.drain(s.buffer[:])
 	stderr.drain(s.buffer[:])
-	e.cpu = max(e.cpu, reply.CPU)
+	e.cpu = max(e.cpu, reply.CPU, usage.unwaited.total())
 	e.process.Wall = reply.Wall
 	e.process.MemoryKB = max(e.process.MemoryKB, reply.MemoryKB)
 	e.process.ExitCode, e.process.Signal = decode(reply.Status)
@@ -73,21 +75,20 @@ func (s *slot) execute(ctx context.Context, e *execution, dir string) (reusable 
 }
 
 // watch takes the program's output and reads its use until it ends or has to be stopped.
-func (s *slot) watch(ctx context.Context, e *execution, stdout, stderr stream, eager bool) (stopped bool, err error) {
+func (s *slot) watch(ctx context.Context, e *execution, usage *meter, stdout, stderr stream, eager bool) (stopped bool, err error) {
 	files := []unix.PollFd{
 		{Fd: int32(s.socket), Events: unix.POLLIN},
 		{Fd: int32(stdout.readEnd), Events: unix.POLLIN},
 		{Fd: int32(stderr.readEnd), Events: unix.POLLIN},
 	}
-	usage := meter{root: s.launcher.Pid}
 	now := time.Now()
-	deadline, nextReading := now.Add(e.Limits.Wall), now.Add(tick)
+	deadline, lastReading, nextReading := now.Add(e.Limits.Wall), now, now.Add(min(tick, e.Limits.Wall))
 	// A quick program's output fits in the pipes, so at first only its end is worth waking for.
 	if launcher.Replied(s.socket, eager) {
 		return false, nil
 	}
 	for {
-		wait := min(nextReading.Sub(now), deadline.Sub(now))
+		wait := nextReading.Sub(now)
 		if _, err := unix.Ppoll(files, new(unix.NsecToTimespec(int64(wait))), nil); err != nil && !errors.Is(err, unix.EINTR) {
 			return false, fmt.Errorf("waiting for a program: %w", err)
 		}
@@ -102,14 +103,21 @@ func (s *slot) watch(ctx context.Context, e *execution, stdout, stderr stream, e
 		}
 		before := now
 		if now = time.Now(); now.Sub(before) > suspension {
-			deadline = deadline.Add(now.Sub(before))
+			deadline, lastReading = deadline.Add(now.Sub(before)), lastReading.Add(now.Sub(before))
 		}
+		timeIsUp := false
 		if !now.Before(nextReading) {
-			usage.read(e)
-			nextReading = now.Add(tick)
+			usage.read(e, now.Sub(lastReading))
+			lastReading, nextReading = now, now.Add(usage.interval())
+			if !now.Before(deadline) {
+				e.overWall, e.starvedFor = true, usage.threads.starvedFor(e, now.Sub(deadline))
+				// One that is asleep gets back what it waited. If that is not enough, load was not the cause.
+				timeIsUp = e.starvedFor == 0 || usage.threads.runnable
+			} else if deadline.Before(nextReading) {
+				nextReading = deadline
+			}
 		}
-		e.overWall = !now.Before(deadline)
-		if e.overAnyLimit() || ctx.Err() != nil {
+		if timeIsUp || e.overOwnLimit() || ctx.Err() != nil {
 			return true, unix.Shutdown(s.socket, unix.SHUT_WR)
 		}
 	}

@@ -24,9 +24,12 @@ func Descendants(root int) []int {
 	return found
 }
 
+// Threads lists a process's threads.
+func Threads(pid int) []int { return numberedEntries("/proc/" + strconv.Itoa(pid) + "/task") }
+
 func listedChildren(pid int) (children []int) {
 	tasks := "/proc/" + strconv.Itoa(pid) + "/task/"
-	for _, thread := range numberedEntries(tasks) {
+	for _, thread := range Threads(pid) {
 		list, _ := os.ReadFile(tasks + strconv.Itoa(thread) + "/children") // a thread that has ended has none
 		children = append(children, numbers(fields(list, ' '))...)
 	}
