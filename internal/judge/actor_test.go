@@ -132,12 +132,14 @@ func actQueen(log, flaw string, when []string) {
 		switch {
 		case flaw == "overflow" && read > 10:
 			syscall.Exit(7)
+		case flaw == "decay" && read > 10:
+			answer = "9\n"
 		case flaw == "once" && read > 1:
 			return
 		case flaw == "slow":
 			time.Sleep(100 * time.Millisecond)
 		case !struck:
-		case flaw == "crash":
+		case flaw == "crash", flaw == "overflow", flaw == "decay":
 			syscall.Exit(10)
 		case flaw == "loop":
 			spin()

@@ -78,9 +78,10 @@ type inquiry struct {
 	batch    model.Batch
 	results  []model.Result
 	standing []standing
+	cleared  []bool // it was in a process that ended well, and in no group that was condemned
 	budget   *spending
 	gaveUp   string        // why the narrowing has stopped, once it has
-	anySound bool          // some process has ended well
+	sound    int           // processes that have ended well
 	slowest  time.Duration // wall time of those that did
 	examined int           // cases that have a result
 	guilty   int
@@ -90,12 +91,15 @@ type inquiry struct {
 
 // runTogether gives the whole batch to one process, as a judge does, and then apportions any blame.
 func (j *Judge) runTogether(ctx context.Context, batch model.Batch, results []model.Result) error {
-	q := &inquiry{Judge: j, batch: batch, results: results, standing: make([]standing, len(results))}
+	q := &inquiry{Judge: j, batch: batch, results: results, standing: make([]standing, len(results)), cleared: make([]bool, len(results))}
 	whole := span{0, len(results)}
 	o, err := q.runSpan(ctx, whole, j.task.Settings.Limits)
 	if err == nil && o.Verdict != 0 {
 		q.budget = j.effort.narrowing.start()
 		_, err = q.explain(ctx, failure{o, whole})
+	}
+	if err == nil && q.sound > 1 {
+		err = q.reunite(ctx)
 	}
 	if err != nil {
 		return err
@@ -108,14 +112,14 @@ func (q *inquiry) runSpan(ctx context.Context, s span, limits model.Limits) (pro
 	if err == nil && o.Verdict == 0 {
 		q.noteSound(o.Process.Wall, s.size())
 		for i := s.first; i < s.end; i++ {
-			q.standing[i] = inGroup
+			q.standing[i], q.cleared[i] = inGroup, true
 		}
 	}
 	return o, err
 }
 
 func (q *inquiry) noteSound(wall time.Duration, cases int) {
-	q.anySound, q.slowest, q.examined = true, max(q.slowest, wall), q.examined+cases
+	q.sound, q.slowest, q.examined = q.sound+1, max(q.slowest, wall), q.examined+cases
 }
 
 // explain narrows a failure down. If no part of it fails, the group as a whole
@@ -162,7 +166,7 @@ func (q *inquiry) examine(ctx context.Context, s span, within failure) (blamed b
 		return true, nil
 	}
 	if s.size() == 1 {
-		if err = q.tryAlone(ctx, s.first); err == nil && !q.anySound {
+		if err = q.tryAlone(ctx, s.first); err == nil && q.sound == 0 {
 			err = q.sample(ctx)
 		}
 		return q.standing[s.first] == guilty, err
@@ -200,7 +204,7 @@ func (q *inquiry) tryAlone(ctx context.Context, i int) error {
 		return err
 	}
 	if sound {
-		q.standing[i] = alone
+		q.standing[i], q.cleared[i] = alone, true
 		q.noteSound(r.Process.Wall, 1)
 	} else {
 		q.standing[i] = guilty
@@ -219,7 +223,7 @@ func (q *inquiry) sample(ctx context.Context) error {
 		if !budget.take() {
 			break
 		}
-		if err := q.tryAlone(ctx, i); err != nil || q.anySound {
+		if err := q.tryAlone(ctx, i); err != nil || q.sound > 0 {
 			return err
 		}
 	}
@@ -246,11 +250,47 @@ func (q *inquiry) condemn(s span, f failure, reason string) {
 	share.Message = fmt.Sprintf("%s, in a batch of %d (cases %d-%d); %s",
 		f.Message, f.size(), q.batch.Cases[f.first].No, q.batch.Cases[f.end-1].No, reason)
 	for i := s.first; i < s.end; i++ {
-		if r := &q.results[i]; !r.Verdict.Failed() {
-			share.Output = r.Output
-			*r, q.standing[i] = share, condemned
+		q.convict(i, share)
+	}
+}
+
+func (q *inquiry) convict(i int, share model.Result) {
+	q.cleared[i] = false
+	if r := &q.results[i]; !r.Verdict.Failed() {
+		share.Output = r.Output
+		*r, q.standing[i] = share, condemned
+	}
+}
+
+// reunite gives all the cleared cases to one process. They were cleared in small
+// groups, and a guilty case may have hidden a fault that only a large one shows.
+func (q *inquiry) reunite(ctx context.Context) error {
+	var places []int
+	rest := model.Batch{File: q.batch.File}
+	for i, cleared := range q.cleared {
+		if cleared {
+			places, rest.Cases = append(places, i), append(rest.Cases, q.batch.Cases[i])
 		}
 	}
+	if len(places) < 2 {
+		return nil
+	}
+	again := make([]model.Result, len(places))
+	o, err := q.runGroup(ctx, rest, q.task.Settings.Limits, again)
+	share := shareOf(o, len(places))
+	share.Message = fmt.Sprintf("%s, when the %d cases that had run well in smaller groups ran together", o.Message, len(places))
+	for n, i := range places {
+		switch r := &q.results[i]; {
+		case err != nil || r.Verdict.Failed():
+			process.Discard(again[n].Output)
+		case o.Verdict != 0:
+			q.convict(i, share)
+		default:
+			process.Discard(r.Output)
+			*r, q.standing[i] = again[n], inGroup
+		}
+	}
+	return err
 }
 
 // retryWrong runs alone the cases that were wrong among others, to tell a wrong

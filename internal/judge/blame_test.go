@@ -43,12 +43,12 @@ func TestOnlyGuiltyCasesAreBlamed(t *testing.T) {
 	}{
 		{"none", model.Task{}, 4096, "crash", nil, 0, "", 1},
 		{"none, isolated", model.Task{Isolate: true}, 5, "overflow", nil, 0, "", 5},
-		{"one crash", model.Task{}, 4096, "crash 1234", []int64{1234}, model.RE, "exit code 10", 25},
+		{"one crash", model.Task{}, 4096, "crash 1234", []int64{1234}, model.RE, "exit code 10", 26},
 		{"the first crashes", model.Task{}, 64, "crash 1", []int64{1}, model.RE, "exit code 10", 20},
 		{"a third crash", model.Task{}, 20, "crash %3", []int64{1, 4, 7, 10, 13, 16, 19}, model.RE, "exit code 10", 39},
 		{"one loops", brief, 16, "loop 11", []int64{11}, model.TLE, "limit of 500ms", 31},
-		{"no answer", model.Task{}, 16, "silent 5", []int64{5}, model.WA, "printed 0 answers for 1 case", 9},
-		{"two answers", model.Task{}, 16, "chatty 5", []int64{5}, model.WA, "printed 2 answers for 1 case", 9},
+		{"no answer", model.Task{}, 16, "silent 5", []int64{5}, model.WA, "printed 0 answers for 1 case", 10},
+		{"two answers", model.Task{}, 16, "chatty 5", []int64{5}, model.WA, "printed 2 answers for 1 case", 10},
 		{"wrong", model.Task{}, 16, "wrong 5 6", []int64{5, 6}, model.WA, "", 3},
 		{"state left over", model.Task{}, 16, "stale 5", []int64{5}, model.WA, "right alone", 2},
 		{"spacing", model.Task{}, 16, "joined 5", nil, 0, "", 1},
@@ -86,6 +86,28 @@ func TestBatchWithNoGuiltyCaseStaysFailed(t *testing.T) {
 		j, _ := flawed(t, model.Task{Settings: model.Settings{Limits: model.Limits{Wall: 750 * time.Millisecond}}}, "slow")
 		if results := run(t, j, queens(8)); !slices.ContainsFunc(results, func(r model.Result) bool { return r.Verdict == model.TLE }) {
 			t.Errorf("no case is TLE: %+v", results)
+		}
+	})
+}
+
+func TestGuiltyCaseHidesNoOtherFault(t *testing.T) {
+	t.Run("crashes after ten cases", func(t *testing.T) {
+		j, _ := flawed(t, model.Task{}, "overflow", "15")
+		for _, r := range run(t, j, queens(16)) {
+			if r.CaseNo == 15 {
+				expect(t, r, model.RE, "exit code 10")
+			} else {
+				expect(t, r, model.RE, "exit code 7, when the 15 cases")
+			}
+		}
+	})
+	t.Run("wrong after ten cases", func(t *testing.T) {
+		j, _ := flawed(t, model.Task{}, "decay", "3")
+		results := run(t, j, queens(16))
+		expect(t, results[2], model.RE, "exit code 10")
+		expect(t, results[10], model.AC, "")
+		for _, r := range results[11:] {
+			expect(t, r, model.WA, "right alone")
 		}
 	})
 }
