@@ -24,12 +24,18 @@ func onOneCore(t *testing.T, script string) Spec {
 	if err != nil || unix.SchedGetaffinity(0, &allowed) != nil || runtime.NumCPU() < 2 {
 		t.Skip("this needs taskset and two cores")
 	}
+	if _, err := os.Stat("/proc/self/schedstat"); err != nil {
+		t.Skip(err)
+	}
 	core := 0
 	for !allowed.IsSet(core) {
 		core++
 	}
 	return Spec{Argv: []string{taskset, "-c", strconv.Itoa(core), "/bin/sh", "-c", script}, RetryStarved: true}
 }
+
+// work is a script that uses 300 ms of CPU time.
+const work = `while read ran _ < /proc/$$/schedstat && [ $ran -lt 300000000 ]; do :; done`
 
 func runMany(t *testing.T, n int, spec Spec) []Outcome {
 	r, outcomes := newRunner(t), make([]Outcome, n)
@@ -47,12 +53,12 @@ func runMany(t *testing.T, n int, spec Spec) []Outcome {
 }
 
 func TestStarvedProgramRunsAgainAlone(t *testing.T) {
-	// The first four spin until they are stopped. A later one fails if any other is still there.
+	// The first eight need more time together than each has. A later one fails if any other is still there.
 	spec := onOneCore(t, `cd '`+t.TempDir()+`'; touch $$; set -- *
-		if [ $# -le 4 ]; then while :; do :; done; fi
+		if [ $# -le 8 ]; then `+work+`; exit; fi
 		for pid; do if [ $pid != $$ ] && kill -0 $pid; then exit 1; fi; done`)
-	spec.Limits.Wall = 2 * time.Second
-	for _, o := range runMany(t, 4, spec) {
+	spec.Limits.Wall = time.Second
+	for _, o := range runMany(t, 8, spec) {
 		if o.Verdict != 0 {
 			t.Errorf("got %v %q", o.Verdict, o.Message)
 		}
@@ -63,12 +69,14 @@ func TestBusyMachineIsNamed(t *testing.T) {
 	spec := onOneCore(t, "while :; do :; done")
 	for range 2 {
 		rival := exec.CommandContext(t.Context(), spec.Argv[0], spec.Argv[1:]...)
+		rival.SysProcAttr = &syscall.SysProcAttr{Setsid: true, Pdeathsig: syscall.SIGKILL} // Linux shares a core among sessions first
 		if err := rival.Start(); err != nil {
 			t.Fatal(err)
 		}
 		t.Cleanup(func() { _ = rival.Wait() })
 	}
-	spec.Limits.Wall = 300 * time.Millisecond
+	spec = onOneCore(t, work)
+	spec.Limits.Wall = 500 * time.Millisecond
 	if o := mustRun(t, newRunner(t), spec); o.Verdict != model.TLE || !strings.Contains(o.Message, "the machine was busy") {
 		t.Errorf("got %v %q", o.Verdict, o.Message)
 	}

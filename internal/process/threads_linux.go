@@ -60,7 +60,7 @@ func (l *threadLedger) starvedFor(e *execution, late time.Duration) time.Duratio
 	waited := max(l.longestWait, l.awake-max(e.cpu, l.ran))
 	negligible := waited < e.Limits.Wall/20
 	hadEveryCore := e.cpu/time.Duration(runtime.NumCPU()) > (e.Limits.Wall+late)/10*9 // so its threads waited for each other
-	if negligible || hadEveryCore || waited <= late && !l.runnable {
+	if negligible || hadEveryCore || waited <= late {
 		return 0
 	}
 	return waited

@@ -21,6 +21,8 @@ const (
 	tick = 20 * time.Millisecond
 	// suspension is a silence that means pzl itself was stopped, as by Ctrl-Z. It is not the program's wall time.
 	suspension = 2 * time.Second
+	// leastGrace lets an interpreter get through its start on a busy machine, to show whether the program then blocks.
+	leastGrace = 2 * time.Second
 )
 
 // running counts the programs that this process has under way.
@@ -110,9 +112,10 @@ func (s *slot) watch(ctx context.Context, e *execution, usage *meter, stdout, st
 			usage.read(e, now.Sub(lastReading))
 			lastReading, nextReading = now, now.Add(usage.interval())
 			if !now.Before(deadline) {
-				e.overWall, e.starvedFor = true, usage.threads.starvedFor(e, now.Sub(deadline))
-				// One that is asleep gets back what it waited. If that is not enough, load was not the cause.
-				timeIsUp = e.starvedFor == 0 || usage.threads.runnable
+				late := now.Sub(deadline)
+				e.overWall, e.starvedFor = true, usage.threads.starvedFor(e, late)
+				// It gets back what it waited. If it does not end even then, load was not the cause, and it need not run again.
+				timeIsUp = e.starvedFor == 0 || usage.threads.runnable && late > max(e.Limits.Wall, leastGrace)
 			} else if deadline.Before(nextReading) {
 				nextReading = deadline
 			}
