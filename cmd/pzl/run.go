@@ -80,7 +80,7 @@ Programs run with your own rights: this is no sandbox.`,
 	flags.StringVar(&f.resume, "resume", "", "finish this interrupted `run`")
 	flags.StringVar(&f.cases, "cases", "", "only these cases, such as 7 or 1-100,250")
 	flags.StringVar(&f.note, "note", "", "a note to keep with the run")
-	flags.BoolVar(&f.reuse, "reuse", false, "run only the cases that this version has no result for under the same answer, checker and limits")
+	flags.BoolVar(&f.reuse, "reuse", false, "run only the cases that this version has no result for under the same terms")
 	flags.BoolVar(&f.failFast, "fail-fast", false, "stop at the first failed case")
 	flags.BoolVar(&f.isolate, "isolate", false, "give each case its own process")
 	addJobsFlag(cmd, &f.jobs)

@@ -74,20 +74,18 @@ func Stored(ctx context.Context, archive *store.Store, version model.EngineVersi
 	return Entry{Label: version.Label(), Program: kept, GitCommit: version.GitCommit, known: &version}, err
 }
 
-// Find looks up name@version in the archive, or the newest version of a bare name.
+// Find looks up name@version in the archive, or what a bare name means.
 func Find(ctx context.Context, archive *store.Store, name string) (model.EngineVersion, error) {
 	versions, err := archive.Engines(ctx)
 	if err != nil {
 		return model.EngineVersion{}, err
 	}
+	versions = slices.DeleteFunc(versions, func(version model.EngineVersion) bool { return version.Builtin })
+	if version, ok := model.FindVersion(versions, name); ok {
+		return version, nil
+	}
 	var labels []string
 	for _, version := range slices.Backward(versions) {
-		if version.Builtin {
-			continue
-		}
-		if version.Label() == name || version.Name == name {
-			return version, nil
-		}
 		labels = append(labels, version.Label())
 	}
 	for _, entry := range Builtins() {
@@ -207,19 +205,21 @@ func splitLabel(label string) (name, version string, err error) {
 	return name, version, nil
 }
 
-// lastKept finds the newest version from the same file under one of the pending names. Its program is nil if there is none.
+// lastKept finds the version that the same file last had under one of the pending names. Its program is nil if there is none.
 func lastKept(ctx context.Context, archive *store.Store, pending model.NewEngine) (name string, kept *model.Program, err error) {
 	if archive == nil {
 		return "", nil, nil
 	}
 	versions, err := archive.Engines(ctx)
-	for _, version := range slices.Backward(versions) {
-		if version.Origin == pending.Origin && slices.Contains(pending.Names, version.Name) {
-			kept, err = archive.Program(ctx, version)
-			return version.Name, kept, err
-		}
+	versions = slices.DeleteFunc(versions, func(version model.EngineVersion) bool {
+		return version.Origin != pending.Origin || !slices.Contains(pending.Names, version.Name)
+	})
+	if len(versions) == 0 {
+		return "", nil, err
 	}
-	return "", nil, err
+	last, _ := model.FindVersion(versions, versions[len(versions)-1].Name)
+	kept, err = archive.Program(ctx, last)
+	return last.Name, kept, err
 }
 
 // Keep puts the entry in the archive if it is not there, and reports whether it is a new version.
