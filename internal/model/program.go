@@ -4,6 +4,7 @@ import (
 	"crypto/sha256"
 	"encoding/hex"
 	"encoding/json"
+	"io/fs"
 	"slices"
 )
 
@@ -18,6 +19,38 @@ type Program struct {
 	Args     []string      `json:"args,omitempty"`
 	// Fingerprint stands in for the files of a bare command, which are not kept.
 	Fingerprint string `json:"fingerprint,omitempty"`
+
+	Search []SearchDir  `json:"search,omitempty"`
+	Moved  []MovedPath  `json:"moved,omitempty"`
+	Unkept []UnkeptFile `json:"unkept,omitempty"`
+
+	// Source is set from when a program is read from this machine's folders until its first build has settled its files.
+	Source *ProgramSource `json:"-"`
+}
+
+// SearchDir is a folder of kept files that stands in for an entry of a variable such as CPATH.
+type SearchDir struct {
+	Variable string `json:"variable"`
+	Dir      string `json:"dir"`
+}
+
+// MovedPath is a path as a source or the build command spells it, and the kept file or folder that stands in for it.
+type MovedPath struct {
+	From string `json:"from"`
+	To   string `json:"to"`
+}
+
+// UnkeptFile is a file that a build reads from its own place, because the build cannot be pointed at a copy.
+type UnkeptFile struct {
+	Path   string `json:"path"`
+	SHA256 string `json:"sha256"`
+}
+
+// ProgramSource is a program as it lies on this machine, without its libraries. Names are relative to Dir, and may climb.
+type ProgramSource struct {
+	FS        fs.FS // opens absolute paths
+	Dir, Main string
+	Files     []ProgramFile
 }
 
 // ProgramFile is one kept file. Its name is slash-separated and stays below the program's folder.
@@ -25,6 +58,8 @@ type ProgramFile struct {
 	Name       string `json:"name"`
 	Data       []byte `json:"data"`
 	Executable bool   `json:"executable,omitempty"`
+	// Library marks a file that was reached through a search path, an absolute path or the build command.
+	Library bool `json:"library,omitempty"`
 }
 
 // Kept reports whether the program can be rebuilt from the archive alone.

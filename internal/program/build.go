@@ -22,21 +22,6 @@ var buildLimits = model.Limits{Time: 5 * time.Minute, Wall: 10 * time.Minute, Me
 
 const compilerOutputKept = 16 << 10
 
-// Built is a program that is ready to run.
-type Built struct {
-	// Spec has the command and its limits; a caller adds the input.
-	Spec      process.Spec
-	temporary string // the build's folder, if the cache could not be used
-}
-
-// Close removes a build that is not in the cache.
-func (b *Built) Close() error {
-	if b.temporary == "" {
-		return nil
-	}
-	return process.RemoveAll(b.temporary)
-}
-
 // builder holds one program's way from its files to a command.
 type builder struct {
 	*model.Program
@@ -47,7 +32,19 @@ type builder struct {
 	tool     string // the compiler or interpreter
 	class    string // Java's main class
 	sources  []string
-	root     string // holds "files", the executable and the mark of a finished build
+	root     string // holds "files" and the executable
+	build    []string
+	identity string // of the compiler
+	// fallback are this machine's folders that the build may search after the kept ones.
+	fallback []searchDir
+}
+
+func newBuilder(ctx context.Context, runner *process.Runner, p *model.Program, limits model.Limits) (b *builder, err error) {
+	copied := *p
+	b = &builder{Program: &copied, name: path.Base(cmp.Or(p.Main, "the program")),
+		runner: runner, language: languages[p.Language], limits: limits}
+	b.build, b.identity, err = b.plan(ctx)
+	return b, err
 }
 
 // Build compiles a program, unless the cache has it, and returns its command
@@ -56,31 +53,53 @@ type builder struct {
 func Build(ctx context.Context, runner *process.Runner, p *model.Program, limits model.Limits) (*Built, error) {
 	built := &Built{Spec: process.Spec{Limits: limits.WithDefaults()}}
 	if !p.Kept() {
-		built.Spec.Argv = slices.Concat(p.Exec, p.Args)
-		return built, checkCommand(p)
+		built.Spec.Argv, built.command = slices.Concat(p.Exec, p.Args), &watchedCommand{program: p}
+		_, err := built.command.check()
+		return built, err
 	}
-	copied := *p
-	b := &builder{Program: &copied, name: path.Base(cmp.Or(p.Main, "the program")),
-		runner: runner, language: languages[p.Language], limits: built.Spec.Limits}
-	build, identity, err := b.plan(ctx)
+	b, err := newBuilder(ctx, runner, p, built.Spec.Limits)
 	if err != nil {
 		return nil, err
 	}
-	// Arguments and the run command do not change what is built.
-	key := model.Program{Language: p.Language, Main: p.Main, Files: b.Files, Build: build, Fingerprint: runtime.GOARCH + identity}
-	b.root, built.temporary, err = cached(ctx, key.Digest(), func(root string) error {
-		b.root = root
-		return b.compile(ctx, build)
-	})
+	if err := b.checkUnkept(); err != nil {
+		return nil, err
+	}
+	made, err := b.compileOnce(ctx)
+	// A version that was kept without its libraries can only have those of this machine.
+	if _, failed := errors.AsType[*CompileError](err); failed && !b.language.interpreted && len(ambientDirs(p)) > 0 {
+		b.fallback = ambientDirs(p)
+		made, err = b.compileOnce(ctx)
+	}
 	if err != nil {
 		return nil, err
 	}
+	built.copies, built.Warnings = &copies{image: made}, b.doubts(made)
+	first, err := built.copies.take()
+	if err != nil {
+		return nil, errors.Join(err, built.Close())
+	}
+	b.root, built.root = first.root, first.root
 	argv, err := b.runCommand()
 	if err != nil {
 		return nil, errors.Join(err, built.Close())
 	}
-	built.Spec.Argv, built.Spec.OutOfMemory = slices.Concat(argv, p.Args), b.language.outOfMemory
+	built.copies.giveBack(first)
+	built.Spec.Argv, built.Spec.OutOfMemory = slices.Concat(b.inRunEnvironment(argv), p.Args), b.language.outOfMemory
 	return built, nil
+}
+
+// key names a build in the cache. Arguments and the run command do not change what is built.
+func (b *builder) key() string {
+	key := model.Program{Language: b.Language, Main: b.Main, Files: b.Files, Build: b.build, Search: b.Search, Moved: b.Moved,
+		Unkept: b.Unkept, Fingerprint: fmt.Sprint(runtime.GOARCH, b.identity, b.fallback, systemDirs(b.Program))}
+	return key.Digest()
+}
+
+func (b *builder) compileOnce(ctx context.Context) (*image, error) {
+	return cached(ctx, b.key(), func(root string) (reading, error) {
+		b.root = root
+		return b.compile(ctx)
+	})
 }
 
 func (b *builder) dir() string { return filepath.Join(b.root, "files") }
@@ -99,6 +118,7 @@ func (b *builder) plan(ctx context.Context) (build []string, identity string, er
 		}
 	}
 	b.arrangeFiles()
+	b.redirectSources()
 	build = b.Build
 	if len(build) == 0 && (!b.language.interpreted || len(b.Exec) == 0) {
 		build = b.language.build
@@ -161,25 +181,29 @@ func (b *builder) start(ctx context.Context, spec process.Spec) (process.Outcome
 	return o, err
 }
 
-func (b *builder) compile(ctx context.Context, build []string) error {
+func (b *builder) compile(ctx context.Context) (reading, error) {
 	if err := WriteFiles(b.Program, b.dir()); err != nil {
-		return fmt.Errorf("preparing a build: %w", err)
+		return reading{}, fmt.Errorf("preparing a build: %w", err)
 	}
-	if len(build) == 0 {
-		return nil
+	if len(b.build) == 0 {
+		return reading{}, nil
 	}
-	argv, err := b.locate(b.expand(build, b.relative(b.Main)))
+	argv, err := b.locate(b.expand(b.redirectCommand(), b.relative(b.Main)))
 	if err != nil {
-		return err
+		return reading{}, err
 	}
+	argv = b.inBuildEnvironment(argv)
 	o, err := b.start(ctx, process.Spec{Argv: argv, Dir: b.home(), Limits: buildLimits, MergeStderr: true})
-	if err != nil || o.Verdict == 0 {
-		return err
+	if err != nil {
+		return reading{}, err
+	}
+	if o.Verdict == 0 {
+		return b.takeReading(), nil
 	}
 	output := string(o.Output.Bytes)
 	if len(output) > compilerOutputKept {
 		output = output[:compilerOutputKept] + "\n…"
 	}
 	output = strings.ReplaceAll(output, b.home()+string(filepath.Separator), "")
-	return &CompileError{File: b.name, Reason: o.Message, Output: output}
+	return reading{}, &CompileError{File: b.name, Reason: o.Message, Output: output}
 }

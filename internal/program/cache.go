@@ -2,6 +2,7 @@ package program
 
 import (
 	"context"
+	"encoding/json"
 	"errors"
 	"os"
 	"path/filepath"
@@ -20,23 +21,23 @@ func cacheDir() (string, error) {
 	return filepath.Join(dir, "pzl"), err
 }
 
-// cached returns the folder of a build, calling build to fill it if it is new.
-// Where the cache cannot be used, the folder is temporary and the caller's to remove.
+// receipt marks a finished build, and tells whether it is still what was built.
+type receipt struct {
+	Digest  string  `json:"digest"`
+	Reading reading `json:"reading"`
+}
+
+// cached returns a build, calling build to fill its folder if the cache has none that is intact.
 //
-// A build happens in its final place, under a lock, because build scripts may write their own path into what they make.
-func cached(ctx context.Context, key string, build func(root string) error) (root, temporary string, err error) {
+// A build happens in its final place, under a lock, because it may compile its own path into what it makes.
+func cached(ctx context.Context, key string, build func(root string) (reading, error)) (*image, error) {
 	cache, err := cacheDir()
 	if err != nil {
 		return uncached(build)
 	}
-	root = filepath.Join(cache, "builds", key[:32])
-	mark := filepath.Join(root, "built")
-	finished := func() bool {
-		_, err := os.Stat(mark)
-		return err == nil
-	}
-	if finished() {
-		return root, "", nil
+	root := filepath.Join(cache, "builds", key[:32])
+	if made := intact(root); made != nil {
+		return made, nil
 	}
 	if os.MkdirAll(filepath.Dir(root), 0o700) != nil {
 		return uncached(build)
@@ -44,30 +45,60 @@ func cached(ctx context.Context, key string, build func(root string) error) (roo
 	lock := flock.New(root + ".lock")
 	if _, err := lock.TryLockContext(ctx, 20*time.Millisecond); err != nil {
 		if ctx.Err() != nil {
-			return "", "", ctx.Err()
+			return nil, ctx.Err()
 		}
 		return uncached(build)
 	}
 	defer lock.Close()
-	if finished() {
-		return root, "", nil
+	if made := intact(root); made != nil {
+		return made, nil
 	}
 	if process.RemoveAll(root) != nil || os.Mkdir(root, 0o700) != nil {
 		return uncached(build)
 	}
-	if err := build(root); err != nil {
-		_ = process.RemoveAll(root) // without its mark, the next build starts it again anyway
-		return "", "", err
+	made, err := buildIn(root, build)
+	if err != nil {
+		_ = process.RemoveAll(root) // without its receipt, the next build starts it again anyway
+		return nil, err
 	}
-	return root, "", os.WriteFile(mark, nil, 0o600)
+	encoded, err := json.Marshal(receipt{Digest: made.digest(), Reading: made.reading})
+	if err != nil {
+		return nil, err
+	}
+	return made, os.WriteFile(root+".json", encoded, 0o600)
 }
 
-func uncached(build func(root string) error) (root, temporary string, err error) {
-	if root, err = process.TempDir("pzl-build-"); err != nil {
-		return "", "", err
+// intact is the build at root, or nil if it is unfinished or altered, or if a file that it read has changed.
+func intact(root string) *image {
+	var r receipt
+	encoded, err := os.ReadFile(root + ".json")
+	if err != nil || json.Unmarshal(encoded, &r) != nil || firstChanged(r.Reading.Outside) != "" {
+		return nil
 	}
-	if err := build(root); err != nil {
-		return "", "", errors.Join(err, process.RemoveAll(root))
+	made, err := readImage(root, r.Reading)
+	if err != nil || made.digest() != r.Digest {
+		return nil
 	}
-	return root, root, nil
+	return made
+}
+
+func buildIn(root string, build func(root string) (reading, error)) (*image, error) {
+	read, err := build(root)
+	if err != nil {
+		return nil, err
+	}
+	return readImage(root, read)
+}
+
+func uncached(build func(root string) (reading, error)) (*image, error) {
+	root, err := process.TempDir("pzl-build-")
+	if err != nil {
+		return nil, err
+	}
+	made, err := buildIn(root, build)
+	if err != nil {
+		return nil, errors.Join(err, process.RemoveAll(root))
+	}
+	made.temporary = true
+	return made, nil
 }

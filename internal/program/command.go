@@ -11,6 +11,7 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+	"sync"
 
 	"pzl/internal/fault"
 	"pzl/internal/model"
@@ -118,6 +119,33 @@ func hashFile(sum io.Writer, file string) error {
 	defer f.Close()
 	_, err = io.Copy(sum, f)
 	return err
+}
+
+// watchedCommand notices a change to a bare command's files, without reading them for every case.
+type watchedCommand struct {
+	program *model.Program
+	mutex   sync.Mutex
+	checked string // the files' stamps when they last had the right fingerprint
+}
+
+// check is checkCommand, and returns a stamp that stays the same while the files are untouched.
+func (w *watchedCommand) check() (string, error) {
+	var stamps strings.Builder
+	for _, word := range w.program.Exec {
+		_, value := splitOption(word)
+		for _, file := range codeAt(value) {
+			fmt.Fprint(&stamps, file, stampOf(file))
+		}
+	}
+	w.mutex.Lock()
+	defer w.mutex.Unlock()
+	if w.checked == "" || w.checked != stamps.String() {
+		if err := checkCommand(w.program); err != nil {
+			return "", err
+		}
+		w.checked = stamps.String()
+	}
+	return w.checked, nil
 }
 
 // checkCommand refuses a bare command that is no longer what was registered.

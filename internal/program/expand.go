@@ -34,7 +34,7 @@ func (b *builder) expand(template []string, source string) (argv []string) {
 	}
 	number := func(n int64) string { return strconv.FormatInt(n, 10) }
 	replacer := strings.NewReplacer("{src}", source, "{dir}", b.home(), "{out}", out, "{memory}", number(memory),
-		"{tool}", b.tool, "{java}", javaBeside(b.tool), "{class}", b.class,
+		"{files}", b.dir(), "{tool}", b.tool, "{java}", javaBeside(b.tool), "{class}", b.class,
 		// The runtime itself needs room beside the heap, and a margin to notice that the stack has run out.
 		"{heap}", number(max(memory-40, memory/2, 16)), "{nursery}", number(min(max(memory/16, 2), 64)), "{stack}", number(stack>>10/8*7))
 	for _, word := range template {

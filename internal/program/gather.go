@@ -94,8 +94,9 @@ func (g *gatherer) follow(ref reference, fromName, fromFile string) error {
 // reference is a file that a source may depend on.
 type reference struct {
 	path     string
-	beside   bool // it may be relative to the file that names it
-	searched bool // it may be relative to the program's folder or an include folder
+	beside   bool   // it may be relative to the file that names it
+	searched bool   // it may be relative to the program's folder or an include folder
+	spelled  string // how the source writes an absolute path, if it leaves out the ending
 }
 
 var (
@@ -185,7 +186,7 @@ func compilationUnits(p *model.Program) []string {
 	}
 	for _, f := range p.Files {
 		language := languageOf(f.Name)
-		if f.Name == p.Main || (language == "c" || language == p.Language) && !slices.Contains(included, f.Name) {
+		if f.Name == p.Main || !f.Library && (language == "c" || language == p.Language) && !slices.Contains(included, f.Name) {
 			units = append(units, f.Name)
 		}
 	}

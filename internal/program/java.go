@@ -25,7 +25,7 @@ var (
 func (b *builder) arrangeJava() {
 	b.Files = slices.Clone(b.Files)
 	for i, f := range b.Files {
-		if languageOf(f.Name) != "java" {
+		if languageOf(f.Name) != "java" || f.Library {
 			continue
 		}
 		f.Data = bytes.TrimPrefix(f.Data, []byte("\ufeff"))

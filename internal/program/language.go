@@ -29,6 +29,8 @@ type language struct {
 	interpreted bool
 	// outOfMemory is what the runtime prints when it gives up at the heap size that exec sets.
 	outOfMemory string
+	// searches are the variables that list folders of libraries.
+	searches []string
 }
 
 var cEntry = regexp.MustCompile(`\bmain\s*\(`)
@@ -38,6 +40,11 @@ const pythonStart = `import os, sys; sys.setrecursionlimit(1 << 30); del sys.arg
 	`sys.path[:1] = [os.path.dirname(__file__)] + [p for p in sys.path[:1] if p]; del os, sys; ` +
 	`exec(compile(open(__file__, "rb").read(), __file__, "exec"))`
 
+// pythonCheck checks the main file's syntax, and compiles the modules now so that no case has to.
+// The variable makes Python check them by content, which a copy preserves, and not by time.
+const pythonCheck = `import compileall, os, runpy, sys; os.environ["SOURCE_DATE_EPOCH"] = "0"; ` +
+	`compileall.compile_dir(sys.argv.pop(), quiet=2); runpy.run_module("py_compile", run_name="__main__")`
+
 // nodeStart makes Node wait for a full pipe. It would otherwise queue the output in memory, and drop it at process.exit.
 const (
 	nodeStart     = `for (const s of [process.stdout, process.stderr]) if (s._handle && s._handle.setBlocking) s._handle.setBlocking(true)`
@@ -46,13 +53,13 @@ const (
 
 var languages = map[string]language{
 	"c": {
-		title: "C", extensions: []string{".c"}, entry: cEntry,
+		title: "C", extensions: []string{".c"}, entry: cEntry, searches: []string{"CPATH", "C_INCLUDE_PATH"},
 		tools: []string{"gcc", "clang", "cc"},
 		build: []string{"{tool}", "-O2", "-std=gnu17", "-DONLINE_JUDGE", "-idirafter", "{dir}", "-o", "{out}", "{sources}", "-lm"},
 		exec:  []string{"{out}"},
 	},
 	"cpp": {
-		title: "C++", extensions: []string{".cpp", ".cc", ".cxx", ".c++"}, entry: cEntry,
+		title: "C++", extensions: []string{".cpp", ".cc", ".cxx", ".c++"}, entry: cEntry, searches: []string{"CPATH", "CPLUS_INCLUDE_PATH"},
 		tools: []string{"g++", "clang++", "c++"},
 		build: []string{"{tool}", "-O2", "-std=gnu++20", "-DONLINE_JUDGE", "-idirafter", "{dir}", "-o", "{out}", "{sources}"},
 		exec:  []string{"{out}"},
@@ -66,12 +73,12 @@ var languages = map[string]language{
 	"rust": {
 		title: "Rust", extensions: []string{".rs"}, entry: regexp.MustCompile(`\bfn main\(`),
 		tools: []string{"rustc"}, version: []string{"-V"},
-		build: []string{"{tool}", "-O", "--edition=2021", "--crate-name=main", "-o", "{out}", "{src}"},
+		build: []string{"{tool}", "-O", "--edition=2021", "--crate-name=main", "--emit=link,dep-info=" + rustReadList, "-o", "{out}", "{src}"},
 		exec:  []string{"{out}"},
 	},
 	"java": {
 		title: "Java", extensions: []string{".java"}, entry: regexp.MustCompile(`\bvoid\s+main\s*\(`),
-		tools: []string{"javac"},
+		tools: []string{"javac"}, searches: []string{"CLASSPATH"},
 		build: []string{"{tool}", "-encoding", "UTF-8", "-d", "{dir}", "{sources}"},
 		exec: []string{"{java}", "-XX:+UseSerialGC", "-XX:-UsePerfData", "-Dfile.encoding=UTF-8", "-DONLINE_JUDGE=true",
 			"-Xms8m", "-Xmx{heap}m", "-XX:MaxNewSize={nursery}m", "-Xss{stack}k", "-cp", "{dir}", "{class}"},
@@ -80,16 +87,16 @@ var languages = map[string]language{
 	"python": {
 		title: "Python", extensions: []string{".py", ".py3"}, entry: regexp.MustCompile(`__name__\s*==`),
 		tools: []string{"python3", "python"}, version: []string{"-c", "import sys; print(sys.executable); print(sys.version)"},
-		build:       []string{"{tool}", "-I", "-m", "py_compile", "{src}"},
+		build:       []string{"{tool}", "-I", "-c", pythonCheck, "{src}", "{files}"},
 		exec:        []string{"{tool}", "-c", pythonStart, "{src}"},
-		interpreted: true, outOfMemory: "\nMemoryError",
+		interpreted: true, outOfMemory: "\nMemoryError", searches: []string{"PYTHONPATH"},
 	},
 	"javascript": {
 		title: "JavaScript", extensions: []string{".js", ".mjs", ".cjs"}, entry: regexp.MustCompile(`stdin|readFileSync\(0`),
 		tools:       []string{"node", "nodejs"},
 		build:       []string{"{tool}", "--check", "{src}"},
 		exec:        []string{"{tool}", "--stack-size={stack}", "--max-old-space-size={heap}", "--require", "{dir}/" + nodeStartFile, "{src}"},
-		interpreted: true, outOfMemory: "JavaScript heap out of memory",
+		interpreted: true, outOfMemory: "JavaScript heap out of memory", searches: []string{"NODE_PATH"},
 	},
 }
 

@@ -23,7 +23,8 @@ type Options struct {
 }
 
 // Load reads a source file with the local files it includes, an executable, a
-// script or a folder. It runs nothing.
+// script or a folder. It runs nothing, so the libraries that it keeps are those
+// that the text names; Settle corrects them to what the compiler reads.
 func Load(file string, o Options) (*model.Program, error) {
 	absolute, err := filepath.Abs(file)
 	if err != nil {
@@ -75,7 +76,14 @@ func load(fsys fs.FS, name, shownName string, includeDirs []string, o Options) (
 		}
 		return nil, fault.Inputf("cannot use %s as a program: %w", shownName, err)
 	}
-	g.finish(p)
+	if !isAbs(name) { // it is in a package, which has nothing outside it
+		place(p, g.files)
+		return p, nil
+	}
+	p.Source = &model.ProgramSource{FS: fsys, Dir: g.home, Main: p.Main, Files: g.files}
+	if p, err = newLibraries(p).program(); err != nil {
+		return nil, fault.Inputf("cannot use %s as a program: %w", shownName, err)
+	}
 	return p, nil
 }
 
@@ -176,25 +184,31 @@ func filter(files []model.ProgramFile, keep func(model.ProgramFile) bool) []mode
 	return slices.DeleteFunc(slices.Clone(files), func(f model.ProgramFile) bool { return !keep(f) })
 }
 
-// finish gives p the files, moved down as many levels as their names climb.
+// place gives p the files, moved down as many levels as their names climb.
 // The levels get a fixed name, so that the digest is the same wherever the program lives.
-func (g *gatherer) finish(p *model.Program) {
+func place(p *model.Program, files []model.ProgramFile) {
 	levels := 0
-	for _, f := range g.files {
+	for _, f := range files {
 		climbs := 0
 		for strings.HasPrefix(f.Name[3*climbs:], "../") {
 			climbs++
 		}
 		levels = max(levels, climbs)
 	}
-	place := func(name string) string {
+	lowered := func(name string) string {
 		return strings.ToValidUTF8(path.Join(strings.Repeat("_/", levels), name), "_")
 	}
 	if p.Main != "" {
-		p.Main = place(p.Main)
+		p.Main = lowered(p.Main)
 	}
-	for _, f := range g.files {
-		f.Name = place(f.Name)
+	for i := range p.Search {
+		p.Search[i].Dir = lowered(p.Search[i].Dir)
+	}
+	for i := range p.Moved {
+		p.Moved[i].To = lowered(p.Moved[i].To)
+	}
+	for _, f := range files {
+		f.Name = lowered(f.Name)
 		p.Files = append(p.Files, f)
 	}
 	slices.SortFunc(p.Files, func(a, b model.ProgramFile) int { return cmp.Compare(a.Name, b.Name) })

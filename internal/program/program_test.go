@@ -64,7 +64,7 @@ func output(t *testing.T, p *model.Program) (string, error) {
 		return "", err
 	}
 	defer built.Close()
-	o, err := runner.Run(t.Context(), built.Spec)
+	o, err := built.Run(t.Context(), &runner, built.Spec)
 	return strings.TrimSpace(string(o.Output.Bytes) + o.Message + string(o.Process.Stderr)), err
 }
 

@@ -8,11 +8,17 @@ import (
 	"pzl/internal/process"
 )
 
-// Try builds a program only to learn whether it builds. Its errors are Build's.
-func Try(ctx context.Context, p *model.Program) error {
+// Try settles and builds a program only to learn whether it builds. Its errors are Build's.
+func Try(ctx context.Context, p *model.Program, warn func(string)) error {
+	if err := Settle(ctx, p); err != nil {
+		return err
+	}
 	var runner process.Runner
 	built, err := Build(ctx, &runner, p, model.Limits{})
 	if err == nil {
+		for _, warning := range built.Warnings {
+			warn(warning)
+		}
 		err = built.Close()
 	}
 	return errors.Join(err, runner.Close())
