@@ -93,7 +93,7 @@ func splitCommand(flag, line string) ([]string, error) {
 }
 
 func (a *app) addEngine(ctx context.Context, entry roster.Entry) error {
-	if err := program.Try(ctx, entry.Program); errors.Is(err, program.ErrUnavailable) {
+	if err := program.Try(ctx, entry.Program, a.warn); errors.Is(err, program.ErrUnavailable) {
 		a.warn(err.Error())
 	} else if err != nil {
 		return err

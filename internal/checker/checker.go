@@ -68,7 +68,15 @@ func New(ctx context.Context, runner *process.Runner, settings model.Settings) (
 	return c, nil
 }
 
-// Close removes a checker program's build if it is not cached.
+// Warnings says what a checker program may depend on that is not kept with it.
+func (c *Checker) Warnings() []string {
+	if c == nil || c.built == nil {
+		return nil
+	}
+	return c.built.Warnings
+}
+
+// Close removes the copies of a checker program's build.
 func (c *Checker) Close() error {
 	if c.built == nil {
 		return nil

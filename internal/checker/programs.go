@@ -38,7 +38,7 @@ func (c *Checker) ask(ctx context.Context, k Case) (Opinion, error) {
 	if err != nil {
 		return Opinion{}, fmt.Errorf("preparing the checker's files: %w", err)
 	}
-	o, err := c.runner.Run(ctx, spec)
+	o, err := c.built.Run(ctx, c.runner, spec)
 	if _, refused := errors.AsType[*process.StartError](err); refused {
 		return broken("the checker failed: %v", err), nil
 	} else if err != nil {

@@ -32,7 +32,7 @@ func (j *Judge) execute(ctx context.Context, file model.File, cases []model.Case
 		}
 		spec.Stdin = model.Content{Bytes: append(text, j.traits.Terminator...)}
 	}
-	o, err := j.runner.Run(ctx, spec)
+	o, err := j.program.Run(ctx, &j.runner, spec)
 	if _, refused := errors.AsType[*process.StartError](err); refused {
 		err = program.Unavailablef("%s: %v", j.task.Engine, err)
 	}

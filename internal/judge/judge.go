@@ -5,6 +5,7 @@ package judge
 import (
 	"context"
 	"errors"
+	"slices"
 	"sync"
 
 	"pzl/engine"
@@ -89,12 +90,12 @@ func (j *Judge) prepareEngine(ctx context.Context) (err error) {
 	return nil
 }
 
-// Warnings names the limits that this machine cannot enforce.
+// Warnings names the limits that this machine cannot enforce, and what the programs may depend on that is not kept.
 func (j *Judge) Warnings() []string {
 	if j.program == nil {
-		return nil
+		return j.checker.Warnings()
 	}
-	return process.Warnings(j.task.Settings.Limits)
+	return slices.Concat(process.Warnings(j.task.Settings.Limits), j.program.Warnings, j.checker.Warnings())
 }
 
 // Close frees what the judge holds. Every Run must have returned.

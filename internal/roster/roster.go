@@ -108,7 +108,7 @@ func Resolve(ctx context.Context, archive *store.Store, argument string, warn fu
 	if err == nil {
 		entry, err := Stored(ctx, archive, version)
 		if err == nil && naming.Origin(argument) == version.Origin && naming.Exists(argument) {
-			if file, err := FromFile(ctx, archive, version.Name, argument, program.Options{}); err != nil || file.Program.Digest() != version.Digest {
+			if file, err := FromFile(ctx, archive, version.Name, argument, program.Options{}); err != nil || !program.Unchanged(file.Program, entry.Program) {
 				warn(fmt.Sprintf("%s is the kept version %s; the file has changed since, and ./%[1]s would run that", argument, version.Label()))
 			}
 		}
@@ -215,6 +215,9 @@ func (e Entry) Keep(ctx context.Context, archive *store.Store) (version model.En
 func (e Entry) Task(ctx context.Context, archive *store.Store, set model.Revision, limits model.Limits, isolate bool) (model.Task, error) {
 	if e.Builtin != 0 && e.Kind != set.Kind {
 		return model.Task{}, fault.Inputf("%s solves %s cases, and %s is a %s set", e.Label, e.Kind, set.SetName, set.Kind)
+	}
+	if err := program.Settle(ctx, e.Program); err != nil {
+		return model.Task{}, err
 	}
 	settings, err := archive.Settings(ctx, set)
 	settings.Limits = limits.Or(settings.Limits).WithDefaults()
