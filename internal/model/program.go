@@ -25,7 +25,8 @@ type Program struct {
 	Unkept []UnkeptFile `json:"unkept,omitempty"`
 
 	// Source is set from when a program is read from this machine's folders until its first build has settled its files.
-	Source *ProgramSource `json:"-"`
+	// It is a function because gob leaves those out, and it must not travel to a worker.
+	Source func() *ProgramSource `json:"-"`
 }
 
 // SearchDir is a folder of kept files that stands in for an entry of a variable such as CPATH.

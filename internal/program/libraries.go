@@ -34,7 +34,7 @@ type libraries struct {
 }
 
 func newLibraries(p *model.Program) *libraries {
-	return &libraries{loaded: p, source: p.Source, contents: map[string][]byte{}, reader: gatherer{fsys: p.Source.FS}}
+	return &libraries{loaded: p, source: p.Source(), contents: map[string][]byte{}, reader: gatherer{fsys: p.Source().FS}}
 }
 
 // between is the way from a folder to a file, with slashes.
@@ -58,7 +58,7 @@ func (l *libraries) at(file, spelled string) searchDir {
 // program is the loaded program with its libraries.
 func (l *libraries) program() (*model.Program, error) {
 	p := l.loaded
-	l.found = model.Program{Language: p.Language, Main: l.source.Main, Build: p.Build, Exec: p.Exec, Args: p.Args, Source: l.source}
+	l.found = model.Program{Language: p.Language, Main: l.source.Main, Build: p.Build, Exec: p.Exec, Args: p.Args, Source: p.Source}
 	l.files, l.walked = slices.Clone(l.source.Files), map[string]bool{}
 	dirs, named := l.commandPaths()
 	for _, dir := range ambientDirs(p) {

@@ -1,7 +1,8 @@
 package program
 
 import (
-	"encoding/json"
+	"bytes"
+	"encoding/gob"
 	"errors"
 	"os"
 	"os/exec"
@@ -13,15 +14,18 @@ import (
 	"pzl/internal/process"
 )
 
-// kept is a program as an archive or a worker gets it.
+// kept is a program as a worker gets it.
 func kept(t *testing.T, file string, o Options) (stored *model.Program) {
 	t.Helper()
 	p, err := Load(file, o)
 	must(t, err)
 	must(t, Settle(t.Context(), p))
-	encoded, err := json.Marshal(p)
-	must(t, err)
-	must(t, json.Unmarshal(encoded, &stored))
+	var sent bytes.Buffer
+	must(t, gob.NewEncoder(&sent).Encode(p))
+	must(t, gob.NewDecoder(&sent).Decode(&stored))
+	if stored.Digest() != p.Digest() {
+		t.Error("the program changed on its way")
+	}
 	return stored
 }
 

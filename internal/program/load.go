@@ -80,7 +80,8 @@ func load(fsys fs.FS, name, shownName string, includeDirs []string, o Options) (
 		place(p, g.files)
 		return p, nil
 	}
-	p.Source = &model.ProgramSource{FS: fsys, Dir: g.home, Main: p.Main, Files: g.files}
+	source := &model.ProgramSource{FS: fsys, Dir: g.home, Main: p.Main, Files: g.files}
+	p.Source = func() *model.ProgramSource { return source }
 	if p, err = newLibraries(p).program(); err != nil {
 		return nil, fault.Inputf("cannot use %s as a program: %w", shownName, err)
 	}
