@@ -63,7 +63,7 @@ func (c *Checker) run(ctx context.Context, dir string, k Case) (reply, error) {
 		return reply{}, fmt.Errorf("preparing the checker's files: %w", err)
 	}
 	spec.RetryStarved = true
-	o, err := c.runner.Run(ctx, spec)
+	o, err := c.built.Run(ctx, c.runner, spec)
 	if _, refused := errors.AsType[*process.StartError](err); refused {
 		return reply{failure: err.Error()}, nil
 	} else if err != nil {
