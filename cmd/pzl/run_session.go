@@ -167,6 +167,9 @@ func (s *session) judgeOne(ctx context.Context, entry roster.Entry) (model.Run, 
 	}
 	if built != nil {
 		defer built.Close()
+		for _, warning := range built.Warnings() {
+			s.warn(warning)
+		}
 	}
 	if err := s.flags.cluster.connect(ctx, s.tell); err != nil {
 		return model.Run{}, err
@@ -197,9 +200,6 @@ func (s *session) executor(task model.Task, built *judge.Judge) (_ runner.Execut
 	if coordinator := s.flags.cluster.coordinator; coordinator != nil {
 		spread := coordinator.NewRun(task)
 		return spread, spread.Workers, spread.Close
-	}
-	for _, warning := range built.Warnings() {
-		s.warn(warning)
 	}
 	return runner.Local{Judge: built, Jobs: s.flags.jobs}, nil, func(context.Context) {}
 }

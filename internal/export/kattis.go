@@ -156,7 +156,7 @@ func (w *Writer) writeValidator() error {
 		return nil
 	}
 	p := c.Program
-	if c.Method != model.CheckKattis || p == nil || !p.Kept() || len(p.Build)+len(p.Exec)+len(p.Args) > 0 {
+	if c.Method != model.CheckKattis || p == nil || !p.Kept() || len(p.Build)+len(p.Exec)+len(p.Args)+len(p.Search)+len(p.Moved)+len(p.Unkept) > 0 {
 		// The folder's presence stops anyone from judging by tokens unawares.
 		w.warn("the set's checker (%s) cannot be written as a Kattis validator; put one in output_validator/", c.Method)
 		return w.writeFile("output_validator/README.md", []byte("This problem needs an output validator, which belongs in this folder.\n"), 0o666)

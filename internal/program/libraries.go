@@ -207,6 +207,10 @@ func (l *libraries) headerDirs() []searchDir {
 
 // adopt keeps a file that the compiler read from this machine's folders, if it found the file by searching them.
 func (l *libraries) adopt(f model.UnkeptFile) {
+	if commit, ok := l.source.FS.(*commitFS); ok && !commit.hasSame(f) {
+		l.err = fmt.Errorf("its build reads %s from the work tree, and the commit has another file there or none", f.Path)
+		return
+	}
 	for _, dir := range l.headerDirs() {
 		below, inside := strings.CutPrefix(f.Path, dir.path+"/")
 		spelledOut := slices.ContainsFunc(l.files, func(kept model.ProgramFile) bool {

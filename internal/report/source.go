@@ -29,6 +29,9 @@ func ProgramFacts(p *model.Program) []Fact {
 			facts = append(facts, Fact{command.topic, strings.Join(quoted, " ")})
 		}
 	}
+	for _, file := range p.Unkept {
+		facts = append(facts, Fact{"Not kept", fmt.Sprintf("%s (SHA-256 %.12s)", file.Path, file.SHA256)})
+	}
 	if !p.Kept() {
 		facts = append(facts, Fact{"Not kept", fmt.Sprintf("only a fingerprint of its files is on record (%.12s)", p.Fingerprint)})
 	}
