@@ -9,8 +9,8 @@ import (
 	"context"
 	"io"
 
-	"pzl/internal/model"
-	"pzl/internal/picture"
+	"pzl/engine/picture"
+	"pzl/store/model"
 )
 
 // Kind is how one problem is checked and drawn. All its methods are safe for concurrent use.
@@ -20,7 +20,7 @@ type Kind interface {
 	Draw(scene Scene, step int) picture.Drawing
 }
 
-// Puzzle is a Kind whose files pzl understands. The generic kind is not one: its cases are opaque bytes.
+// Puzzle is a Kind whose files pzl understands. The generic kind is not one; see RulesOf.
 type Puzzle interface {
 	Kind
 	Traits() Traits
@@ -36,7 +36,7 @@ type Puzzle interface {
 
 	// NewSolver returns a built-in version, from 1 to len(Traits().Versions), for one goroutine's use.
 	NewSolver(version int) Solver
-	// Filter solves a judge file as a contestant's program would. Bad cases end it with a *fault.List.
+	// Filter solves a judge file as a contestant's program would. Bad cases end it with a *model.FaultList.
 	Filter(ctx context.Context, version int, src Source, w io.Writer) error
 
 	// Check judges one case's output. A nil answer means that none is known.
@@ -48,6 +48,8 @@ type Puzzle interface {
 // Traits are the facts about a puzzle that the rest of pzl acts on.
 type Traits struct {
 	Objective model.Objective
+	// Opaque says that a case is a file's bytes, which only a checker can judge. RulesOf sets it.
+	Opaque bool
 	// Versions describes each built-in version in a few words; the first is @1.
 	Versions []string
 	// Orders lists the field orders its files come in, the default first; nil if there is only one.
@@ -83,7 +85,7 @@ type Source struct {
 // Reader streams cases.
 type Reader interface {
 	// Next fills in c's Line, Input, Answer and HasAnswer, valid until the next call.
-	// It returns io.EOF at the end. After a *fault.Fault, the bad case and its answer
+	// It returns io.EOF at the end. After a *model.Fault, the bad case and its answer
 	// have been passed over and reading may go on; any other error is final.
 	Next(c *model.Case) error
 	// Order is the file's field order, known once Next has returned a case.

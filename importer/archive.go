@@ -11,7 +11,7 @@ import (
 
 	"github.com/dustin/go-humanize"
 
-	"pzl/internal/fault"
+	"pzl/store/model"
 )
 
 // An archive may expand to expansionRatio times its size, within these bounds.
@@ -60,7 +60,7 @@ func openArchive(ctx context.Context, n *node, outer *archive) (*archive, error)
 	}
 	a.root.limit = a.allowance.limit
 	if a.depth > maxNesting {
-		return nil, fault.Inputf("%s lies inside %d other archives, which is past the limit; unpack the outer one", n.shown, maxNesting)
+		return nil, model.Inputf("%s lies inside %d other archives, which is past the limit; unpack the outer one", n.shown, maxNesting)
 	}
 	read := a.readTar
 	if isZip(n.name) {
@@ -80,14 +80,14 @@ func (a *archive) Close() error {
 }
 
 func (a *archive) damaged(err error) error {
-	return fault.Inputf("%s is damaged, or is not the archive that its name says: %w", a.root.shown, err)
+	return model.Inputf("%s is damaged, or is not the archive that its name says: %w", a.root.shown, err)
 }
 
 // spend is told each entry's declared size, which the zip and tar readers hold the entry to.
 func (a *archive) spend(size uint64) error {
 	left := a.allowance
 	if size > uint64(left.limit-left.bytes) {
-		return fault.Inputf("%s expands past the limit of %s for an archive of its size; if you trust it, unpack it and import the folder",
+		return model.Inputf("%s expands past the limit of %s for an archive of its size; if you trust it, unpack it and import the folder",
 			a.root.shown, humanize.IBytes(uint64(left.limit)))
 	}
 	left.bytes += int64(size)
@@ -96,7 +96,7 @@ func (a *archive) spend(size uint64) error {
 
 func (a *archive) count() error {
 	if a.allowance.entries++; a.allowance.entries > maxEntries {
-		return fault.Inputf("%s has more than the limit of %d entries", a.root.shown, maxEntries)
+		return model.Inputf("%s has more than the limit of %d entries", a.root.shown, maxEntries)
 	}
 	return nil
 }
@@ -113,9 +113,9 @@ func (a *archive) place(name string, mode fs.FileMode, size uint64) (*node, erro
 	steps := strings.Split(path.Clean(name), "/")
 	switch hasDrive := len(name) > 2 && name[1:3] == ":/"; {
 	case len(name) > maxPathLength || len(steps) > maxPathDepth:
-		return nil, fault.Inputf("%s: the entry %.60q has a path past the limit of %d bytes or %d levels", a.root.shown, name, maxPathLength, maxPathDepth)
+		return nil, model.Inputf("%s: the entry %.60q has a path past the limit of %d bytes or %d levels", a.root.shown, name, maxPathLength, maxPathDepth)
 	case path.IsAbs(name) || hasDrive || steps[0] == "..":
-		return nil, fault.Inputf("%s: the entry %q points outside the archive", a.root.shown, name)
+		return nil, model.Inputf("%s: the entry %q points outside the archive", a.root.shown, name)
 	case steps[0] == ".":
 		return &node{}, nil
 	}
@@ -133,7 +133,7 @@ func (a *archive) place(name string, mode fs.FileMode, size uint64) (*node, erro
 		case existing.isDir() && (!last || mode.IsDir()):
 			at = existing
 		default:
-			return nil, fault.Inputf("%s: two entries collide at %q", a.root.shown, path.Join(steps[:i+1]...))
+			return nil, model.Inputf("%s: two entries collide at %q", a.root.shown, path.Join(steps[:i+1]...))
 		}
 	}
 	return at, nil
@@ -153,7 +153,7 @@ func checkSharing(home *node, tests []test) error {
 		}
 	}
 	if root.archived && total > maxSharing*root.limit {
-		return fault.Inputf("%s expands through its links past the limit of %s", root.shown, humanize.IBytes(uint64(maxSharing*root.limit)))
+		return model.Inputf("%s expands through its links past the limit of %s", root.shown, humanize.IBytes(uint64(maxSharing*root.limit)))
 	}
 	return nil
 }

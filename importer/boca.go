@@ -9,8 +9,7 @@ import (
 	"slices"
 	"strings"
 
-	"pzl/internal/fault"
-	"pzl/internal/model"
+	"pzl/store/model"
 )
 
 const bocaConfig = "description/problem.info"
@@ -26,11 +25,11 @@ func readBOCA(ctx context.Context, f folder) (*contents, error) {
 		return nil, err
 	}
 	if len(c.tests) == 0 {
-		return nil, fault.Inputf("%s is a BOCA package without tests: input/ has no files", f.root.shown)
+		return nil, model.Inputf("%s is a BOCA package without tests: input/ has no files", f.root.shown)
 	}
 	for _, t := range c.tests {
 		if path.Ext(t.Name) == ".link" {
-			return nil, fault.Inputf("%s names a file on the judge's machine; put the test itself in its place", f.show(t.Name))
+			return nil, model.Inputf("%s names a file on the judge's machine; put the test itself in its place", f.show(t.Name))
 		}
 	}
 	readBOCALimits(f, c)

@@ -10,8 +10,7 @@ import (
 	"io"
 	"strings"
 
-	"pzl/internal/fault"
-	"pzl/internal/model"
+	"pzl/store/model"
 )
 
 type companionProblem struct {
@@ -50,7 +49,7 @@ func readCompanion(_ context.Context, f folder) (*contents, error) {
 	time, timeOK := amount(p.TimeLimit.String(), 1e-3)
 	memory, memoryOK := amount(p.MemoryLimit.String(), 1)
 	if !timeOK || !memoryOK {
-		return nil, fault.Inputf("%s: found the limits %q and %q, expected milliseconds and MB", f.root.shown, p.TimeLimit, p.MemoryLimit)
+		return nil, model.Inputf("%s: found the limits %q and %q, expected milliseconds and MB", f.root.shown, p.TimeLimit, p.MemoryLimit)
 	}
 	c := &contents{settings: model.Settings{
 		Format: "companion", Title: p.Name, Limits: model.Limits{Time: seconds(time), MemoryMB: mebibytes(memory)},
@@ -68,7 +67,7 @@ func readCompanion(_ context.Context, f folder) (*contents, error) {
 	}
 	for i, given := range p.Tests {
 		if given.Input == nil {
-			return nil, fault.Inputf("%s: test %d has no \"input\"", f.root.shown, i+1)
+			return nil, model.Inputf("%s: test %d has no \"input\"", f.root.shown, i+1)
 		}
 		var t test
 		t.Name = fmt.Sprintf("sample-%d.in", i+1)
@@ -80,7 +79,7 @@ func readCompanion(_ context.Context, f folder) (*contents, error) {
 		c.tests = append(c.tests, t)
 	}
 	if len(c.tests) == 0 {
-		return nil, fault.Inputf("%s is a Competitive Companion file without tests", f.root.shown)
+		return nil, model.Inputf("%s is a Competitive Companion file without tests", f.root.shown)
 	}
 	return c, nil
 }
@@ -94,14 +93,14 @@ func parseCompanion(n *node) (p companionProblem, err error) {
 	lineAt := func(offset int64) int { return 1 + bytes.Count(text[:min(int(offset), len(text))], []byte("\n")) }
 	err = json.Unmarshal(text, &p)
 	if bad, ok := errors.AsType[*json.SyntaxError](err); ok {
-		return p, fault.Inputf("%s:%d: %w", n.shown, lineAt(bad.Offset), err)
+		return p, model.Inputf("%s:%d: %w", n.shown, lineAt(bad.Offset), err)
 	}
 	if bad, ok := errors.AsType[*json.UnmarshalTypeError](err); ok {
-		return p, fault.Inputf("%s:%d: found a JSON %s as %s, expected what Competitive Companion sends for one problem",
+		return p, model.Inputf("%s:%d: found a JSON %s as %s, expected what Competitive Companion sends for one problem",
 			n.shown, lineAt(bad.Offset), bad.Value, cmp.Or(bad.Field, "the whole file"))
 	}
 	if err != nil {
-		return p, fault.Inputf("%s: %w", n.shown, err)
+		return p, model.Inputf("%s: %w", n.shown, err)
 	}
 	return p, nil
 }

@@ -6,7 +6,7 @@ import (
 	"slices"
 	"strings"
 
-	"pzl/internal/natural"
+	"pzl/internal/text/natural"
 )
 
 // site is where a problem was found, or an archive that may hold some.

@@ -12,8 +12,8 @@ import (
 	"strings"
 	"time"
 
-	"pzl/internal/fault"
-	"pzl/internal/textio"
+	"pzl/internal/text/textio"
+	"pzl/store/model"
 )
 
 const (
@@ -117,7 +117,7 @@ func (f folder) files(ctx context.Context, dir string, skip func(*node) bool) ([
 			return err
 		}
 		if steps += len(children); steps > maxListed {
-			return fault.Inputf("%s holds more than the limit of %d files", f.root.shown, maxListed)
+			return model.Inputf("%s holds more than the limit of %d files", f.root.shown, maxListed)
 		}
 		for _, child := range children {
 			target, err := child.follow(f.root)

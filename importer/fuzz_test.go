@@ -6,7 +6,7 @@ import (
 	"strings"
 	"testing"
 
-	"pzl/internal/fault"
+	"pzl/store/model"
 )
 
 // inArchive lays files out in memory, which is much quicker to fuzz than a disk.
@@ -40,7 +40,7 @@ func checkOpen(t *testing.T, files tree, o Options) *Problem {
 		_, err = p.Read(t.Context(), &recorder{})
 		must(t, p.Close())
 	}
-	if err != nil && !fault.IsInput(err) {
+	if err != nil && !model.IsInput(err) {
 		t.Errorf("not an input error: %v", err)
 	}
 	return p

@@ -5,7 +5,7 @@ import (
 	"regexp"
 	"strings"
 
-	"pzl/internal/fault"
+	"pzl/store/model"
 )
 
 // globs are the user's patterns for inputs and answers. Either may be nil.
@@ -21,10 +21,10 @@ type glob struct {
 var globPart = regexp.MustCompile(`\*\*/|\*+|\?+|\[[^\]]+\]|(?s:.)`)
 
 func parseGlobs(o Options) (g globs, err error) {
-	if g.input, err = parseGlob("--input-glob", o.InputGlob); err != nil {
+	if g.input, err = parseGlob("option InputGlob", o.InputGlob); err != nil {
 		return g, err
 	}
-	g.answer, err = parseGlob("--answer-glob", o.AnswerGlob)
+	g.answer, err = parseGlob("option AnswerGlob", o.AnswerGlob)
 	return g, err
 }
 
@@ -51,7 +51,7 @@ func parseGlob(flag, text string) (*glob, error) {
 	}
 	var err error
 	if g.pattern, err = regexp.Compile(expression + "$"); err != nil || strings.Count(text, "[") > strings.Count(text, "]") {
-		return nil, fault.Inputf("%s %q is not a valid pattern; use *, ? and [a-z], as in '*.in'", flag, text)
+		return nil, model.Inputf("%s %q is not a valid pattern; use *, ? and [a-z], as in '*.in'", flag, text)
 	}
 	return g, nil
 }

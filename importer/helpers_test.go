@@ -10,8 +10,7 @@ import (
 	"strings"
 	"testing"
 
-	"pzl/internal/fault"
-	"pzl/internal/model"
+	"pzl/store/model"
 )
 
 // tree maps slash paths to contents. A content of "-> target" makes a link.
@@ -144,7 +143,7 @@ func wantMention(t testing.TB, messages []string, part string) {
 
 func wantRefusal(t testing.TB, err error, parts ...string) {
 	t.Helper()
-	if !fault.IsInput(err) {
+	if !model.IsInput(err) {
 		t.Fatalf("got %v, want an input error", err)
 	}
 	for _, part := range parts {

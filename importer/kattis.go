@@ -11,9 +11,8 @@ import (
 	"strings"
 
 	"pzl/internal/checker"
-	"pzl/internal/fault"
-	"pzl/internal/model"
 	"pzl/internal/program"
+	"pzl/store/model"
 )
 
 const (
@@ -105,7 +104,7 @@ func (k *kattis) readConfig() error {
 	for _, word := range k.traits() {
 		switch {
 		case !known[word]:
-			return fault.Inputf("%s: %q is not a known type or validation; expected some of %s",
+			return model.Inputf("%s: %q is not a known type or validation; expected some of %s",
 				k.f.show(kattisConfig), word, strings.Join(slices.Sorted(maps.Keys(known)), ", "))
 		case word == "interactive":
 			k.unsupported(interactive)
@@ -129,7 +128,7 @@ func (k *kattis) readLimits() error {
 	}
 	stated, ok := amount(text, 1)
 	if !ok {
-		return fault.Inputf("%s: found the time limit %.40q, expected a number of seconds", k.f.show(file), strings.TrimSpace(text))
+		return model.Inputf("%s: found the time limit %.40q, expected a number of seconds", k.f.show(file), strings.TrimSpace(text))
 	}
 	k.settings.Limits = model.Limits{
 		Time:     seconds(cmp.Or(float64(limits.Time), stated)),

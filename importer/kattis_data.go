@@ -7,7 +7,7 @@ import (
 	"slices"
 	"strings"
 
-	"pzl/internal/fault"
+	"pzl/store/model"
 )
 
 // kattisGroup is the settings of a folder of tests, or of one test.
@@ -90,7 +90,7 @@ func (k *kattis) readTests(ctx context.Context) error {
 		return err
 	}
 	if len(names) == 0 {
-		return fault.Inputf("%s is a Kattis package without tests: there is no .in file in data/; if they lie elsewhere, import that folder", k.f.root.shown)
+		return model.Inputf("%s is a Kattis package without tests: there is no .in file in data/; if they lie elsewhere, import that folder", k.f.root.shown)
 	}
 	groups := map[string]kattisGroup{}
 	for _, name := range names {
@@ -121,7 +121,7 @@ func (k *kattis) readOldDOMjudgeTests(ctx context.Context) error {
 		return err
 	}
 	if len(loose.tests) == 0 {
-		return fault.Inputf("%s is a DOMjudge package without tests", k.f.root.shown)
+		return model.Inputf("%s is a DOMjudge package without tests", k.f.root.shown)
 	}
 	k.tests, k.settings.Checker = loose.tests, loose.settings.Checker
 	k.settings.Notes = append(k.settings.Notes, loose.settings.Notes...)

@@ -7,7 +7,7 @@ import (
 	"slices"
 	"strings"
 
-	"pzl/internal/model"
+	"pzl/store/model"
 )
 
 const submissionsConfig = "submissions/submissions.yaml"

@@ -6,7 +6,7 @@ import (
 	"testing"
 	"time"
 
-	"pzl/internal/model"
+	"pzl/store/model"
 )
 
 const cProgram = "int main() { return 42; }\n"

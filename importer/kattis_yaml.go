@@ -10,7 +10,7 @@ import (
 
 	"go.yaml.in/yaml/v4"
 
-	"pzl/internal/fault"
+	"pzl/store/model"
 )
 
 // readYAML passes over a file that is absent, and keys that pzl has no use for.
@@ -28,10 +28,10 @@ func (k *kattis) readYAML(name string, into any) error {
 		if lines := strings.Split(string(text), "\n"); bad.Mark.Line <= len(lines) && strings.HasPrefix(strings.TrimLeft(lines[bad.Mark.Line-1], " "), "\t") {
 			hint = "; YAML is indented with spaces, not tabs"
 		}
-		return fault.Inputf("%s:%d: %s%s", k.f.show(name), bad.Mark.Line, bad.Message, hint)
+		return model.Inputf("%s:%d: %s%s", k.f.show(name), bad.Mark.Line, bad.Message, hint)
 	}
 	if err != nil {
-		return fault.Inputf("%s: %w", k.f.show(name), err)
+		return model.Inputf("%s: %w", k.f.show(name), err)
 	}
 	return nil
 }

@@ -8,8 +8,7 @@ import (
 
 	"pzl/engine"
 	"pzl/engine/registry"
-	"pzl/internal/fault"
-	"pzl/internal/model"
+	"pzl/store/model"
 )
 
 const (
@@ -20,7 +19,8 @@ const (
 )
 
 // settleKind prefers what the user said, then what an export wrote down, then what the files show.
-func (op opener) settleKind(home *node, c *contents) (kind engine.Kind, order string, err error) {
+func (op opener) settleKind(home *node, c *contents) (_ engine.Puzzle, order string, err error) {
+	var kind engine.Kind
 	var writtenKind, writtenOrder string
 	if f := (folder{root: home}); f.has(kindFile) {
 		text, err := f.text(kindFile)
@@ -29,7 +29,7 @@ func (op opener) settleKind(home *node, c *contents) (kind engine.Kind, order st
 		}
 		writtenKind, writtenOrder, _ = strings.Cut(strings.TrimSpace(string(text)), " ")
 		if _, err := registry.Find(writtenKind); err != nil {
-			return nil, "", fault.Inputf("%s: %w", f.show(kindFile), err)
+			return nil, "", model.Inputf("%s: %w", f.show(kindFile), err)
 		}
 	}
 	if name := cmp.Or(op.Kind, op.KnownKind, writtenKind); name != "" {
@@ -40,20 +40,18 @@ func (op opener) settleKind(home *node, c *contents) (kind engine.Kind, order st
 	if err != nil {
 		return nil, "", err
 	}
-	var orders []string
-	if puzzle, ok := kind.(engine.Puzzle); ok {
-		orders = puzzle.Traits().Orders
-	}
+	rules := engine.RulesOf(kind)
+	orders := rules.Traits().Orders
 	if len(orders) == 0 {
 		if op.Order != "" {
-			op.Warn(fmt.Sprintf("%s: the %s kind has one field order, so --order was not used", home.shown, kind.Name()))
+			op.Warn(fmt.Sprintf("%s: the %s kind has one field order, so option Order was not used", home.shown, kind.Name()))
 		}
-		return kind, "", nil
+		return rules, "", nil
 	}
 	if order = cmp.Or(op.Order, writtenOrder); order != "" && !slices.Contains(orders, order) {
-		return nil, "", fault.Unknown(kind.Name()+" order", order, orders)
+		return nil, "", model.Unknown(kind.Name()+" order", order, orders)
 	}
-	return kind, order, nil
+	return rules, order, nil
 }
 
 func detectKind(c *contents) (engine.Kind, error) {
@@ -71,7 +69,7 @@ func detectKind(c *contents) (engine.Kind, error) {
 		samples = append(samples, sample)
 	}
 	for _, kind := range registry.All() {
-		if puzzle, ok := kind.(engine.Puzzle); ok && puzzle.Recognize(samples) {
+		if engine.RulesOf(kind).Recognize(samples) {
 			return kind, nil
 		}
 	}

@@ -10,8 +10,7 @@ import (
 
 	"github.com/pelletier/go-toml/v2"
 
-	"pzl/internal/fault"
-	"pzl/internal/model"
+	"pzl/store/model"
 )
 
 const libraryCheckerConfig = "info.toml"
@@ -48,13 +47,13 @@ func parseLibraryChecker(f folder) (about libraryCheckerInfo, err error) {
 	err = toml.Unmarshal(fromLatin1(text), &about)
 	if bad, ok := errors.AsType[*toml.DecodeError](err); ok {
 		line, _ := bad.Position()
-		return about, fault.Inputf("%s:%d: %w", f.show(libraryCheckerConfig), line, err)
+		return about, model.Inputf("%s:%d: %w", f.show(libraryCheckerConfig), line, err)
 	}
 	if err != nil {
-		return about, fault.Inputf("%s: %w", f.show(libraryCheckerConfig), err)
+		return about, model.Inputf("%s: %w", f.show(libraryCheckerConfig), err)
 	}
 	if _, ok := amount(strconv.FormatFloat(about.TimeLimit, 'g', -1, 64), 1); !ok {
-		return about, fault.Inputf("%s: found the timelimit %v, expected a number of seconds", f.show(libraryCheckerConfig), about.TimeLimit)
+		return about, model.Inputf("%s: found the timelimit %v, expected a number of seconds", f.show(libraryCheckerConfig), about.TimeLimit)
 	}
 	return about, nil
 }
@@ -78,7 +77,7 @@ func readLibraryChecker(ctx context.Context, f folder) (*contents, error) {
 		return nil, err
 	}
 	if len(found) == 0 {
-		return nil, fault.Inputf("%s is a Library Checker problem without its tests; generate them into in/ and out/ first", f.root.shown)
+		return nil, model.Inputf("%s is a Library Checker problem without its tests; generate them into in/ and out/ first", f.root.shown)
 	}
 	about.arrange(c, found)
 	c.solutions = func() []Solution { return loadSolutions(f, about.claims()) }

@@ -7,7 +7,7 @@ import (
 	"regexp"
 	"slices"
 
-	"pzl/internal/fault"
+	"pzl/store/model"
 )
 
 // readLoose pairs the files of a folder that has no metadata.
@@ -21,7 +21,7 @@ func readLoose(ctx context.Context, f folder, g globs, skip func(*node) bool) (*
 	}
 	p, err := pairUp(candidates(files, g), g)
 	if err != nil {
-		return nil, fault.Inputf("%s: %w", f.root.shown, err)
+		return nil, model.Inputf("%s: %w", f.root.shown, err)
 	}
 	if len(p.answerOf) == 0 && len(p.orphans) == 0 {
 		p.takeUnmarked()
@@ -47,10 +47,10 @@ func readLoose(ctx context.Context, f folder, g globs, skip func(*node) bool) (*
 	warnOrphans(f, p.orphans)
 	warnUnknown(f, p.unknown)
 	if len(c.tests) == 0 && g.input != nil {
-		return nil, fault.Inputf("%s: no file matches --input-glob %q", f.root.shown, g.input.text)
+		return nil, model.Inputf("%s: no file matches option InputGlob %q", f.root.shown, g.input.text)
 	}
 	if g.answer != nil && !slices.ContainsFunc(p.names, g.answer.matches) {
-		return nil, fault.Inputf("%s: no file matches --answer-glob %q", f.root.shown, g.answer.text)
+		return nil, model.Inputf("%s: no file matches option AnswerGlob %q", f.root.shown, g.answer.text)
 	}
 	return c, nil
 }
@@ -133,7 +133,7 @@ func withoutSolverOutput(f folder, files []listed) []listed {
 			return false
 		}
 		if !warned {
-			f.warn(fmt.Sprintf("%s is taken for a solver's own output; if it holds answers, give --answer-glob 'out/*'", dir.shown))
+			f.warn(fmt.Sprintf("%s is taken for a solver's own output; if it holds answers, give option AnswerGlob 'out/*'", dir.shown))
 			warned = true
 		}
 		return true

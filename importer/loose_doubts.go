@@ -68,6 +68,6 @@ func warnSeveralProblems(f folder, tests []test, files []listed) {
 		}
 	}
 	if len(titles) > 1 {
-		f.warn(fmt.Sprintf("%s: took %s as groups of one problem; if they are separate problems, pick each with --input-glob and --set", f.root.shown, some(titles)))
+		f.warn(fmt.Sprintf("%s: took %s as groups of one problem; if they are separate problems, pick each with option InputGlob and option Set", f.root.shown, some(titles)))
 	}
 }

@@ -7,7 +7,7 @@ import (
 	"strings"
 	"testing"
 
-	"pzl/internal/model"
+	"pzl/store/model"
 )
 
 // Each row's files are those of its pairing, and the others listed.
@@ -101,19 +101,19 @@ func TestLooseRefusals(t *testing.T) {
 		options     Options
 		want        []string
 	}{
-		{"TwoAnswers", "1.in 1.out 1.ans", Options{}, []string{"1.in with 1.ans", "1.in with 1.out", "--answer-glob"}},
+		{"TwoAnswers", "1.in 1.out 1.ans", Options{}, []string{"1.in with 1.ans", "1.in with 1.out", "option AnswerGlob"}},
 		{"TwoAnswerFolders", "in/1.txt out/1.txt ans/1.txt", Options{}, []string{"out/1.txt", "ans/1.txt"}},
 		{"BesideAndApart", "1.in 1.out out/1.out", Options{}, []string{"two pairings"}},
-		{"TwoInputs", "1.in 1.dat 1.out", Options{}, []string{"1.dat with 1.out", "1.in with 1.out", "--input-glob"}},
+		{"TwoInputs", "1.in 1.dat 1.out", Options{}, []string{"1.dat with 1.out", "1.in with 1.out", "option InputGlob"}},
 		{"InputTwice", "1.in in/1.in out/1.out", Options{}, []string{"two pairings"}},
 		{"EitherWayRound", "1.foo 1.bar 2.foo 2.bar", Options{}, []string{"1.bar with 1.foo", "1.foo with 1.bar"}},
-		{"Contest", "A/1.in A/1.out B/1.in B/1.out", Options{}, []string{"2 problems (A, B)", "--recursive"}},
-		{"ContestByTitle", "apples/in/1 apples/out/1 pears/tests/1.in", Options{}, []string{"--recursive"}},
+		{"Contest", "A/1.in A/1.out B/1.in B/1.out", Options{}, []string{"2 problems (A, B)", "option Recursive"}},
+		{"ContestByTitle", "apples/in/1 apples/out/1 pears/tests/1.in", Options{}, []string{"option Recursive"}},
 		{"Empty", "", Options{}, []string{"no tests"}},
 		{"OnlyAnswers", "1.out", Options{}, []string{"no tests"}},
 		{"OnlyDocuments", "letters/bank.txt recipes/soup.txt", Options{}, []string{"no tests"}},
-		{"NoInputMatches", "1.in 1.out", Options{InputGlob: "*.x"}, []string{"--input-glob \"*.x\""}},
-		{"NoAnswerMatches", "1.in 1.out", Options{AnswerGlob: "*.x"}, []string{"--answer-glob \"*.x\""}},
+		{"NoInputMatches", "1.in 1.out", Options{InputGlob: "*.x"}, []string{"option InputGlob \"*.x\""}},
+		{"NoAnswerMatches", "1.in 1.out", Options{AnswerGlob: "*.x"}, []string{"option AnswerGlob \"*.x\""}},
 		{"BadGlob", "1.in", Options{InputGlob: "[a"}, []string{"not a valid pattern"}},
 		{"AnswersForFolder", "1.in", Options{Answers: "x"}, []string{"one input file"}},
 		{"UnknownKind", "1.in", Options{Kind: "quen"}, []string{"queen"}},
@@ -142,7 +142,7 @@ func TestSingleFile(t *testing.T) {
 	wantEqual(t, "answer", got.cases[0].answer, "file z.txt\n")
 
 	_, err := tryImport(t, filepath.Join(dir, "two.in"), Options{})
-	wantRefusal(t, err, "two pairings", "--answers")
+	wantRefusal(t, err, "two pairings", "option Answers")
 	_, err = tryImport(t, filepath.Join(dir, "absent.in"), Options{})
 	wantRefusal(t, err, "absent.in")
 	_, err = tryImport(t, filepath.Join(dir, "x.in"), Options{Answers: dir})

@@ -12,8 +12,8 @@ import (
 
 	"github.com/dustin/go-humanize"
 
-	"pzl/internal/fault"
-	"pzl/internal/natural"
+	"pzl/internal/text/natural"
+	"pzl/store/model"
 )
 
 const (
@@ -44,7 +44,7 @@ func onDisk(shown string) (*node, error) {
 		return nil, unreadable(shown, err)
 	}
 	if !info.IsDir() && !info.Mode().IsRegular() {
-		return nil, fault.Inputf("%s is a pipe or a device, not a file; give - to read standard input", shown)
+		return nil, model.Inputf("%s is a pipe or a device, not a file; give - to read standard input", shown)
 	}
 	origin, err := realPath(shown)
 	if err != nil {
@@ -70,7 +70,7 @@ func unreadable(shown string, err error) error {
 	if pathErr, ok := errors.AsType[*fs.PathError](err); ok {
 		err = pathErr.Err
 	}
-	return fault.Inputf("%s: %w", shown, err)
+	return model.Inputf("%s: %w", shown, err)
 }
 
 func (n *node) isDir() bool  { return n.mode.IsDir() }
@@ -159,7 +159,7 @@ func (n *node) followCounting(root *node, hops *int) (*node, error) {
 		return n, nil
 	}
 	refusal := func(where string) error {
-		return fault.Inputf("%s is a link that leads %s; links are followed only inside the problem", n.shown, where)
+		return model.Inputf("%s is a link that leads %s; links are followed only inside the problem", n.shown, where)
 	}
 	at, route := n.parent, n.link
 	if !n.archived {
@@ -205,7 +205,7 @@ func (n *node) followCounting(root *node, hops *int) (*node, error) {
 func (n *node) readable() error {
 	switch {
 	case !n.mode.IsRegular():
-		return fault.Inputf("%s is not a regular file", n.shown)
+		return model.Inputf("%s is not a regular file", n.shown)
 	case n.size > maxFileSize:
 		return tooLarge(n.shown, maxFileSize)
 	}
@@ -213,7 +213,7 @@ func (n *node) readable() error {
 }
 
 func tooLarge(shown string, limit uint64) error {
-	return fault.Inputf("%s is larger than the limit of %s for such a file", shown, humanize.IBytes(limit))
+	return model.Inputf("%s is larger than the limit of %s for such a file", shown, humanize.IBytes(limit))
 }
 
 func (n *node) open() (io.ReadCloser, error) {

@@ -11,7 +11,7 @@ import (
 	"strings"
 
 	"pzl/engine/registry"
-	"pzl/internal/fault"
+	"pzl/store/model"
 )
 
 // Options steer Open and Walk. The zero value detects everything.
@@ -61,7 +61,7 @@ func Open(ctx context.Context, path string, o Options) (*Problem, error) {
 	case !n.isDir() && !isArchive(n.name) && !isCompanion(n):
 		return op.openFile(ctx, n)
 	case o.Answers != "":
-		return nil, fault.Inputf("--answers goes with one input file, which %s is not; see --answer-glob", path)
+		return nil, model.Inputf("option Answers goes with one input file, which %s is not; see option AnswerGlob", path)
 	case n.isDir():
 		return op.openFolder(ctx, n, nil)
 	case isArchive(n.name):
@@ -79,9 +79,9 @@ func isOtherArchive(name string) bool {
 func (op opener) openFile(ctx context.Context, n *node) (*Problem, error) {
 	switch {
 	case isOtherArchive(n.name):
-		return nil, fault.Inputf("%s: %s", n.shown, unpackHint)
+		return nil, model.Inputf("%s: %s", n.shown, unpackHint)
 	case slices.Contains([]string{"problem.yaml", "problem.xml", "problem.info", "info.toml"}, n.name):
-		return nil, fault.Inputf("%s describes a package and is not a test; import the package's folder", n.shown)
+		return nil, model.Inputf("%s describes a package and is not a test; import the package's folder", n.shown)
 	}
 	c, err := readSingle(ctx, n, op.Options, op.finder.globs)
 	if err != nil {
@@ -93,7 +93,7 @@ func (op opener) openFile(ctx context.Context, n *node) (*Problem, error) {
 func (op opener) openStdin(ctx context.Context) (*Problem, error) {
 	n := &node{name: "stdin", shown: "stdin"}
 	if op.Stdin == nil {
-		return nil, fault.Inputf("there is no standard input to read")
+		return nil, model.Inputf("there is no standard input to read")
 	}
 	kept, err := newSpool()
 	if err != nil {
@@ -111,7 +111,7 @@ func (op opener) openStdin(ctx context.Context) (*Problem, error) {
 	switch {
 	case err != nil:
 	case n.size == 0:
-		err = fault.Inputf("standard input is empty")
+		err = model.Inputf("standard input is empty")
 	case op.Kind == "" && op.Answers == "" && hasCompanionKeys(n):
 		p, err = op.openSite(ctx, site{node: n, read: readCompanion}, nil)
 	default:
@@ -164,10 +164,10 @@ func (op opener) openFolder(ctx context.Context, dir *node, in *archive) (*Probl
 		names = append(names, s.node.pathFrom(dir))
 	}
 	if !mayBeGroups(home, sites) {
-		return nil, fault.Inputf("%s holds %d problems (%s); import each as a set with --recursive, or name one. "+
-			"If they are the groups of one problem, give a pattern such as --input-glob '*/*.in'", dir.shown, len(sites), some(names))
+		return nil, model.Inputf("%s holds %d problems (%s); import each as a set with option Recursive, or name one. "+
+			"If they are the groups of one problem, give a pattern such as option InputGlob '*/*.in'", dir.shown, len(sites), some(names))
 	}
-	op.Warn(fmt.Sprintf("%s: took %s as groups of one problem; if they are separate problems, use --recursive", dir.shown, some(names)))
+	op.Warn(fmt.Sprintf("%s: took %s as groups of one problem; if they are separate problems, use option Recursive", dir.shown, some(names)))
 	return op.openSite(ctx, site{node: home}, nil)
 }
 

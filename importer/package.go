@@ -13,8 +13,8 @@ import (
 	"strings"
 	"time"
 
-	"pzl/internal/model"
 	"pzl/internal/program"
+	"pzl/store/model"
 )
 
 // packageReader reads one package format.

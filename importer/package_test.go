@@ -6,7 +6,7 @@ import (
 	"testing"
 	"time"
 
-	"pzl/internal/model"
+	"pzl/store/model"
 )
 
 const polygonXML = `<?xml version="1.0" encoding="utf-8"?>

@@ -7,13 +7,13 @@ import (
 	"slices"
 	"strings"
 
-	"pzl/internal/fault"
+	"pzl/store/model"
 )
 
 // maxNamesakes bounds the files that are compared each with each.
 const maxNamesakes = 200
 
-const settleHint = "choose with --input-glob and --answer-glob"
+const settleHint = "choose with option InputGlob and option AnswerGlob"
 
 // pairing works out which of a list of paths are inputs and which is each one's answer. It reads no file.
 type pairing struct {
@@ -53,7 +53,7 @@ func (p *pairing) free() []string {
 }
 
 func twoPairings(input, answer, otherInput, otherAnswer string) error {
-	return fault.Inputf("two pairings are plausible: %s with %s, or %s with %s; %s", input, answer, otherInput, otherAnswer, settleHint)
+	return model.Inputf("two pairings are plausible: %s with %s, or %s with %s; %s", input, answer, otherInput, otherAnswer, settleHint)
 }
 
 // bucket groups names by key, keeping their order.
@@ -76,7 +76,7 @@ func (p *pairing) byMarkers() error {
 	for _, split := range splitters {
 		for _, namesakes := range bucket(p.free(), func(name string) string { return readName(name, split).skeleton }) {
 			if len(namesakes) > maxNamesakes {
-				return fault.Inputf("%d files are named almost like %s; %s", len(namesakes), namesakes[0], settleHint)
+				return model.Inputf("%d files are named almost like %s; %s", len(namesakes), namesakes[0], settleHint)
 			}
 			if err := p.choose(p.matches(namesakes, split)); err != nil {
 				return err

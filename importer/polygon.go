@@ -19,9 +19,8 @@ import (
 	"golang.org/x/text/encoding/htmlindex"
 
 	"pzl/internal/checker"
-	"pzl/internal/fault"
-	"pzl/internal/human"
-	"pzl/internal/model"
+	"pzl/internal/text/human"
+	"pzl/store/model"
 )
 
 const polygonConfig = "problem.xml"
@@ -100,10 +99,10 @@ func parsePolygon(f folder) (p polygonProblem, err error) {
 	}
 	err = decoder.Decode(&p)
 	if bad, ok := errors.AsType[*xml.SyntaxError](err); ok {
-		return p, fault.Inputf("%s:%d: %s", f.show(polygonConfig), bad.Line, bad.Msg)
+		return p, model.Inputf("%s:%d: %s", f.show(polygonConfig), bad.Line, bad.Msg)
 	}
 	if err != nil {
-		return p, fault.Inputf("%s is not valid XML: %w", f.show(polygonConfig), err)
+		return p, model.Inputf("%s is not valid XML: %w", f.show(polygonConfig), err)
 	}
 	return p, nil
 }
@@ -114,7 +113,7 @@ func readPolygon(_ context.Context, f folder) (*contents, error) {
 		return nil, err
 	}
 	if p.Judging == nil || len(p.Judging.Testsets) == 0 {
-		return nil, fault.Inputf("%s: found no <testset> in <judging>", f.show(polygonConfig))
+		return nil, model.Inputf("%s: found no <testset> in <judging>", f.show(polygonConfig))
 	}
 	c := &contents{settings: model.Settings{Format: "polygon", Title: p.title(), Checker: p.checker(f)}}
 	if p.Interactor != nil {
@@ -181,7 +180,7 @@ func (s polygonTestset) readLimits(f folder, c *contents) error {
 	time, timeOK := amount(s.Time, 1e-3)
 	memory, memoryOK := amount(s.Memory, 1.0/(1<<20))
 	if !timeOK || !memoryOK {
-		return fault.Inputf("%s: found the limits %.40q and %.40q, expected milliseconds and bytes", f.show(polygonConfig), s.Time, s.Memory)
+		return model.Inputf("%s: found the limits %.40q and %.40q, expected milliseconds and bytes", f.show(polygonConfig), s.Time, s.Memory)
 	}
 	c.settings.Limits = model.Limits{Time: seconds(time), MemoryMB: mebibytes(memory)}
 	if time == 0 {
@@ -195,13 +194,13 @@ var pathPattern = regexp.MustCompile(`^[^%]*%(0[1-9])?d[^%]*$`)
 func (s polygonTestset) readTests(f folder, c *contents) error {
 	count, err := strconv.Atoi(cmp.Or(strings.TrimSpace(s.Count), strconv.Itoa(len(s.Tests))))
 	if err != nil || count < 0 || count > maxEntries {
-		return fault.Inputf("%s: found the test-count %.40q, expected a number up to %d", f.show(polygonConfig), s.Count, maxEntries)
+		return model.Inputf("%s: found the test-count %.40q, expected a number up to %d", f.show(polygonConfig), s.Count, maxEntries)
 	}
 	inputs := cmp.Or(entryName(strings.TrimSpace(s.InputPattern)), "tests/%02d")
 	answers := cmp.Or(entryName(strings.TrimSpace(s.AnswerPattern)), inputs+".a")
 	for _, pattern := range []string{inputs, answers} {
 		if !pathPattern.MatchString(pattern) || !fs.ValidPath(path.Clean(pattern)) {
-			return fault.Inputf("%s: found the path pattern %.60q, expected one inside the package such as tests/%%02d", f.show(polygonConfig), pattern)
+			return model.Inputf("%s: found the path pattern %.60q, expected one inside the package such as tests/%%02d", f.show(polygonConfig), pattern)
 		}
 	}
 	answered := 0
@@ -232,7 +231,7 @@ func (s polygonTestset) readTests(f folder, c *contents) error {
 		"download the full package, or run its doall.sh", count, human.Plural(int64(len(c.tests)), "input"), human.Plural(int64(answered), "answer"))
 	switch len(c.tests) {
 	case 0:
-		return fault.Inputf("%s is %s", f.root.shown, lack)
+		return model.Inputf("%s is %s", f.root.shown, lack)
 	case count:
 		c.note("it is %s", lack)
 	default:

@@ -11,8 +11,7 @@ import (
 	"slices"
 
 	"pzl/engine"
-	"pzl/internal/fault"
-	"pzl/internal/model"
+	"pzl/store/model"
 )
 
 // Problem is one test set, found and paired but not yet read. The caller closes it.
@@ -24,7 +23,7 @@ type Problem struct {
 	Settings model.Settings // what the package declares
 	Files    []model.File   // the pairing, in case order, without Order
 
-	kind      engine.Kind
+	rules     engine.Puzzle
 	order     string
 	skipBad   bool
 	shown     string
@@ -59,7 +58,7 @@ func (c *contents) unsupported(format string, args ...any) {
 
 func (op opener) newProblem(home *node, c *contents) (*Problem, error) {
 	if len(c.tests) == 0 {
-		return nil, fault.Inputf("%s: found no tests; if they are named in an unusual way, %s", home.shown, settleHint)
+		return nil, model.Inputf("%s: found no tests; if they are named in an unusual way, %s", home.shown, settleHint)
 	}
 	p := &Problem{Origin: home.origin, Settings: c.settings, skipBad: op.SkipBad, shown: home.shown, warn: op.Warn, contents: c}
 	var unanswered []string
@@ -79,15 +78,11 @@ func (op opener) newProblem(home *node, c *contents) (*Problem, error) {
 	if err != nil {
 		return nil, err
 	}
-	if p.kind, p.order, err = op.settleKind(home, c); err != nil {
+	if p.rules, p.order, err = op.settleKind(home, c); err != nil {
 		return nil, err
 	}
-	p.Kind = p.kind.Name()
-	var objective model.Objective
-	if puzzle, ok := p.kind.(engine.Puzzle); ok {
-		objective = puzzle.Traits().Objective
-	}
-	p.Settings.Objective = cmp.Or(p.Settings.Objective, objective, model.Exact)
+	p.Kind = p.rules.Name()
+	p.Settings.Objective = cmp.Or(p.Settings.Objective, p.rules.Traits().Objective, model.Exact)
 	if len(unanswered) > 0 && !p.Settings.Objective.Scored() {
 		if !home.isDir() {
 			op.Warn("found no answers for " + unanswered[0])

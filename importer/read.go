@@ -7,8 +7,7 @@ import (
 	"slices"
 
 	"pzl/engine"
-	"pzl/internal/fault"
-	"pzl/internal/model"
+	"pzl/store/model"
 )
 
 // Summary counts what Read gave to the sink.
@@ -18,20 +17,19 @@ type Summary struct {
 }
 
 // Read streams the cases into sink, whose errors it returns unchanged. Unless Options.SkipBad was set,
-// bad cases end it with a *fault.List, and the caller discards what the sink has taken.
+// bad cases end it with a *model.FaultList, and the caller discards what the sink has taken.
 func (p *Problem) Read(ctx context.Context, sink model.CaseSink) (Summary, error) {
 	r := &reader{Problem: p, sink: sink}
-	puzzle, isPuzzle := p.kind.(engine.Puzzle)
 	for _, t := range p.contents.tests {
 		err := t.stream(ctx, func(input, answer io.Reader) error {
-			if !isPuzzle {
+			if p.rules.Traits().Opaque {
 				return r.wholeFile(t, input, answer)
 			}
 			src := engine.Source{Name: t.input.shown, Input: input, Answers: answer, Order: p.order, Warn: p.warn}
 			if answer != nil {
 				src.AnswerName = t.answer.shown
 			}
-			return r.split(t, puzzle.Read(src))
+			return r.split(t, p.rules.Read(src))
 		})
 		switch {
 		case ctx.Err() != nil:
@@ -45,7 +43,7 @@ func (p *Problem) Read(ctx context.Context, sink model.CaseSink) (Summary, error
 		}
 	}
 	if r.summary.Cases == 0 && r.faults.Err() == nil {
-		return r.summary, fault.Inputf("%s: found no %s cases", p.shown, p.Kind)
+		return r.summary, model.Inputf("%s: found no %s cases", p.shown, p.Kind)
 	}
 	return r.summary, r.faults.Err()
 }
@@ -54,7 +52,7 @@ type reader struct {
 	*Problem
 	sink    model.CaseSink
 	summary Summary
-	faults  fault.List
+	faults  model.FaultList
 }
 
 func (r *reader) wholeFile(t test, input, answer io.Reader) error {
@@ -78,7 +76,7 @@ func (r *reader) split(t test, cases engine.Reader) error {
 	started := false
 	for {
 		if err := cases.Next(&c); err != nil {
-			bad, isFault := errors.AsType[*fault.Fault](err)
+			bad, isFault := errors.AsType[*model.Fault](err)
 			switch {
 			case errors.Is(err, io.EOF):
 				return nil

@@ -9,8 +9,7 @@ import (
 	"strings"
 	"testing"
 
-	"pzl/internal/fault"
-	"pzl/internal/model"
+	"pzl/store/model"
 )
 
 var queens = tree{"q.in": "4 4 6 2\n3 5 3 5\n5 5 4 3\n0 0 0 0\n", "q.out": "1\n0\n2\n"}
@@ -57,8 +56,8 @@ func TestFaultsAreGatheredAcrossFiles(t *testing.T) {
 	bad := strings.Repeat("1 1 9 9\n", 15)
 	t.Chdir(tree{"t/a.in": bad, "t/b.in": bad}.write(t))
 	_, err := tryImport(t, "t", Options{Kind: "queen"})
-	list, ok := errors.AsType[*fault.List](err)
-	if !ok || len(list.Faults) != fault.MaxListed || !list.More {
+	list, ok := errors.AsType[*model.FaultList](err)
+	if !ok || len(list.Faults) != model.MaxFaults || !list.More {
 		t.Fatalf("got %v, want a full list", err)
 	}
 	wantRefusal(t, err, "t/a.in:15", "t/b.in:5")

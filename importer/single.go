@@ -7,7 +7,7 @@ import (
 	"slices"
 	"strings"
 
-	"pzl/internal/fault"
+	"pzl/store/model"
 )
 
 // readSingle takes one file that the user named as an input, with its answer if one is given or lies near it.
@@ -53,7 +53,7 @@ func answerNear(ctx context.Context, input *node, g globs) (answer *node, name s
 	names := slices.DeleteFunc(candidates(files, g), func(name string) bool { return numbersOf(name) != numbers || !sameSkeleton(name, self) })
 	p := newPairing(names, g)
 	if err := cmp.Or(p.byGlobs(), p.byMarkers()); err != nil {
-		return nil, "", fault.Inputf("%s: %w, or give --answers", root.shown, err)
+		return nil, "", model.Inputf("%s: %w, or give option Answers", root.shown, err)
 	}
 	if name = p.answerOf[self]; name == "" {
 		return nil, "", nil

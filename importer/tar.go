@@ -8,7 +8,7 @@ import (
 	"errors"
 	"io"
 
-	"pzl/internal/fault"
+	"pzl/store/model"
 )
 
 // readTar copies the files' bytes into one spool, since a tar stream cannot be read out of order.
@@ -65,7 +65,7 @@ func (a *archive) addTarEntry(header *tar.Header, body io.Reader, bodies *spool)
 		// A hard link is a second name for an earlier entry.
 		first, err := folder{root: a.root}.find(entryName(header.Linkname))
 		if err != nil || first.content == nil {
-			return fault.Inputf("%s: the entry %q is a link to %q, which the archive does not hold", a.root.shown, header.Name, header.Linkname)
+			return model.Inputf("%s: the entry %q is a link to %q, which the archive does not hold", a.root.shown, header.Name, header.Linkname)
 		}
 		placed.size, placed.content = first.size, first.content
 		return a.spend(uint64(first.size))

@@ -4,7 +4,7 @@ import (
 	"context"
 	"path"
 
-	"pzl/internal/fault"
+	"pzl/store/model"
 )
 
 // Walk calls visit for every problem below dir, those in archives too, in natural order. It passes the problem's
@@ -16,7 +16,7 @@ func Walk(ctx context.Context, dir string, o Options, visit func(rel string, p *
 		return err
 	}
 	if o.Answers != "" {
-		return fault.Inputf("--answers goes with one input file, not with --recursive; see --answer-glob")
+		return model.Inputf("option Answers goes with one input file, not with option Recursive; see option AnswerGlob")
 	}
 	root, err := onDisk(dir)
 	if err != nil {
@@ -33,7 +33,7 @@ func Walk(ctx context.Context, dir string, o Options, visit func(rel string, p *
 		return w.offer(ctx, ".", p, err)
 	}
 	if err == nil && w.visited == 0 {
-		return fault.Inputf("%s: found no problem in or below it", dir)
+		return model.Inputf("%s: found no problem in or below it", dir)
 	}
 	return err
 }
@@ -112,7 +112,7 @@ func (w *walker) warnNumbered(sites []site) {
 	}
 	for _, s := range sites {
 		if names := numbered[s.node.parent]; len(names) > 1 && names[0] == s.node.name {
-			w.Warn(s.node.parent.shown + ": took " + some(names) + " as separate problems; if they are the groups of one, import this folder without --recursive")
+			w.Warn(s.node.parent.shown + ": took " + some(names) + " as separate problems; if they are the groups of one, import this folder without option Recursive")
 		}
 	}
 }

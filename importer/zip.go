@@ -9,7 +9,7 @@ import (
 	"os"
 	"strings"
 
-	"pzl/internal/fault"
+	"pzl/store/model"
 )
 
 func (a *archive) readZip(ctx context.Context, n *node) error {
@@ -24,7 +24,7 @@ func (a *archive) readZip(ctx context.Context, n *node) error {
 	for _, entry := range r.File {
 		const encrypted = 1
 		if entry.Flags&encrypted != 0 {
-			return fault.Inputf("%s needs a password; unpack it and import the folder", n.shown)
+			return model.Inputf("%s needs a password; unpack it and import the folder", n.shown)
 		}
 		mode := entry.Mode()
 		if strings.HasSuffix(entry.Name, `\`) {

@@ -9,14 +9,14 @@ import (
 
 	"modernc.org/sqlite"
 
-	"pzl/internal/fault"
+	"pzl/store/model"
 )
 
 // Backup writes a consistent copy of the archive to a new file, while others go on writing.
 // The copy gets its name only once it is whole.
 func (s *Store) Backup(ctx context.Context, path string) error {
 	if _, err := os.Lstat(path); err == nil {
-		return fault.Inputf("%s exists already; a backup never overwrites a file", path)
+		return model.Inputf("%s exists already; a backup never overwrites a file", path)
 	}
 	absolute, err := filepath.Abs(path)
 	if err != nil {

@@ -4,8 +4,7 @@ import (
 	"context"
 	"iter"
 
-	"pzl/internal/fault"
-	"pzl/internal/model"
+	"pzl/store/model"
 )
 
 // Bless makes a revision in which each result's output is its case's answer, credited to engine.
@@ -17,7 +16,7 @@ func (s *Store) Bless(ctx context.Context, set model.Revision, engine string, an
 			return err
 		}
 		if previous.ListID != set.ListID {
-			return fault.Inputf("the set %s changed while its answers were being worked out; bless it again", set.SetName)
+			return model.Inputf("the set %s changed while its answers were being worked out; bless it again", set.SetName)
 		}
 		if err := t.putBlessings(ctx, set.SetID, engine, answers); err != nil {
 			return err

@@ -13,7 +13,7 @@ import (
 
 	"github.com/jmoiron/sqlx"
 
-	"pzl/internal/model"
+	"pzl/store/model"
 )
 
 const (

@@ -7,8 +7,7 @@ import (
 
 	"github.com/jmoiron/sqlx"
 
-	"pzl/internal/fault"
-	"pzl/internal/model"
+	"pzl/store/model"
 )
 
 // Long reads go a page at a time. An open cursor would keep the log from being reset while a run writes.
@@ -93,7 +92,7 @@ func (s *Store) Cases(ctx context.Context, revision model.Revision, span model.S
 func (s *Store) Case(ctx context.Context, revision model.Revision, no int64) (model.StoredCase, error) {
 	var stored model.StoredCase
 	if no < 1 || no > revision.Cases {
-		return stored, fault.Unknownf("%s has no case %d; its cases go from 1 to %d", revision.SetName, no, revision.Cases)
+		return stored, model.Unknownf("%s has no case %d; its cases go from 1 to %d", revision.SetName, no, revision.Cases)
 	}
 	for c, err := range s.Cases(ctx, revision, model.Span{First: no, Last: no}) {
 		if err != nil {

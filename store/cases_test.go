@@ -9,7 +9,7 @@ import (
 	"strings"
 	"testing"
 
-	"pzl/internal/model"
+	"pzl/store/model"
 )
 
 // Whatever is imported in whatever order, the nth occurrence of an input keeps one id, and no other case gets it.

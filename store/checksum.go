@@ -6,7 +6,7 @@ import (
 
 	"github.com/cespare/xxhash/v2"
 
-	"pzl/internal/model"
+	"pzl/store/model"
 )
 
 // A list's or a run's checksum is the wrapping sum of its rows' hashes, so rows

@@ -3,7 +3,7 @@ package store
 import (
 	"context"
 
-	"pzl/internal/model"
+	"pzl/store/model"
 )
 
 // Choices returns what the user has chosen for a set so far, with the checker's program in full.

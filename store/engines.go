@@ -7,8 +7,7 @@ import (
 
 	"github.com/jmoiron/sqlx"
 
-	"pzl/internal/fault"
-	"pzl/internal/model"
+	"pzl/store/model"
 )
 
 type engineRow struct {
@@ -95,7 +94,7 @@ func (t tx) addEngine(ctx context.Context, in model.NewEngine) (engine model.Eng
 			return known, false, err
 		}
 		if in.Version == known.Version {
-			return engine, false, fault.Inputf("%s already stands for other content, and a version never changes; "+
+			return engine, false, model.Inputf("%s already stands for other content, and a version never changes; "+
 				"choose another label, or leave it out to get the next number", known.Label())
 		}
 		if number, err := strconv.Atoi(known.Version); err == nil {

@@ -9,7 +9,7 @@ import (
 	"modernc.org/sqlite"
 	sqlite3 "modernc.org/sqlite/lib"
 
-	"pzl/internal/fault"
+	"pzl/store/model"
 )
 
 var (
@@ -22,7 +22,7 @@ var (
 )
 
 func (s *Store) missing() error {
-	return fault.Inputf("%w at %s; start one with `pzl demo` or `pzl import PATH`, or name another with --db", ErrNoArchive, s.name)
+	return model.Inputf("%w at %s; start one with `pzl demo` or `pzl import PATH`, or name another with --db", ErrNoArchive, s.name)
 }
 
 func (s *Store) tooNew(version, known int) error {

@@ -4,7 +4,7 @@ import (
 	"context"
 	"io"
 
-	"pzl/internal/model"
+	"pzl/store/model"
 )
 
 // Export streams a revision into a sink: case by case or, with wholeFiles, as one generic case a file.

@@ -6,7 +6,7 @@ import (
 	"strings"
 	"testing"
 
-	"pzl/internal/model"
+	"pzl/store/model"
 )
 
 func check(t testing.TB, err error) {

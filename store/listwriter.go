@@ -4,7 +4,7 @@ import (
 	"context"
 	"io"
 
-	"pzl/internal/model"
+	"pzl/store/model"
 )
 
 // listWriter is the CaseSink that writes a new case list.

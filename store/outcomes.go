@@ -7,7 +7,7 @@ import (
 
 	"github.com/cespare/xxhash/v2"
 
-	"pzl/internal/model"
+	"pzl/store/model"
 )
 
 // Outcomes calls visit with each of a run's results in order of case identity, the order in which

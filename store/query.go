@@ -14,7 +14,7 @@ import (
 	"modernc.org/sqlite"
 	sqlite3 "modernc.org/sqlite/lib"
 
-	"pzl/internal/fault"
+	"pzl/store/model"
 )
 
 // Query runs one of the user's statements, which can only read. It gives read the column names
@@ -49,11 +49,11 @@ func (s *Store) Query(ctx context.Context, query string, read func([]string, ite
 	case err == nil:
 		return nil
 	case refused || code(err) == sqlite3.SQLITE_READONLY:
-		return fault.Inputf("query only reads: it runs one SELECT, and refuses whatever could change a file or a setting")
+		return model.Inputf("query only reads: it runs one SELECT, and refuses whatever could change a file or a setting")
 	case slices.Contains([]int{sqlite3.SQLITE_ERROR, sqlite3.SQLITE_TOOBIG, sqlite3.SQLITE_MISMATCH}, code(err)):
-		return fault.Inputf("%s", withHint(sqliteWrapping.ReplaceAllString(err.Error(), "")))
+		return model.Inputf("%s", withHint(sqliteWrapping.ReplaceAllString(err.Error(), "")))
 	case strings.HasPrefix(err.Error(), "missing "):
-		return fault.Inputf("the query has a parameter; write its value into the SQL")
+		return model.Inputf("the query has a parameter; write its value into the SQL")
 	default:
 		return s.explain(err)
 	}
@@ -112,7 +112,7 @@ func onlyStatement(query string) (string, error) {
 		case token == ";":
 			closed = start >= 0
 		case closed:
-			return "", fault.Inputf("query runs one statement at a time, and this is several")
+			return "", model.Inputf("query runs one statement at a time, and this is several")
 		case start < 0:
 			start, end = at[0], at[1]
 		default:
@@ -120,7 +120,7 @@ func onlyStatement(query string) (string, error) {
 		}
 	}
 	if start < 0 {
-		return "", fault.Inputf("the query is empty; try: pzl query 'SELECT * FROM run_summaries'")
+		return "", model.Inputf("the query is empty; try: pzl query 'SELECT * FROM run_summaries'")
 	}
 	return query[start:end], nil
 }

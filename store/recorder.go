@@ -10,8 +10,7 @@ import (
 
 	"github.com/gofrs/flock"
 
-	"pzl/internal/fault"
-	"pzl/internal/model"
+	"pzl/store/model"
 )
 
 // Recorder is the one writer of a live run. It is not safe for concurrent use.
@@ -60,7 +59,7 @@ func (s *Store) takeRun(ctx context.Context, identify func(tx) (int64, error)) (
 		case len(runs) == 0:
 			return unknownRun(id)
 		case runs[0].Status == model.Complete:
-			return fault.Inputf("run %d is complete; there is nothing to resume", id)
+			return model.Inputf("run %d is complete; there is nothing to resume", id)
 		}
 		if r.lock, err = s.lockRun(ctx, id); err != nil {
 			return err

@@ -3,7 +3,7 @@ package store
 import (
 	"context"
 
-	"pzl/internal/model"
+	"pzl/store/model"
 )
 
 // RemoveRuns deletes runs and their results: all of them or, if one is unknown or alive, none.

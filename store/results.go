@@ -8,7 +8,7 @@ import (
 	"strings"
 	"time"
 
-	"pzl/internal/model"
+	"pzl/store/model"
 )
 
 // resultColumns reads a result x with its case c.

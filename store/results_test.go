@@ -10,7 +10,7 @@ import (
 	"testing"
 	"time"
 
-	"pzl/internal/model"
+	"pzl/store/model"
 )
 
 func numbered(count int) (cases []string) {

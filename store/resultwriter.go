@@ -9,7 +9,7 @@ import (
 
 	"github.com/jmoiron/sqlx"
 
-	"pzl/internal/model"
+	"pzl/store/model"
 )
 
 // resultWriter writes results within one transaction and keeps their run's totals.

@@ -5,7 +5,7 @@ import (
 	"slices"
 	"sort"
 
-	"pzl/internal/model"
+	"pzl/store/model"
 )
 
 // reuseResults copies into a new run the newest result that its version has for each of its cases under the same terms.

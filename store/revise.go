@@ -7,8 +7,7 @@ import (
 	"encoding/hex"
 	"encoding/json"
 
-	"pzl/internal/fault"
-	"pzl/internal/model"
+	"pzl/store/model"
 )
 
 // layers keeps what a package declared apart from what the user chose, so that
@@ -121,7 +120,7 @@ func (s *Store) Edit(ctx context.Context, set model.Revision, name string, choic
 			if other, err := findCurrent(ctx, t, "s.name = ?", name); err != nil {
 				return err
 			} else if other != nil {
-				return fault.Inputf("there is already a set called %q", name)
+				return model.Inputf("there is already a set called %q", name)
 			}
 			if err := t.exec(ctx, "UPDATE sets SET name = ? WHERE id = ?", name, set.SetID); err != nil {
 				return err

@@ -9,7 +9,7 @@ import (
 
 	"github.com/gofrs/flock"
 
-	"pzl/internal/fault"
+	"pzl/store/model"
 )
 
 // A live run holds an operating-system lock on a file beside the archive. The
@@ -54,7 +54,7 @@ func unlockRun(lock *flock.Flock) error {
 }
 
 func stillRunning(runID int64) error {
-	return fault.Inputf("run %d is still running in another process; wait for it, or stop it with Ctrl-C there", runID)
+	return model.Inputf("run %d is still running in another process; wait for it, or stop it with Ctrl-C there", runID)
 }
 
 // markDeadRuns writes down what the locks show, so that the views show it too.

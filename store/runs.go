@@ -7,8 +7,7 @@ import (
 
 	"github.com/jmoiron/sqlx"
 
-	"pzl/internal/fault"
-	"pzl/internal/model"
+	"pzl/store/model"
 )
 
 type runRow struct {
@@ -131,5 +130,5 @@ func (s *Store) Run(ctx context.Context, id int64) (model.Run, error) {
 }
 
 func unknownRun(id int64) error {
-	return fault.Unknownf("there is no run %d; `pzl runs` lists them", id)
+	return model.Unknownf("there is no run %d; `pzl runs` lists them", id)
 }

@@ -6,8 +6,7 @@ import (
 
 	"github.com/jmoiron/sqlx"
 
-	"pzl/internal/fault"
-	"pzl/internal/model"
+	"pzl/store/model"
 )
 
 type revisionRow struct {
@@ -66,7 +65,7 @@ func findCurrent(ctx context.Context, q queryer, condition string, args ...any) 
 func currentOf(ctx context.Context, q queryer, set model.Revision) (*revisionRow, error) {
 	current, err := findCurrent(ctx, q, "s.id = ?", set.SetID)
 	if err == nil && current == nil {
-		return nil, fault.Unknownf("the set %s has been removed", set.SetName)
+		return nil, model.Unknownf("the set %s has been removed", set.SetName)
 	}
 	return current, err
 }
@@ -94,7 +93,7 @@ func (s *Store) Set(ctx context.Context, name string) (model.Revision, error) {
 	if err := s.reader.SelectContext(ctx, &names, "SELECT name FROM sets ORDER BY name"); err != nil {
 		return model.Revision{}, s.explain(err)
 	}
-	return model.Revision{}, fault.Unknown("set", name, names)
+	return model.Revision{}, model.Unknown("set", name, names)
 }
 
 // SetFrom returns the set that was imported from origin, if there is one.
@@ -113,7 +112,7 @@ func (s *Store) Settings(ctx context.Context, revision model.Revision) (model.Se
 		return model.Settings{}, s.explain(err)
 	}
 	if len(rows) == 0 {
-		return model.Settings{}, fault.Unknownf("the set %s has been removed", revision.SetName)
+		return model.Settings{}, model.Unknownf("the set %s has been removed", revision.SetName)
 	}
 	layers, err := rows[0].layers(ctx, s.reader)
 	return layers.inForce(), s.explain(err)

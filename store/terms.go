@@ -5,7 +5,7 @@ import (
 	"io"
 
 	"pzl/internal/checker"
-	"pzl/internal/model"
+	"pzl/store/model"
 )
 
 // termsReader works out the terms of a revision's cases.

@@ -13,7 +13,8 @@ import (
 
 	"golang.org/x/term"
 
-	"pzl/internal/safetext"
+	"pzl/internal/text/safetext"
+	"pzl/internal/ui"
 	"pzl/store"
 )
 
@@ -93,7 +94,7 @@ func (a *app) say(format string, args ...any) {
 }
 
 // tell prints a line that is not part of the result.
-func (a *app) tell(message string) { fmt.Fprintln(a.stderr, safetext.Block(message)) }
+func (a *app) tell(message string) { fmt.Fprintln(a.stderr, safetext.Block(ui.WithFlags(message))) }
 
 func (a *app) warn(message string) { a.tell("warning: " + message) }
 

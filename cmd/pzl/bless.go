@@ -5,13 +5,12 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"pzl/internal/fault"
-	"pzl/internal/human"
+	"pzl/engine/runner"
 	"pzl/internal/judge"
-	"pzl/internal/model"
 	"pzl/internal/roster"
-	"pzl/internal/runner"
+	"pzl/internal/text/human"
 	"pzl/store"
+	"pzl/store/model"
 )
 
 func (a *app) blessCommand() *cobra.Command {
@@ -36,7 +35,7 @@ an answer are left alone. If the engine fails on any case, nothing changes.
 		RunE: func(cmd *cobra.Command, args []string) error {
 			ctx := cmd.Context()
 			if forget == (argument != "") {
-				return fault.Inputf("say whose answers to trust with --engine, or else drop the blessed ones with --forget")
+				return model.Inputf("say whose answers to trust with --engine, or else drop the blessed ones with --forget")
 			}
 			set, err := a.findSet(ctx, args[0], store.Options{Write: true})
 			if err != nil {
@@ -73,7 +72,7 @@ an answer are left alone. If the engine fails on any case, nothing changes.
 			}
 			task.Engine = engine.Label()
 			bar := a.startProgress(task.Engine, 0, missing, nil)
-			set, err = runner.Bless(ctx, a.archive, set, task, runner.Local{Judge: built, Jobs: jobs}, bar.update)
+			set, err = runner.Bless(ctx, a.archive, set, task, judge.Local{Judge: built, Jobs: jobs}, bar.update)
 			if bar.stop(); err == nil {
 				a.say("Blessed %s of %s with the answers of %s (revision %d).", human.Plural(missing, "case"), set.SetName, task.Engine, set.Number)
 			}

@@ -4,10 +4,10 @@ import (
 	"strings"
 	"time"
 
-	"pzl/internal/human"
-	"pzl/internal/model"
-	"pzl/internal/report"
-	"pzl/internal/table"
+	"pzl/internal/text/human"
+	"pzl/internal/ui/table"
+	"pzl/store/model"
+	"pzl/store/report"
 )
 
 // Columns that several lists share. An empty key or title leaves a column out for programs or for people.

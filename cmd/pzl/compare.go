@@ -7,11 +7,10 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"pzl/internal/fault"
-	"pzl/internal/model"
-	"pzl/internal/report"
-	"pzl/internal/table"
+	"pzl/internal/ui/table"
 	"pzl/store"
+	"pzl/store/model"
+	"pzl/store/report"
 )
 
 type compareFlags struct {
@@ -59,7 +58,7 @@ run. With no arguments, they are the last two runs of the set most recently run.
 // pickRuns finds two or more runs to compare.
 func (a *app) pickRuns(ctx context.Context, names []string, set string) ([]model.Run, error) {
 	if len(names) == 1 {
-		return nil, fault.Inputf("name two or more runs or engine versions, the baseline first; or none, for the last two runs")
+		return nil, model.Inputf("name two or more runs or engine versions, the baseline first; or none, for the last two runs")
 	}
 	archive, err := a.open(ctx, store.Options{})
 	if err != nil {
@@ -70,7 +69,7 @@ func (a *app) pickRuns(ctx context.Context, names []string, set string) ([]model
 
 func (a *app) compare(ctx context.Context, runs []model.Run, f compareFlags) (err error) {
 	if f.top < 0 || f.list && f.by != "" {
-		return fault.Inputf("--top cannot be negative, and --list cannot go with --by")
+		return model.Inputf("--top cannot be negative, and --list cannot go with --by")
 	}
 	var c *report.Comparison
 	if f.list {

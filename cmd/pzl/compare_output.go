@@ -6,12 +6,12 @@ import (
 	"strings"
 	"time"
 
-	"pzl/internal/human"
-	"pzl/internal/model"
-	"pzl/internal/report"
-	"pzl/internal/safetext"
 	"pzl/internal/stats"
-	"pzl/internal/table"
+	"pzl/internal/text/human"
+	"pzl/internal/text/safetext"
+	"pzl/internal/ui/table"
+	"pzl/store/model"
+	"pzl/store/report"
 )
 
 // figuresRow is one run's figures, over all shared cases or over one slice of them.

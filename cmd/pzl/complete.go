@@ -7,10 +7,10 @@ import (
 	"github.com/spf13/cobra"
 
 	"pzl/engine/registry"
-	"pzl/internal/model"
 	"pzl/internal/roster"
-	"pzl/internal/safetext"
+	"pzl/internal/text/safetext"
 	"pzl/store"
+	"pzl/store/model"
 )
 
 // Completions offer what they can: an archive that will not open offers nothing.

@@ -8,10 +8,10 @@ import (
 	"github.com/spf13/cobra"
 
 	"pzl/internal/demo"
-	"pzl/internal/model"
 	"pzl/internal/roster"
-	"pzl/internal/table"
+	"pzl/internal/ui/table"
 	"pzl/store"
+	"pzl/store/model"
 )
 
 func (a *app) demoCommand() *cobra.Command {

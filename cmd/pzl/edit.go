@@ -6,9 +6,8 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"pzl/internal/fault"
-	"pzl/internal/model"
 	"pzl/store"
+	"pzl/store/model"
 )
 
 func (a *app) editCommand() *cobra.Command {
@@ -40,7 +39,7 @@ revision, and later imports keep them. Old runs keep the settings they had.`,
 				return err
 			}
 			if choices.Limits = limits; choices == (model.Choices{}) && name == "" {
-				return fault.Inputf("say what to change: --checker, --objective, --allow-zero, a limit such as --time-limit, or --name")
+				return model.Inputf("say what to change: --checker, --objective, --allow-zero, a limit such as --time-limit, or --name")
 			}
 			edited, changed, err := a.archive.Edit(cmd.Context(), set, name, choices)
 			if err != nil {

@@ -10,15 +10,14 @@ import (
 	"github.com/mattn/go-shellwords"
 	"github.com/spf13/cobra"
 
-	"pzl/internal/fault"
-	"pzl/internal/human"
-	"pzl/internal/model"
-	"pzl/internal/naming"
 	"pzl/internal/program"
-	"pzl/internal/report"
 	"pzl/internal/roster"
-	"pzl/internal/safetext"
+	"pzl/internal/text/human"
+	"pzl/internal/text/naming"
+	"pzl/internal/text/safetext"
 	"pzl/store"
+	"pzl/store/model"
+	"pzl/store/report"
 )
 
 func (a *app) engineCommand() *cobra.Command {
@@ -68,7 +67,7 @@ kept. Nothing passes through a shell.`,
 			case len(args) == 1 && build == "" && exec == "":
 				entry, err = roster.FromCommand(args[0], options.Args)
 			default:
-				err = fault.Inputf("give a name and one file, and put the program's own arguments after --")
+				err = model.Inputf("give a name and one file, and put the program's own arguments after --")
 			}
 			if err != nil {
 				return err
@@ -89,7 +88,7 @@ func splitCommand(flag, line string) ([]string, error) {
 	parser := shellwords.NewParser()
 	words, err := parser.Parse(line)
 	if err != nil || parser.Position >= 0 || len(words) == 0 {
-		return nil, fault.Inputf("%s takes one command with its quotes closed and no ; & | < or >, since no shell runs it; put more than that in a script", flag)
+		return nil, model.Inputf("%s takes one command with its quotes closed and no ; & | < or >, since no shell runs it; put more than that in a script", flag)
 	}
 	return words, nil
 }
@@ -120,7 +119,7 @@ func (a *app) addEngine(ctx context.Context, entry roster.Entry) error {
 
 func (a *app) findProgram(ctx context.Context, name string) (model.EngineVersion, *model.Program, error) {
 	if entry, ok := roster.Builtin(name); ok {
-		return model.EngineVersion{}, nil, fault.Inputf("%s is built in, so the archive holds no source for it; `pzl engines` describes it", entry.Label)
+		return model.EngineVersion{}, nil, model.Inputf("%s is built in, so the archive holds no source for it; `pzl engines` describes it", entry.Label)
 	}
 	archive, err := a.open(ctx, store.Options{})
 	if err != nil {
@@ -170,10 +169,10 @@ func (a *app) engineShowCommand() *cobra.Command {
 
 func (a *app) saveProgram(kept *model.Program, folder string) error {
 	if !kept.Kept() {
-		return fault.Inputf("this version is a bare command, so none of its files were kept")
+		return model.Inputf("this version is a bare command, so none of its files were kept")
 	}
 	if entries, err := os.ReadDir(folder); len(entries) > 0 || err != nil && naming.Exists(folder) {
-		return fault.Inputf("%s is not an empty folder; name a new one", folder)
+		return model.Inputf("%s is not an empty folder; name a new one", folder)
 	}
 	if err := program.WriteFiles(kept, folder); err != nil {
 		return err

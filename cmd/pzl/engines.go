@@ -6,12 +6,11 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"pzl/internal/fault"
-	"pzl/internal/human"
-	"pzl/internal/model"
 	"pzl/internal/roster"
-	"pzl/internal/table"
+	"pzl/internal/text/human"
+	"pzl/internal/ui/table"
 	"pzl/store"
+	"pzl/store/model"
 )
 
 type engineRow struct {
@@ -44,7 +43,7 @@ func (a *app) enginesCommand() *cobra.Command {
 					return row.Name != args[0] && row.Label() != args[0]
 				})
 				if slices.Sort(names); len(rows) == 0 {
-					return fault.Unknown("engine", args[0], slices.Compact(names))
+					return model.Unknown("engine", args[0], slices.Compact(names))
 				}
 			}
 			return table.Write(a.stdout, output, engineListColumns, table.All(rows))

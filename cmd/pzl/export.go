@@ -6,7 +6,7 @@ import (
 	"pzl/engine"
 	"pzl/engine/registry"
 	"pzl/internal/export"
-	"pzl/internal/human"
+	"pzl/internal/text/human"
 	"pzl/store"
 )
 
@@ -42,8 +42,7 @@ func (a *app) exportCommand() *cobra.Command {
 				return err
 			}
 			defer writer.Abort()
-			_, isPuzzle := kind.(engine.Puzzle)
-			if err := a.archive.Export(ctx, set, writer, !isPuzzle); err != nil {
+			if err := a.archive.Export(ctx, set, writer, engine.RulesOf(kind).Traits().Opaque); err != nil {
 				return err
 			}
 			if err := writer.Close(); err != nil {

@@ -12,10 +12,9 @@ import (
 	"github.com/spf13/pflag"
 
 	"pzl/internal/checker"
-	"pzl/internal/fault"
-	"pzl/internal/model"
-	"pzl/internal/naming"
-	"pzl/internal/table"
+	"pzl/internal/text/naming"
+	"pzl/internal/ui/table"
+	"pzl/store/model"
 )
 
 func suggestFlag(cmd *cobra.Command, err error) error {
@@ -25,7 +24,7 @@ func suggestFlag(cmd *cobra.Command, err error) error {
 	}
 	var names []string
 	cmd.Flags().VisitAll(func(flag *pflag.Flag) { names = append(names, "--"+flag.Name) })
-	return fault.Unknown("flag", "--"+unknown.GetSpecifiedName(), names)
+	return model.Unknown("flag", "--"+unknown.GetSpecifiedName(), names)
 }
 
 // wantArgs checks the number of arguments; a negative most means any.
@@ -151,7 +150,7 @@ func (j *judgingFlags) choices(objective model.Objective) (model.Choices, error)
 	choices := model.Choices{Objective: model.Objective(j.objective)}
 	if j.objective != "" {
 		if objective = choices.Objective; objective != model.Exact && !objective.Scored() {
-			return choices, fault.Unknown("objective", j.objective, objectives)
+			return choices, model.Unknown("objective", j.objective, objectives)
 		}
 	}
 	if j.flags != nil && j.flags.Changed("allow-zero") {
@@ -172,7 +171,7 @@ func (j *judgingFlags) choices(objective model.Objective) (model.Choices, error)
 func checkSetName(cmd *cobra.Command, flag string) error {
 	name, _ := cmd.Flags().GetString(flag)
 	if cmd.Flags().Changed(flag) && (strings.TrimSpace(name) == "" || name[0] == '-' || naming.AlwaysPath(name)) {
-		return fault.Inputf("--%s is %q; a set's name cannot be blank, or start with -, / or ./ as a flag or a path does", flag, name)
+		return model.Inputf("--%s is %q; a set's name cannot be blank, or start with -, / or ./ as a flag or a path does", flag, name)
 	}
 	return nil
 }
@@ -180,7 +179,7 @@ func checkSetName(cmd *cobra.Command, flag string) error {
 func parseRunID(text string) (int64, error) {
 	id, err := strconv.ParseInt(text, 10, 64)
 	if err != nil {
-		return 0, fault.Inputf("%q is not a run's number; `pzl runs` lists them", text)
+		return 0, model.Inputf("%q is not a run's number; `pzl runs` lists them", text)
 	}
 	return id, nil
 }

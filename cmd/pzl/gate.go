@@ -6,9 +6,9 @@ import (
 	"strconv"
 	"strings"
 
-	"pzl/internal/fault"
-	"pzl/internal/human"
-	"pzl/internal/report"
+	"pzl/internal/text/human"
+	"pzl/store/model"
+	"pzl/store/report"
 )
 
 // gate is --fail-on-regression.
@@ -29,7 +29,7 @@ func (a *app) gate(ctx context.Context, c *report.Comparison) error {
 	for _, doubt := range clearance.Doubts {
 		lines = append(lines, a.describeDoubt(doubt))
 	}
-	return fault.Inputf("%s", strings.Join(withoutRepeats(lines), "\n  "))
+	return model.Inputf("%s", strings.Join(withoutRepeats(lines), "\n  "))
 }
 
 // describeDoubt says what was not checked, and what would check it.

@@ -7,7 +7,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"pzl/engine"
-	"pzl/internal/fault"
+	"pzl/store/model"
 )
 
 func (a *app) genCommand() *cobra.Command {
@@ -27,12 +27,12 @@ func (a *app) genCommand() *cobra.Command {
 				return err
 			}
 			if options.Count < 1 {
-				return fault.Inputf("say how many cases to write with --count, 1 or more")
+				return model.Inputf("say how many cases to write with --count, 1 or more")
 			}
 			// To a kind, zero means its default.
 			for _, flag := range []string{"height", "pieces"} {
 				if value, _ := cmd.Flags().GetInt(flag); cmd.Flags().Changed(flag) && value < 1 {
-					return fault.Inputf("--%s is %d, and must be positive", flag, value)
+					return model.Inputf("--%s is %d, and must be positive", flag, value)
 				}
 			}
 			if size != "" {
@@ -62,7 +62,7 @@ func parseSize(text string) (rows, cols int, err error) {
 		cols, err = strconv.Atoi(second)
 	}
 	if err != nil || rows < 1 || cols < 1 {
-		return 0, 0, fault.Inputf("--size is %q; write it like 100 or 20x30", text)
+		return 0, 0, model.Inputf("--size is %q; write it like 100 or 20x30", text)
 	}
 	return rows, cols, nil
 }

@@ -8,11 +8,11 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"pzl/internal/human"
-	"pzl/internal/model"
-	"pzl/internal/report"
-	"pzl/internal/table"
+	"pzl/internal/text/human"
+	"pzl/internal/ui/table"
 	"pzl/store"
+	"pzl/store/model"
+	"pzl/store/report"
 )
 
 func (a *app) historyCommand() *cobra.Command {

@@ -9,11 +9,10 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"pzl/internal/fault"
 	"pzl/internal/intake"
-	"pzl/internal/model"
-	"pzl/internal/table"
+	"pzl/internal/ui/table"
 	"pzl/store"
+	"pzl/store/model"
 )
 
 // importFlags are the flags that import and run share.
@@ -64,7 +63,7 @@ nothing if the cases are the same.`,
 				return err
 			}
 			if flags.Reading.Answers != "" && (len(paths) > 1 || recursive) {
-				return fault.Inputf("--answers goes with one input file")
+				return model.Inputf("--answers goes with one input file")
 			}
 			if recursive {
 				return a.importTrees(cmd.Context(), paths, &flags, output)
@@ -93,7 +92,7 @@ func (a *app) importEach(ctx context.Context, paths []string, flags *importFlags
 	for _, group := range groups {
 		row, err := a.importPaths(ctx, group, flags)
 		switch {
-		case err != nil && (len(groups) == 1 || !fault.IsInput(err)):
+		case err != nil && (len(groups) == 1 || !model.IsInput(err)):
 			return err
 		case err != nil:
 			failure = exitStatus(a.explain(err))
@@ -126,7 +125,7 @@ func (a *app) importTrees(ctx context.Context, dirs []string, flags *importFlags
 			if err == nil {
 				row, err = a.importSource(ctx, source, flags.dryRun)
 			}
-			if err != nil && !fault.IsInput(err) {
+			if err != nil && !model.IsInput(err) {
 				return err
 			}
 			if row.path, row.err = path, err; err != nil {
@@ -169,7 +168,7 @@ func (a *app) importPaths(ctx context.Context, paths []string, flags *importFlag
 	}
 	defer source.Close()
 	row, err := a.importSource(ctx, source, flags.dryRun)
-	if _, isList := errors.AsType[*fault.List](err); isList && !flags.SkipBad {
+	if _, isList := errors.AsType[*model.FaultList](err); isList && !flags.SkipBad {
 		err = fmt.Errorf("%w\nNothing was imported. The files were read as %s; --skip-bad imports the good cases, and --kind reads them another way", err, source.Kind())
 	}
 	row.path = paths[0]

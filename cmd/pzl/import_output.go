@@ -6,12 +6,12 @@ import (
 	"strings"
 
 	"pzl/internal/checker"
-	"pzl/internal/fault"
-	"pzl/internal/human"
 	"pzl/internal/intake"
-	"pzl/internal/model"
-	"pzl/internal/report"
-	"pzl/internal/table"
+	"pzl/internal/text/human"
+	"pzl/internal/ui"
+	"pzl/internal/ui/table"
+	"pzl/store/model"
+	"pzl/store/report"
 )
 
 // importRow is what came of one problem.
@@ -42,7 +42,7 @@ func (r importRow) remark() string {
 	switch settings := r.Set.Settings; {
 	case r.err != nil:
 		first, _, _ := strings.Cut(r.err.Error(), "\n")
-		return first
+		return ui.WithFlags(first)
 	case settings.Unsupported != "":
 		return "cannot be run"
 	case settings.Checker.Method == model.CheckMissing:
@@ -133,7 +133,7 @@ func (a *app) sayImported(row importRow) error {
 
 func (a *app) sayTree(rows []importRow, output table.Options, dryRun bool) error {
 	if len(rows) == 0 {
-		return fault.Inputf("found no problem to import: no package, and no input files")
+		return model.Inputf("found no problem to import: no package, and no input files")
 	}
 	var failed, cases int64
 	for _, row := range rows {

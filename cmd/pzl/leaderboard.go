@@ -6,10 +6,10 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"pzl/internal/model"
-	"pzl/internal/report"
-	"pzl/internal/table"
+	"pzl/internal/ui/table"
 	"pzl/store"
+	"pzl/store/model"
+	"pzl/store/report"
 )
 
 func (a *app) leaderboardCommand() *cobra.Command {

@@ -10,8 +10,9 @@ import (
 	"syscall"
 	"time"
 
-	"pzl/internal/fault"
-	"pzl/internal/safetext"
+	"pzl/internal/text/safetext"
+	"pzl/internal/ui"
+	"pzl/store/model"
 )
 
 // The exit codes.
@@ -70,11 +71,11 @@ func (a *app) explain(err error) int {
 		return int(status)
 	}
 	prefix := "pzl: "
-	if _, isList := errors.AsType[*fault.List](err); isList {
+	if _, isList := errors.AsType[*model.FaultList](err); isList {
 		prefix = "" // each line starts with file:line, which editors follow
 	}
-	fmt.Fprintln(a.stderr, prefix+safetext.Block(err.Error()))
-	if fault.IsInput(err) {
+	fmt.Fprintln(a.stderr, prefix+safetext.Block(ui.WithFlags(err.Error())))
+	if model.IsInput(err) {
 		return exitBadInput
 	}
 	return exitSystem

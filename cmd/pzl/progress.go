@@ -9,9 +9,9 @@ import (
 	"github.com/vbauerster/mpb/v8"
 	"github.com/vbauerster/mpb/v8/decor"
 
-	"pzl/internal/human"
-	"pzl/internal/model"
-	"pzl/internal/safetext"
+	"pzl/internal/text/human"
+	"pzl/internal/text/safetext"
+	"pzl/store/model"
 )
 
 // progressBar shows a run's count, rate and time left on a terminal, and nothing elsewhere.

@@ -10,7 +10,7 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"pzl/internal/table"
+	"pzl/internal/ui/table"
 	"pzl/store"
 )
 

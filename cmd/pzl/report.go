@@ -11,9 +11,9 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"pzl/internal/fault"
-	"pzl/internal/human"
+	"pzl/internal/text/human"
 	"pzl/internal/web"
+	"pzl/store/model"
 )
 
 func (a *app) reportCommand() *cobra.Command {
@@ -37,7 +37,7 @@ compare; with none, they are the last two runs of the set most recently run.`,
 
 func (a *app) writeReport(ctx context.Context, names []string, set, file string) error {
 	if file == "" {
-		return fault.Inputf("name the file to write, as in `-o report.html`")
+		return model.Inputf("name the file to write, as in `-o report.html`")
 	}
 	runs, err := a.pickRuns(ctx, names, set)
 	if err != nil {
@@ -75,15 +75,15 @@ func (a *app) reportTarget(file string) (string, error) {
 	}
 	target := followLinks(file)
 	if folder, err := os.Stat(filepath.Dir(target)); err != nil || !folder.IsDir() {
-		return "", fault.Inputf("cannot write %s: there is no folder %s", file, filepath.Dir(target))
+		return "", model.Inputf("cannot write %s: there is no folder %s", file, filepath.Dir(target))
 	}
 	if info, err := os.Stat(target); err == nil && !info.Mode().IsRegular() {
-		return "", fault.Inputf("%s is not an ordinary file; name one, such as report.html, or - for stdout", file)
+		return "", model.Inputf("%s is not an ordinary file; name one, such as report.html, or - for stdout", file)
 	}
 	// SQLite keeps side files under the archive's name, which may not exist just now.
 	for _, suffix := range []string{"", "-wal", "-shm", "-journal"} {
 		if base, ok := strings.CutSuffix(target, suffix); ok && sameFile(base, a.archivePath()) {
-			return "", fault.Inputf("%s is the archive, or a part of it; name another file, such as report.html", file)
+			return "", model.Inputf("%s is the archive, or a part of it; name another file, such as report.html", file)
 		}
 	}
 	return target, nil

@@ -5,9 +5,9 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"pzl/internal/human"
-	"pzl/internal/model"
+	"pzl/internal/text/human"
 	"pzl/store"
+	"pzl/store/model"
 )
 
 func (a *app) rmCommand() *cobra.Command {

@@ -8,7 +8,7 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"pzl/internal/fault"
+	"pzl/store/model"
 )
 
 func (a *app) execute(ctx context.Context, args []string) error {
@@ -18,7 +18,7 @@ func (a *app) execute(ctx context.Context, args []string) error {
 	root.PersistentPreRun = func(*cobra.Command, []string) { started = true }
 	cmd, err := root.ExecuteContextC(ctx)
 	if err != nil && !started {
-		err = fault.Inputf("%s\nUsage: %s\nSee `%s --help`.", strings.TrimSpace(err.Error()), cmd.UseLine(), cmd.CommandPath())
+		err = model.Inputf("%s\nUsage: %s\nSee `%s --help`.", strings.TrimSpace(err.Error()), cmd.UseLine(), cmd.CommandPath())
 	}
 	if a.archive != nil {
 		err = cmp.Or(err, a.archive.Close())
@@ -88,9 +88,9 @@ func needSubcommand(cmd *cobra.Command, args []string) error {
 		names = append(names, sub.Name())
 	}
 	if len(args) == 0 {
-		return fault.Inputf("`%s` needs one of: %s", cmd.CommandPath(), strings.Join(names, ", "))
+		return model.Inputf("`%s` needs one of: %s", cmd.CommandPath(), strings.Join(names, ", "))
 	}
-	return fault.Unknown(cmd.Name()+" command", args[0], names)
+	return model.Unknown(cmd.Name()+" command", args[0], names)
 }
 
 // version is the module's version or commit, as the Go tool stamped it.

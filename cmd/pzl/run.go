@@ -10,13 +10,12 @@ import (
 	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
 
-	"pzl/internal/fault"
 	"pzl/internal/intake"
-	"pzl/internal/model"
-	"pzl/internal/naming"
 	"pzl/internal/roster"
-	"pzl/internal/table"
+	"pzl/internal/text/naming"
+	"pzl/internal/ui/table"
 	"pzl/store"
+	"pzl/store/model"
 )
 
 type runFlags struct {
@@ -104,7 +103,7 @@ func (a *app) startRuns(cmd *cobra.Command, target string, f *runFlags) error {
 		return err
 	}
 	if selection.Count(set.Cases) == 0 {
-		return fault.Inputf("--cases %s selects nothing: the cases of %s go from 1 to %d", f.cases, set.SetName, set.Cases)
+		return model.Inputf("--cases %s selects nothing: the cases of %s go from 1 to %d", f.cases, set.SetName, set.Cases)
 	}
 	s := &session{app: a, flags: f, set: set, selection: selection}
 	if s.solutions, err = a.archive.Solutions(ctx, set); err != nil {
@@ -128,10 +127,10 @@ func (a *app) setToRun(cmd *cobra.Command, target string, f *runFlags) (model.Re
 		}
 		switch {
 		case err == nil && reading >= 0:
-			return set, fault.Inputf("--%s is for reading files, and %s is a stored set; give its path instead", readingFlags[reading], target)
+			return set, model.Inputf("--%s is for reading files, and %s is a stored set; give its path instead", readingFlags[reading], target)
 		case err == nil:
 			return a.reviseToRun(ctx, set, target, f)
-		case !errors.Is(err, fault.ErrUnknown) && !errors.Is(err, store.ErrNoArchive):
+		case !errors.Is(err, model.ErrUnknown) && !errors.Is(err, store.ErrNoArchive):
 			return set, err
 		case !naming.MeantAsPath(target):
 			return set, fmt.Errorf("no file or folder is called %q, and %w", target, err)
@@ -176,7 +175,7 @@ func (a *app) warnIfStale(ctx context.Context, set model.Revision, name string, 
 func (a *app) resumeRun(cmd *cobra.Command, f *runFlags) (err error) {
 	cmd.Flags().Visit(func(flag *pflag.Flag) {
 		if !slices.Contains(resumeFlags, flag.Name) {
-			err = fault.Inputf("--%s cannot go with --resume: a run goes on as it began", flag.Name)
+			err = model.Inputf("--%s cannot go with --resume: a run goes on as it began", flag.Name)
 		}
 	})
 	if err != nil {

@@ -10,8 +10,8 @@ import (
 	"github.com/spf13/cobra"
 
 	"pzl/internal/cluster"
-	"pzl/internal/fault"
-	"pzl/internal/safetext"
+	"pzl/internal/text/safetext"
+	"pzl/store/model"
 )
 
 const minRedeliverAfter = 100 * time.Millisecond
@@ -48,17 +48,17 @@ func (c *clusterFlags) check(cmd *cobra.Command, warn func(string)) error {
 	given := cmd.Flags().Changed
 	switch listens := c.listener.Address != ""; {
 	case given("listen") && !listens, given("server") && c.access.URLs == "":
-		return fault.Inputf("--listen and --server cannot be empty; leave them out for a local run")
+		return model.Inputf("--listen and --server cannot be empty; leave them out for a local run")
 	case listens && given("server"):
-		return fault.Inputf("--listen starts a server and --server uses an existing one; give one of them")
+		return model.Inputf("--listen starts a server and --server uses an existing one; give one of them")
 	case given("tls-cert") != given("tls-key"), given("tls-cert") && !listens:
-		return fault.Inputf("--tls-cert and --tls-key go together, and with --listen")
+		return model.Inputf("--tls-cert and --tls-key go together, and with --listen")
 	case (given("creds") || given("pin") || given("tls-ca")) && !given("server"):
-		return fault.Inputf("--creds, --pin and --tls-ca go with --server")
+		return model.Inputf("--creds, --pin and --tls-ca go with --server")
 	case given("redeliver-after") && !c.wanted():
-		return fault.Inputf("--redeliver-after goes with --listen or --server")
+		return model.Inputf("--redeliver-after goes with --listen or --server")
 	case given("redeliver-after") && c.redeliverAfter < minRedeliverAfter:
-		return fault.Inputf("--redeliver-after %v: expected at least %v", c.redeliverAfter, minRedeliverAfter)
+		return model.Inputf("--redeliver-after %v: expected at least %v", c.redeliverAfter, minRedeliverAfter)
 	case given("jobs") && c.wanted():
 		warn("--jobs has no effect here, since only workers judge; give it to pzl worker")
 	}

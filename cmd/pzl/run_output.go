@@ -7,11 +7,11 @@ import (
 	"strconv"
 	"strings"
 
-	"pzl/internal/human"
-	"pzl/internal/model"
 	"pzl/internal/program"
-	"pzl/internal/report"
-	"pzl/internal/table"
+	"pzl/internal/text/human"
+	"pzl/internal/ui/table"
+	"pzl/store/model"
+	"pzl/store/report"
 )
 
 // examplesShown is how many cases a summary names of each sort.

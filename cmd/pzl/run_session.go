@@ -7,14 +7,13 @@ import (
 	"os"
 	"strconv"
 
-	"pzl/internal/fault"
+	"pzl/engine/runner"
 	"pzl/internal/judge"
-	"pzl/internal/model"
 	"pzl/internal/program"
 	"pzl/internal/roster"
-	"pzl/internal/runner"
-	"pzl/internal/table"
+	"pzl/internal/ui/table"
 	"pzl/store"
+	"pzl/store/model"
 )
 
 // session is one `pzl run`: some engines, each run in turn on one set.
@@ -76,7 +75,7 @@ func (s *session) chooseEngines(ctx context.Context) error {
 	default:
 		entry, ok := roster.Builtin(s.set.Kind)
 		if !ok {
-			return fault.Inputf("%s is a %s set, which has no built-in engine; name your program: %s",
+			return model.Inputf("%s is a %s set, which has no built-in engine; name your program: %s",
 				s.set.SetName, s.set.Kind, s.command("run", s.set.SetName, "--engine", "FILE"))
 		}
 		s.entries = append(s.entries, entry)
@@ -131,7 +130,7 @@ func isOwnFault(entry roster.Entry, err error) bool {
 }
 
 // build gives no judge for an engine that only the workers can run.
-func (s *session) build(ctx context.Context, entry roster.Entry) (model.Task, *judge.Judge, error) {
+func (s *session) build(ctx context.Context, entry roster.Entry) (judge.Task, *judge.Judge, error) {
 	task, err := entry.Task(ctx, s.archive, s.set, s.flags.limits, s.flags.isolate)
 	if err != nil {
 		return task, nil, err
@@ -196,16 +195,16 @@ func (s *session) judgeOne(ctx context.Context, entry roster.Entry) (model.Run, 
 }
 
 // executor is what judges a run: the workers if there is a server, or else this machine.
-func (s *session) executor(task model.Task, built *judge.Judge) (_ runner.Executor, workers func() string, done func(context.Context)) {
+func (s *session) executor(task judge.Task, built *judge.Judge) (_ judge.Executor, workers func() string, done func(context.Context)) {
 	if coordinator := s.flags.cluster.coordinator; coordinator != nil {
 		spread := coordinator.NewRun(task)
 		return spread, spread.Workers, spread.Close
 	}
-	return runner.Local{Judge: built, Jobs: s.flags.jobs}, nil, func(context.Context) {}
+	return judge.Local{Judge: built, Jobs: s.flags.jobs}, nil, func(context.Context) {}
 }
 
 // record starts the run in the archive, or takes over the one being resumed.
-func (s *session) record(ctx context.Context, entry roster.Entry, task model.Task) (*store.Recorder, error) {
+func (s *session) record(ctx context.Context, entry roster.Entry, task judge.Task) (*store.Recorder, error) {
 	host, _ := os.Hostname() // a run is worth having without it
 	if s.resuming != 0 {
 		recorder, err := s.archive.ResumeRun(ctx, s.resuming)

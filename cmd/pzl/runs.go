@@ -8,13 +8,12 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"pzl/internal/fault"
-	"pzl/internal/human"
-	"pzl/internal/model"
-	"pzl/internal/report"
 	"pzl/internal/roster"
-	"pzl/internal/table"
+	"pzl/internal/text/human"
+	"pzl/internal/ui/table"
 	"pzl/store"
+	"pzl/store/model"
+	"pzl/store/report"
 )
 
 var statuses = []string{string(model.Running), string(model.Complete), string(model.Partial), string(model.Interrupted)}
@@ -57,7 +56,7 @@ func (a *app) runFilter(ctx context.Context, setName, engine, status string) (mo
 	filter := model.RunFilter{Status: model.Status(status)}
 	filter.EngineName, filter.Version, _ = strings.Cut(engine, "@")
 	if status != "" && !slices.Contains(statuses, status) {
-		return filter, fault.Unknown("status", status, statuses)
+		return filter, model.Unknown("status", status, statuses)
 	}
 	archive, err := a.open(ctx, store.Options{})
 	if _, builtin := roster.Builtin(engine); err == nil && engine != "" && !builtin {

@@ -10,9 +10,9 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"pzl/internal/fault"
 	"pzl/internal/web"
 	"pzl/store"
+	"pzl/store/model"
 )
 
 const defaultAddress = "127.0.0.1:7950"
@@ -37,7 +37,7 @@ to this machine alone unless --addr says otherwise.`,
 func (a *app) serve(ctx context.Context, address string) error {
 	_, port, splitErr := net.SplitHostPort(address)
 	if _, err := strconv.ParseUint(port, 10, 16); splitErr != nil || err != nil {
-		return fault.Inputf("--addr is %q; write it as HOST:PORT, such as %s", address, defaultAddress)
+		return model.Inputf("--addr is %q; write it as HOST:PORT, such as %s", address, defaultAddress)
 	}
 	// A file that is no archive is refused now, not on the first page.
 	if _, err := a.openIfThere(ctx, store.Options{}); err != nil {

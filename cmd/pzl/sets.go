@@ -7,10 +7,10 @@ import (
 
 	"pzl/engine/registry"
 	"pzl/internal/checker"
-	"pzl/internal/human"
-	"pzl/internal/model"
-	"pzl/internal/table"
+	"pzl/internal/text/human"
+	"pzl/internal/ui/table"
 	"pzl/store"
+	"pzl/store/model"
 )
 
 func (a *app) setsCommand() *cobra.Command {

@@ -9,14 +9,12 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"pzl/engine"
 	"pzl/engine/registry"
-	"pzl/internal/fault"
-	"pzl/internal/model"
-	"pzl/internal/picture"
-	"pzl/internal/report"
-	"pzl/internal/safetext"
+	"pzl/internal/text/safetext"
+	"pzl/internal/ui/terminal"
 	"pzl/store"
+	"pzl/store/model"
+	"pzl/store/report"
 )
 
 type showFlags struct {
@@ -83,7 +81,7 @@ func (a *app) findAttempt(ctx context.Context, setName, caseName, runName string
 	}
 	result, err := a.archive.Result(ctx, runs[0], c.ID)
 	if err == nil && result == nil {
-		err = fault.Inputf("run %d is %s, and has no result for case %d", runs[0].ID, runs[0].Status, c.No)
+		err = model.Inputf("run %d is %s, and has no result for case %d", runs[0].ID, runs[0].Status, c.No)
 	}
 	return revision, c, &report.Attempt{Run: runs[0], Result: result}, err
 }
@@ -101,7 +99,7 @@ func (a *app) drawCase(ctx context.Context, revision model.Revision, c model.Sto
 	}
 	last := kind.Draw(scene, step)
 	if step >= last.Steps {
-		return fault.Inputf("--step is %d, and this case's steps go from 0 to %d", step, last.Steps-1)
+		return model.Inputf("--step is %d, and this case's steps go from 0 to %d", step, last.Steps-1)
 	}
 	first := last.Step
 	if step < 0 && last.Replay {
@@ -113,7 +111,7 @@ func (a *app) drawCase(ctx context.Context, revision model.Revision, c model.Sto
 			drawing = kind.Draw(scene, i)
 		}
 		a.say("")
-		if err := picture.Terminal(a.stdout, drawing, terminalWidth(), useColour()); err != nil {
+		if err := terminal.Draw(a.stdout, drawing, terminalWidth(), useColour()); err != nil {
 			return err
 		}
 	}
@@ -133,22 +131,22 @@ func (a *app) printRaw(ctx context.Context, revision model.Revision, c model.Sto
 	content := c.Input
 	switch {
 	case f.input && (f.answer || f.output) || f.answer && f.output:
-		return fault.Inputf("give one of --input, --answer and --output")
+		return model.Inputf("give one of --input, --answer and --output")
 	case f.answer && !c.HasAnswer:
-		return fault.Inputf("case %d has no answer", c.No)
+		return model.Inputf("case %d has no answer", c.No)
 	case f.output && attempt == nil:
-		return fault.Inputf("case %d has not been run with the answer that it has now; --run picks an earlier run", c.No)
+		return model.Inputf("case %d has not been run with the answer that it has now; --run picks an earlier run", c.No)
 	case f.answer:
 		content = c.Answer
 	case f.output:
 		content = attempt.Result.Output
 	}
-	kind, err := registry.Find(revision.Kind)
+	puzzle, err := registry.Rules(revision.Kind)
 	if err != nil {
 		return err
 	}
 	reader := a.archive.OpenContent(ctx, content)
-	if puzzle, ok := kind.(engine.Puzzle); ok {
+	if !puzzle.Traits().Opaque {
 		text, err := io.ReadAll(reader)
 		if err != nil {
 			return err

@@ -8,8 +8,8 @@ import (
 
 	"pzl/engine"
 	"pzl/engine/registry"
-	"pzl/internal/fault"
 	"pzl/internal/roster"
+	"pzl/store/model"
 )
 
 func (a *app) solveCommand() *cobra.Command {
@@ -52,13 +52,12 @@ func (a *app) solveCommand() *cobra.Command {
 }
 
 func findPuzzle(name string) (engine.Puzzle, error) {
-	kind, err := registry.Find(name)
+	puzzle, err := registry.Rules(name)
 	if err != nil {
 		return nil, err
 	}
-	puzzle, ok := kind.(engine.Puzzle)
-	if !ok {
-		return nil, fault.Inputf("pzl knows no rules for %s cases; run your own program on them with `pzl run PATH --engine FILE`", name)
+	if puzzle.Traits().Opaque {
+		return nil, model.Inputf("pzl knows no rules for %s cases; run your own program on them with `pzl run PATH --engine FILE`", name)
 	}
 	return puzzle, nil
 }
@@ -73,16 +72,16 @@ func builtinVersion(puzzle engine.Puzzle, label string) (int, error) {
 	if entry, ok := roster.Builtin(label); ok && entry.Kind == puzzle.Name() {
 		return entry.Builtin, nil
 	}
-	return 0, fault.Unknown("built-in "+puzzle.Name()+" engine", label, labels)
+	return 0, model.Unknown("built-in "+puzzle.Name()+" engine", label, labels)
 }
 
 func openInput(path string) (*os.File, error) {
 	if info, err := os.Stat(path); err == nil && info.IsDir() {
-		return nil, fault.Inputf("%s is a folder; solve reads one file, and `pzl run %[1]s` takes a folder", path)
+		return nil, model.Inputf("%s is a folder; solve reads one file, and `pzl run %[1]s` takes a folder", path)
 	}
 	file, err := os.Open(path)
 	if err != nil {
-		return nil, fault.Inputf("%w", err)
+		return nil, model.Inputf("%w", err)
 	}
 	return file, nil
 }

@@ -5,7 +5,7 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"pzl/internal/human"
+	"pzl/internal/text/human"
 	"pzl/store"
 )
 

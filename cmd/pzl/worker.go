@@ -4,7 +4,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"pzl/internal/cluster"
-	"pzl/internal/fault"
+	"pzl/store/model"
 )
 
 func (a *app) workerCommand() *cobra.Command {
@@ -22,7 +22,7 @@ rights: this is no sandbox.`,
 		Args: wantArgs(0, 0),
 		RunE: func(cmd *cobra.Command, _ []string) error {
 			if options.Access.URLs == "" {
-				return fault.Inputf("a worker needs --server URL; `pzl run SET --listen :4222` prints the whole command")
+				return model.Inputf("a worker needs --server URL; `pzl run SET --listen :4222` prints the whole command")
 			}
 			options.Access.Token, options.Tell = cluster.TakeToken(), a.tell
 			return cluster.Work(cmd.Context(), options)

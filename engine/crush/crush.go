@@ -9,9 +9,8 @@ import (
 
 	"pzl/engine"
 	"pzl/engine/internal/numeric"
-	"pzl/internal/fault"
-	"pzl/internal/model"
-	"pzl/internal/safetext"
+	"pzl/internal/text/safetext"
+	"pzl/store/model"
 )
 
 // Kind is the crush puzzle.
@@ -40,7 +39,7 @@ func checkOrder(order string) error {
 	if order == "" || order == boardFirst || order == moveFirst {
 		return nil
 	}
-	return fault.Inputf("no order is called %q; choose %s or %s", order, boardFirst, moveFirst)
+	return model.Inputf("no order is called %q; choose %s or %s", order, boardFirst, moveFirst)
 }
 
 func (puzzle) Read(src engine.Source) engine.Reader { return numeric.NewReader(newParser(src), src) }
@@ -67,7 +66,7 @@ func appendAnswer(dst []byte, points int) []byte {
 }
 
 func notACase(input []byte) error {
-	return fault.Inputf("%s is not a crush case", safetext.Quote(input))
+	return model.Inputf("%s is not a crush case", safetext.Quote(input))
 }
 
 func (k puzzle) Filter(ctx context.Context, version int, src engine.Source, w io.Writer) error {

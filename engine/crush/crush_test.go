@@ -12,8 +12,7 @@ import (
 	"pzl/engine"
 	"pzl/engine/crush"
 	"pzl/engine/internal/kindtest"
-	"pzl/internal/fault"
-	"pzl/internal/model"
+	"pzl/store/model"
 )
 
 func TestMain(m *testing.M) { kindtest.Main(m) }
@@ -76,7 +75,7 @@ func TestOrderInDoubt(t *testing.T) {
 	}
 	for input, want := range map[string]string{text: "nothing in the file settles", strings.Repeat(text+strings.Repeat(" ", 1<<16), 130): "first 8 MiB"} {
 		got := kindtest.Read(t, crush.Kind, kindtest.Source(input, ""))
-		if len(got) != 1 || !strings.HasPrefix(got[0], "final: in:1: ") || !strings.Contains(got[0], want) || !strings.Contains(got[0], "--order") {
+		if len(got) != 1 || !strings.HasPrefix(got[0], "final: in:1: ") || !strings.Contains(got[0], want) || !strings.Contains(got[0], "option Order") {
 			t.Errorf("got %q", got)
 		}
 	}
@@ -165,7 +164,7 @@ func TestGeneratedFilesRoundTrip(t *testing.T) {
 		})
 	}
 	for _, options := range []engine.GenOptions{{Rows: 2}, {Cols: 101}, {Height: 4}, {Order: "x"}, {Count: -1}} {
-		if err := crush.Kind.Generate(io.Discard, options); !fault.IsInput(err) {
+		if err := crush.Kind.Generate(io.Discard, options); !model.IsInput(err) {
 			t.Errorf("%+v gave %v", options, err)
 		}
 	}

@@ -7,7 +7,7 @@ import (
 	"math/rand/v2"
 
 	"pzl/engine"
-	"pzl/internal/fault"
+	"pzl/store/model"
 )
 
 const (
@@ -19,11 +19,11 @@ func (k puzzle) Generate(w io.Writer, options engine.GenOptions) error {
 	b := &board{size: size{cmp.Or(options.Rows, defaultSide), cmp.Or(options.Cols, defaultSide)}}
 	switch {
 	case options.Height != 0 || options.Pieces != 0:
-		return fault.Inputf("crush cases take only --count, --seed, --size and --order")
+		return model.Inputf("crush cases take only option Count, option Seed, option Rows and option Order")
 	case options.Count < 0:
-		return fault.Inputf("--count is %d, expected 1 or more", options.Count)
+		return model.Inputf("option Count is %d, expected 1 or more", options.Count)
 	case !b.valid():
-		return fault.Inputf("--size is %dx%d, expected sides from %d to %d", b.rows, b.cols, minSide, maxSide)
+		return model.Inputf("option Rows is %dx%d, expected sides from %d to %d", b.rows, b.cols, minSide, maxSide)
 	}
 	if err := checkOrder(options.Order); err != nil {
 		return err

@@ -4,7 +4,7 @@ import (
 	"fmt"
 
 	"pzl/engine/internal/numeric"
-	"pzl/internal/fault"
+	"pzl/store/model"
 )
 
 const (
@@ -30,12 +30,12 @@ func (l layout) fields() int { return l.rows*l.cols + swapFields }
 // headed reports whether the size has a line to itself or shares it only with the swap.
 func (l layout) headed() bool { return l.heading == sizeFields || l.heading == sizeFields+swapFields }
 
-func (l layout) badHeading() *fault.Fault {
-	return &fault.Fault{Line: l.line, Found: numeric.Values(l.heading), Expected: "the size N M alone"}
+func (l layout) badHeading() *model.Fault {
+	return &model.Fault{Line: l.line, Found: numeric.Values(l.heading), Expected: "the size N M alone"}
 }
 
 // readLayout reads a case's size and looks at the lines after it.
-func (p *parser) readLayout() (layout, *fault.Fault) {
+func (p *parser) readLayout() (layout, *model.Fault) {
 	s := p.scanner
 	l := layout{start: s.Here(), line: s.Line()}
 	l.heading = s.CountUpTo(crowded)
@@ -106,7 +106,7 @@ func (p *parser) skipFields(l layout) bool {
 }
 
 // checkLines finds the first line of the wrong length in a case that has a row a line.
-func (p *parser) checkLines(l layout, order string) *fault.Fault {
+func (p *parser) checkLines(l layout, order string) *model.Fault {
 	s := p.scanner
 	if l.heading > sizeFields && (order != moveFirst || !l.headed()) {
 		return l.badHeading()
@@ -126,7 +126,7 @@ func (p *parser) checkLines(l layout, order string) *fault.Fault {
 			if i == swapAt {
 				expected = "the swap I1 J1 I2 J2"
 			}
-			return &fault.Fault{Line: s.Line(), Found: numeric.Values(count), Expected: fmt.Sprintf("%s (%s order)", expected, order)}
+			return &model.Fault{Line: s.Line(), Found: numeric.Values(count), Expected: fmt.Sprintf("%s (%s order)", expected, order)}
 		}
 		if i != swapAt {
 			row++

@@ -5,7 +5,7 @@ import (
 	"fmt"
 
 	"pzl/engine/internal/numeric"
-	"pzl/internal/fault"
+	"pzl/store/model"
 )
 
 // maxLookAhead is how much of a file may be read to tell its order.
@@ -48,9 +48,9 @@ func (p *parser) settleOrder() (string, error) {
 	if s.Held() >= maxLookAhead {
 		where = fmt.Sprintf("the file's first %d MiB", maxLookAhead>>20)
 	}
-	return "", cmp.Or(s.Err(), fault.Inputf(
+	return "", cmp.Or(s.Err(), model.Inputf(
 		"%s:%d: this case is valid with the swap after the board and with it before, and nothing in %s settles which; "+
-			"give --order %s or --order %s", p.src.Name, doubtful, where, boardFirst, moveFirst))
+			"give option Order %s or option Order %s", p.src.Name, doubtful, where, boardFirst, moveFirst))
 }
 
 // fittingOrder returns the only order that a case fits, or reports that it is valid in both and goes to its end.

@@ -8,7 +8,7 @@ import (
 
 	"pzl/engine"
 	"pzl/engine/internal/numeric"
-	"pzl/internal/fault"
+	"pzl/store/model"
 )
 
 type parser struct {
@@ -81,7 +81,7 @@ func (p *parser) Next() (line int64, err error) {
 	}
 	f.File, f.Case = p.src.Name, p.cases
 	if !p.skipBad(l) {
-		return 0, fault.Inputf("%s; the start of the next case cannot be told", f.Error())
+		return 0, model.Inputf("%s; the start of the next case cannot be told", f.Error())
 	}
 	return line, f
 }
@@ -130,7 +130,7 @@ func (p *parser) readTidy() bool {
 }
 
 // readUntidy reads a case into p.board and p.swap, however it is spaced.
-func (p *parser) readUntidy(order string) (layout, *fault.Fault) {
+func (p *parser) readUntidy(order string) (layout, *model.Fault) {
 	l, f := p.readLayout()
 	if f == nil && l.inRows {
 		f = p.checkLines(l, order)
@@ -141,7 +141,7 @@ func (p *parser) readUntidy(order string) (layout, *fault.Fault) {
 	return l, f
 }
 
-func (p *parser) readFields(l layout, order string) *fault.Fault {
+func (p *parser) readFields(l layout, order string) *model.Fault {
 	p.scanner.Back(l.body)
 	first, second := p.readBoard, p.readSwap
 	if order == moveFirst {
@@ -157,7 +157,7 @@ func (p *parser) readFields(l layout, order string) *fault.Fault {
 	return nil
 }
 
-func (p *parser) readBoard(s size) *fault.Fault {
+func (p *parser) readBoard(s size) *model.Fault {
 	p.board.size = s
 	for row := range s.rows {
 		for col := range s.cols {
@@ -167,7 +167,7 @@ func (p *parser) readBoard(s size) *fault.Fault {
 			}
 			p.board.cells[row][col] = byte(token.Value)
 			if p.board.endsRun(cell{row, col}) {
-				return &fault.Fault{
+				return &model.Fault{
 					Line:     token.Line,
 					Found:    fmt.Sprintf("three %ds in a line, ending at row %d, column %d", token.Value, row, col),
 					Expected: "no run before the swap",
@@ -178,7 +178,7 @@ func (p *parser) readBoard(s size) *fault.Fault {
 	return nil
 }
 
-func (p *parser) readSwap(s size) *fault.Fault {
+func (p *parser) readSwap(s size) *model.Fault {
 	var n [swapFields]int
 	for i, name := range [swapFields]string{"row I1", "column J1", "row I2", "column J2"} {
 		token, highest := p.scanner.Next(), [2]int{s.rows, s.cols}[i%2]-1
@@ -188,7 +188,7 @@ func (p *parser) readSwap(s size) *fault.Fault {
 		n[i] = int(token.Value)
 	}
 	if p.swap = (swap{cell{n[0], n[1]}, cell{n[2], n[3]}}); !s.allows(p.swap) {
-		return &fault.Fault{
+		return &model.Fault{
 			Line:     p.scanner.Line(),
 			Found:    fmt.Sprintf("the swap %s", p.swap.appendTo(nil)),
 			Expected: "two cells that share a side",
@@ -197,6 +197,6 @@ func (p *parser) readSwap(s size) *fault.Fault {
 	return nil
 }
 
-func unexpected(token numeric.Token, expected string) *fault.Fault {
-	return &fault.Fault{Line: token.Line, Found: token.String(), Expected: expected}
+func unexpected(token numeric.Token, expected string) *model.Fault {
+	return &model.Fault{Line: token.Line, Found: token.String(), Expected: expected}
 }

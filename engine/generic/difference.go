@@ -5,7 +5,7 @@ import (
 	"fmt"
 
 	"pzl/engine"
-	"pzl/internal/safetext"
+	"pzl/internal/text/safetext"
 )
 
 // span is a range of bytes. An empty one is the end of the text.

@@ -7,7 +7,7 @@ import (
 	"unicode/utf8"
 
 	"pzl/engine"
-	"pzl/internal/picture"
+	"pzl/engine/picture"
 )
 
 // Kind is the generic kind.

@@ -7,7 +7,7 @@ import (
 
 	"pzl/engine"
 	"pzl/engine/internal/numeric"
-	"pzl/internal/picture"
+	"pzl/engine/picture"
 )
 
 var (

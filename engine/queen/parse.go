@@ -8,7 +8,7 @@ import (
 
 	"pzl/engine"
 	"pzl/engine/internal/numeric"
-	"pzl/internal/fault"
+	"pzl/store/model"
 )
 
 const (
@@ -59,7 +59,7 @@ func (p *parser) Next() (line int64, err error) {
 	s := p.scanner
 	if !p.started {
 		if p.src.Order != "" {
-			return 0, fault.Inputf("queen files have only one order; leave out --order")
+			return 0, model.Inputf("queen files have only one order; leave out option Order")
 		}
 		p.started, p.byLine = true, s.Start() && hasCaseALine(s)
 	}
@@ -102,10 +102,10 @@ func (p *parser) end() error {
 }
 
 // readUntidy reads a case or the terminator, however it is spaced.
-func (p *parser) readUntidy() *fault.Fault {
+func (p *parser) readUntidy() *model.Fault {
 	s := p.scanner
 	start, line := s.Here(), s.Line()
-	var first *fault.Fault
+	var first *model.Fault
 	zeros := 0
 	p.input = [caseSize]byte([]byte(terminator))
 	for i, name := range fieldNames {
@@ -115,7 +115,7 @@ func (p *parser) readUntidy() *fault.Fault {
 			zeros++
 		}
 		if first == nil && !token.Within(1, side) {
-			first = &fault.Fault{Line: token.Line, Found: token.String(), Expected: name + " from 1 to 8"}
+			first = &model.Fault{Line: token.Line, Found: token.String(), Expected: name + " from 1 to 8"}
 		}
 	}
 	if zeros == fields && (!p.byLine || s.Line() == line || s.AtLineEnd()) {
@@ -133,7 +133,7 @@ func (p *parser) readUntidy() *fault.Fault {
 			s.Back(start)
 			found = s.Next().String() + " alone on a line"
 		}
-		return &fault.Fault{Line: line, Found: found, Expected: "the 4 numbers X1 Y1 X2 Y2, as this file has a case a line"}
+		return &model.Fault{Line: line, Found: found, Expected: "the 4 numbers X1 Y1 X2 Y2, as this file has a case a line"}
 	}
 	p.lineChecked = line
 	s.Back(end)

@@ -11,9 +11,8 @@ import (
 
 	"pzl/engine"
 	"pzl/engine/internal/numeric"
-	"pzl/internal/fault"
-	"pzl/internal/model"
-	"pzl/internal/safetext"
+	"pzl/internal/text/safetext"
+	"pzl/store/model"
 )
 
 // Kind is the queen puzzle.
@@ -56,7 +55,7 @@ func (puzzle) NewSolver(version int) engine.Solver { return versions[version] }
 
 func (moves solver) Solve(_ context.Context, dst, input []byte) ([]byte, error) {
 	if !isCanonical(input) {
-		return dst, fault.Inputf("%s is not a queen case", safetext.Quote(input))
+		return dst, model.Inputf("%s is not a queen case", safetext.Quote(input))
 	}
 	return moves.appendAnswer(dst, input), nil
 }
@@ -72,10 +71,10 @@ func (puzzle) Filter(ctx context.Context, version int, src engine.Source, w io.W
 
 func (puzzle) Generate(w io.Writer, options engine.GenOptions) error {
 	if options != (engine.GenOptions{Count: options.Count, Seed: options.Seed}) {
-		return fault.Inputf("queen cases take only --count and --seed")
+		return model.Inputf("queen cases take only option Count and option Seed")
 	}
 	if options.Count < 0 {
-		return fault.Inputf("--count is %d, expected 1 or more", options.Count)
+		return model.Inputf("option Count is %d, expected 1 or more", options.Count)
 	}
 	random := rand.New(rand.NewPCG(options.Seed, 0))
 	out := bufio.NewWriter(w)

@@ -13,7 +13,7 @@ import (
 	"pzl/engine"
 	"pzl/engine/internal/kindtest"
 	"pzl/engine/queen"
-	"pzl/internal/fault"
+	"pzl/store/model"
 )
 
 func TestMain(m *testing.M) { kindtest.Main(m) }
@@ -98,10 +98,10 @@ func TestDataAfterTerminator(t *testing.T) {
 func TestFilterStopsPrintingAtFirstFault(t *testing.T) {
 	var (
 		out  strings.Builder
-		list *fault.List
+		list *model.FaultList
 	)
 	err := queen.Kind.Filter(t.Context(), 2, kindtest.Source(strings.Repeat("4 4 6 2/9 9 9 9/", 30), ""), &out)
-	if out.String() != "1\n" || !errors.As(err, &list) || len(list.Faults) != fault.MaxListed || !list.More {
+	if out.String() != "1\n" || !errors.As(err, &list) || len(list.Faults) != model.MaxFaults || !list.More {
 		t.Errorf("printed %q, then %v", &out, err)
 	}
 }
@@ -119,7 +119,7 @@ func TestGeneratedFilesRoundTrip(t *testing.T) {
 			rt.Fatalf("read back %q", events)
 		}
 	})
-	if err := queen.Kind.Generate(io.Discard, engine.GenOptions{Rows: 5}); !fault.IsInput(err) {
+	if err := queen.Kind.Generate(io.Discard, engine.GenOptions{Rows: 5}); !model.IsInput(err) {
 		t.Errorf("a size gave %v", err)
 	}
 }

@@ -13,7 +13,7 @@ import (
 	"pzl/engine/internal/kindtest"
 	"pzl/engine/queen"
 	"pzl/engine/registry"
-	"pzl/internal/fault"
+	"pzl/store/model"
 )
 
 func TestFind(t *testing.T) {
@@ -22,7 +22,7 @@ func TestFind(t *testing.T) {
 			t.Errorf("%s: %v", kind.Name(), err)
 		}
 	}
-	if _, err := registry.Find("quen"); !errors.Is(err, fault.ErrUnknown) || !strings.Contains(err.Error(), "did you mean queen") {
+	if _, err := registry.Find("quen"); !errors.Is(err, model.ErrUnknown) || !strings.Contains(err.Error(), "did you mean queen") {
 		t.Errorf("got %v", err)
 	}
 }

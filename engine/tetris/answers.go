@@ -4,7 +4,7 @@ import (
 	"io"
 	"slices"
 
-	"pzl/internal/textio"
+	"pzl/engine/internal/lines"
 )
 
 // lookAhead is how many blocks may lie between a block and its place in the order of the cases.
@@ -24,7 +24,7 @@ func (g *group) has(t tie) bool {
 
 // answerFile hands out the blocks of an answer file to the cases that they show.
 type answerFile struct {
-	lines  *textio.Lines
+	lines  *lines.Reader
 	parser blockParser
 	ended  bool
 	blocks int64                 // read so far
@@ -37,7 +37,7 @@ type answerFile struct {
 }
 
 func newAnswerFile(name string, r io.Reader) *answerFile {
-	return &answerFile{lines: textio.NewLines(name, r), byCase: map[position][]*group{}}
+	return &answerFile{lines: lines.NewReader(name, r), byCase: map[position][]*group{}}
 }
 
 // slide moves the window to lookAhead blocks on either side of the cursor.

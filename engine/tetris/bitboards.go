@@ -4,7 +4,7 @@ import (
 	"math"
 	"math/bits"
 
-	"pzl/internal/tetromino"
+	"pzl/engine/internal/tetromino"
 )
 
 // searchBitboards is version 2.

@@ -5,9 +5,9 @@ import (
 	"fmt"
 	"math/bits"
 
-	"pzl/internal/human"
-	"pzl/internal/safetext"
-	"pzl/internal/tetromino"
+	"pzl/engine/internal/tetromino"
+	"pzl/internal/text/human"
+	"pzl/internal/text/safetext"
 )
 
 const expectedCounts = `the counts, such as "1L 0H"`

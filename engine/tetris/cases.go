@@ -6,8 +6,8 @@ import (
 	"io"
 
 	"pzl/engine"
-	"pzl/internal/fault"
-	"pzl/internal/safetext"
+	"pzl/internal/text/safetext"
+	"pzl/store/model"
 )
 
 // fileCase is a case as a file spelled it.
@@ -35,7 +35,7 @@ type draft struct {
 	blanks  int  // blank lines that are rows only if another row follows
 	padding int  // blank lines straight after the letter
 	closed  bool // the rows stood on the letter's line, so no more may follow
-	bad     *fault.Fault
+	bad     *model.Fault
 }
 
 func newCaseReader(src engine.Source) *caseReader {
@@ -44,7 +44,7 @@ func newCaseReader(src engine.Source) *caseReader {
 
 // next returns a case, valid until the next call, or what is wrong with one that it passed over.
 // An error is final; io.EOF is the end.
-func (r *caseReader) next() (*fileCase, *fault.Fault, error) {
+func (r *caseReader) next() (*fileCase, *model.Fault, error) {
 	for len(trim(r.ahead)) == 0 {
 		var ok bool
 		if r.ahead, ok = r.lines.next(); !ok {

@@ -6,9 +6,9 @@ import (
 	"slices"
 
 	"pzl/engine"
-	"pzl/internal/model"
-	"pzl/internal/tetromino"
-	"pzl/internal/textio"
+	"pzl/engine/internal/tetromino"
+	"pzl/internal/text/textio"
+	"pzl/store/model"
 )
 
 func (kind) Check(input, answer, output []byte) engine.Judgement {

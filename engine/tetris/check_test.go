@@ -7,8 +7,8 @@ import (
 	"testing"
 
 	"pzl/engine"
-	"pzl/internal/model"
-	"pzl/internal/picture"
+	"pzl/engine/picture"
+	"pzl/store/model"
 )
 
 const (

@@ -6,9 +6,9 @@ import (
 	"slices"
 
 	"pzl/engine"
-	"pzl/internal/picture"
-	"pzl/internal/tetromino"
-	"pzl/internal/textio"
+	"pzl/engine/internal/tetromino"
+	"pzl/engine/picture"
+	"pzl/internal/text/textio"
 )
 
 const (

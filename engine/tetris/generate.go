@@ -7,16 +7,16 @@ import (
 	"math/rand/v2"
 
 	"pzl/engine"
-	"pzl/internal/fault"
-	"pzl/internal/tetromino"
+	"pzl/engine/internal/tetromino"
+	"pzl/store/model"
 )
 
 func (kind) Generate(w io.Writer, options engine.GenOptions) error {
 	if options != (engine.GenOptions{Count: options.Count, Seed: options.Seed}) {
-		return fault.Inputf("a tetris field is always 10 by 18: it takes no --size, --order, --height or --pieces")
+		return model.Inputf("a tetris field is always 10 by 18: it takes no option Rows, option Order, option Height or option Pieces")
 	}
 	if options.Count < 0 {
-		return fault.Inputf("found a count of %d, expected 1 or more", options.Count)
+		return model.Inputf("found a count of %d, expected 1 or more", options.Count)
 	}
 	random := rand.New(rand.NewPCG(options.Seed, 0))
 	out := bufio.NewWriter(w)

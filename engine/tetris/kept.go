@@ -3,7 +3,7 @@ package tetris
 import (
 	"bytes"
 
-	"pzl/internal/tetromino"
+	"pzl/engine/internal/tetromino"
 )
 
 // An output of real placements is kept as its counts and then TURNS:COLUMN for each block,

@@ -6,14 +6,14 @@ import (
 	"fmt"
 	"io"
 
-	"pzl/internal/fault"
-	"pzl/internal/textio"
+	"pzl/internal/text/textio"
+	"pzl/store/model"
 )
 
 // maxLine is far above the longest case, which takes some 200 bytes on one line.
 const maxLine = 64 << 10
 
-// lineReader is textio.Lines with its buffer laid open. Rows are so short
+// lineReader is lines.Reader with its buffer laid open. Rows are so short
 // that a call for each would take longer than solving the case.
 type lineReader struct {
 	name   string
@@ -51,7 +51,7 @@ func (l *lineReader) fill() {
 	kept := copy(l.buffer, l.unread)
 	if kept == len(l.buffer) {
 		l.ended = true
-		l.err = fault.Inputf("%s:%d: found a line of over %d KiB, expected a piece letter or rows", l.name, l.line+1, maxLine>>10)
+		l.err = model.Inputf("%s:%d: found a line of over %d KiB, expected a piece letter or rows", l.name, l.line+1, maxLine>>10)
 		return
 	}
 	n, err := l.src.Read(l.buffer[kept:])

@@ -5,7 +5,7 @@ import (
 	"fmt"
 	"math/bits"
 
-	"pzl/internal/tetromino"
+	"pzl/engine/internal/tetromino"
 )
 
 const (

@@ -8,9 +8,8 @@ import (
 	"slices"
 
 	"pzl/engine"
-	"pzl/internal/fault"
-	"pzl/internal/human"
-	"pzl/internal/model"
+	"pzl/internal/text/human"
+	"pzl/store/model"
 )
 
 // reader pairs the cases of an input file with the blocks of its answer file.
@@ -20,8 +19,8 @@ type reader struct {
 	answers       *answerFile  // nil without one
 	answered      int64        // cases that took their blocks
 	bad           int64        // cases that are faulty themselves, and may or may not have blocks
-	unanswered    *fault.Fault // the first good case without blocks
-	unreported    *fault.Fault // the first of those that came after the last block
+	unanswered    *model.Fault // the first good case without blocks
+	unreported    *model.Fault // the first of those that came after the last block
 	input, answer []byte
 	err           error // what ended the reading
 }
@@ -91,7 +90,7 @@ func (r *reader) attachAnswer(c *model.Case, found *fileCase) error {
 }
 
 func (r *reader) noAnswer(found *fileCase, next *group) error {
-	bad := &fault.Fault{
+	bad := &model.Fault{
 		File: r.src.Name, Line: found.line, Case: r.cases.count,
 		Found: "no block in " + r.src.AnswerName + " that shows this piece and field", Expected: "one for each best placement",
 	}
@@ -120,14 +119,14 @@ func (r *reader) compareCounts() error {
 		r.src.Name, human.PlainPlural(cases, "case"), r.src.AnswerName, human.PlainPlural(answers, "answer"))
 	switch {
 	case answers < cases-r.bad:
-		return fault.Inputf("%s; no block shows case %d, at line %d", mismatch, r.unanswered.Case, r.unanswered.Line)
+		return model.Inputf("%s; no block shows case %d, at line %d", mismatch, r.unanswered.Case, r.unanswered.Line)
 	case answers > cases && stray.bad != nil:
-		return fault.Inputf("%v", stray.bad.at(r.src.AnswerName, stray.badLine))
+		return model.Inputf("%v", stray.bad.at(r.src.AnswerName, stray.badLine))
 	case answers > cases:
-		return fault.Inputf("%s; the block at its line %d is repeated, shows no case, or is over %d blocks out of place",
+		return model.Inputf("%s; the block at its line %d is repeated, shows no case, or is over %d blocks out of place",
 			mismatch, stray.line, lookAhead)
 	case r.unreported != nil:
-		return fault.Inputf("%v", r.unreported)
+		return model.Inputf("%v", r.unreported)
 	}
 	return io.EOF
 }

@@ -13,8 +13,7 @@ import (
 	"unicode/utf16"
 
 	"pzl/engine"
-	"pzl/internal/fault"
-	"pzl/internal/model"
+	"pzl/store/model"
 )
 
 // read lists what a reader yields: "input", "input=answer", "fault: …" or a last "final: …".
@@ -29,7 +28,7 @@ func read(input, answers string) []string {
 func readSource(src engine.Source) (got []string) {
 	for r := Kind.Read(src); ; {
 		var c model.Case
-		var bad *fault.Fault
+		var bad *model.Fault
 		switch err := r.Next(&c); {
 		case errors.Is(err, io.EOF):
 			return got

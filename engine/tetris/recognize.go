@@ -4,7 +4,7 @@ import (
 	"bytes"
 
 	"pzl/engine"
-	"pzl/internal/textio"
+	"pzl/internal/text/textio"
 )
 
 // Recognize wants nearly every line to be a piece's letter or a row; where no row has a block,

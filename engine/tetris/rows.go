@@ -6,9 +6,9 @@ import (
 	"fmt"
 	"unicode/utf8"
 
-	"pzl/internal/fault"
-	"pzl/internal/safetext"
-	"pzl/internal/tetromino"
+	"pzl/engine/internal/tetromino"
+	"pzl/internal/text/safetext"
+	"pzl/store/model"
 )
 
 const (
@@ -21,8 +21,8 @@ type flaw struct{ found, expected string }
 
 func (f *flaw) String() string { return fmt.Sprintf("found %s, expected %s", f.found, f.expected) }
 
-func (f *flaw) at(file string, line int64) *fault.Fault {
-	return &fault.Fault{File: file, Line: line, Found: f.found, Expected: f.expected}
+func (f *flaw) at(file string, line int64) *model.Fault {
+	return &model.Fault{File: file, Line: line, Found: f.found, Expected: f.expected}
 }
 
 // stack gathers a field's rows from the top, each a mask with bit 0 for the left column.
@@ -148,13 +148,13 @@ func parsePosition(input []byte) (position, error) {
 	for more && bad == nil {
 		blocks, ok := plainRow(rest[:min(len(rest), width)], '.')
 		if more = len(rest) > width; !ok || more && rest[width] != ',' || rows.n == height {
-			return position{}, fault.Inputf("%s is not a tetris case in canonical form", safetext.Quote(input))
+			return position{}, model.Inputf("%s is not a tetris case in canonical form", safetext.Quote(input))
 		}
 		rows.push(blocks)
 		rest = rest[min(len(rest), rowSize):]
 	}
 	if bad != nil {
-		return position{}, fault.Inputf("%s", bad)
+		return position{}, model.Inputf("%s", bad)
 	}
 	return position{piece, rows.field()}, nil
 }

@@ -9,8 +9,7 @@ import (
 	"io"
 
 	"pzl/engine"
-	"pzl/internal/fault"
-	"pzl/internal/model"
+	"pzl/store/model"
 )
 
 // Kind is the tetris puzzle.
@@ -55,7 +54,7 @@ func (s *solver) Solve(_ context.Context, dst, input []byte) ([]byte, error) {
 		return dst, err
 	}
 	if s.ties = s.search(s.ties[:0], &s.position); len(s.ties) == 0 {
-		return dst, fault.Inputf("the piece has no room on the field")
+		return dst, model.Inputf("the piece has no room on the field")
 	}
 	return s.position.appendBlocks(dst, s.ties, 0), nil
 }
@@ -65,7 +64,7 @@ func (kind) Filter(ctx context.Context, version int, src engine.Source, w io.Wri
 	var (
 		cases  = newCaseReader(src)
 		out    = bufio.NewWriterSize(w, bufferSize)
-		faults fault.List
+		faults model.FaultList
 		ties   []tie
 	)
 	for n := 0; ; n++ {

@@ -15,8 +15,7 @@ import (
 	"testing"
 
 	"pzl/engine"
-	"pzl/internal/fault"
-	"pzl/internal/model"
+	"pzl/store/model"
 )
 
 const (
@@ -106,8 +105,8 @@ func TestTiesComeInReadingOrder(t *testing.T) {
 
 func TestFilterStopsPrintingAtABadCase(t *testing.T) {
 	out, err := filter(2, notchCase+"\nX\n"+notchCase+strings.Repeat("\nO,+?", 30))
-	var list *fault.List
-	if out != notchBlock || !errors.As(err, &list) || len(list.Faults) != fault.MaxListed || !list.More {
+	var list *model.FaultList
+	if out != notchBlock || !errors.As(err, &list) || len(list.Faults) != model.MaxFaults || !list.More {
 		t.Errorf("got %q, %v", out, err)
 	}
 }
@@ -163,7 +162,7 @@ func TestGenerate(t *testing.T) {
 			t.Errorf("no answer has %s; error %v", want, err)
 		}
 	}
-	if err := Kind.Generate(io.Discard, engine.GenOptions{Height: 9}); !fault.IsInput(err) {
+	if err := Kind.Generate(io.Discard, engine.GenOptions{Height: 9}); !model.IsInput(err) {
 		t.Errorf("a height gave %v", err)
 	}
 }

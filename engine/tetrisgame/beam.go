@@ -7,7 +7,7 @@ import (
 	"math/bits"
 	"slices"
 
-	"pzl/internal/tetromino"
+	"pzl/engine/internal/tetromino"
 )
 
 // Version 3 keeps the most promising few fields after each piece. It stacks in the

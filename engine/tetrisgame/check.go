@@ -6,11 +6,11 @@ import (
 	"math/bits"
 
 	"pzl/engine"
-	"pzl/internal/human"
-	"pzl/internal/model"
-	"pzl/internal/safetext"
-	"pzl/internal/tetromino"
-	"pzl/internal/textio"
+	"pzl/engine/internal/tetromino"
+	"pzl/internal/text/human"
+	"pzl/internal/text/safetext"
+	"pzl/internal/text/textio"
+	"pzl/store/model"
 )
 
 // turn is one move of a replay.

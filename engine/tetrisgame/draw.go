@@ -4,9 +4,9 @@ import (
 	"fmt"
 
 	"pzl/engine"
-	"pzl/internal/human"
-	"pzl/internal/picture"
-	"pzl/internal/tetromino"
+	"pzl/engine/internal/tetromino"
+	"pzl/engine/picture"
+	"pzl/internal/text/human"
 )
 
 // Draw shows the output's game or, failing that, the answer's. Step N is move N, and step 0 the start.

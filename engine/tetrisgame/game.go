@@ -11,9 +11,8 @@ import (
 	"strconv"
 
 	"pzl/engine"
-	"pzl/internal/fault"
-	"pzl/internal/model"
-	"pzl/internal/tetromino"
+	"pzl/engine/internal/tetromino"
+	"pzl/store/model"
 )
 
 // Kind is the tetris-game puzzle.
@@ -50,13 +49,13 @@ func (kind) Generate(w io.Writer, options engine.GenOptions) error {
 	height, pieces := cmp.Or(options.Height, defaultHeight), cmp.Or(options.Pieces, defaultPieces)
 	switch {
 	case options.Rows != 0 || options.Cols != 0 || options.Order != "":
-		return fault.Inputf("tetris-game takes --height and --pieces, but no --size or --order")
+		return model.Inputf("tetris-game takes option Height and option Pieces, but no option Rows or option Order")
 	case options.Count < 0:
-		return fault.Inputf("found a count of %d, expected 1 or more", options.Count)
+		return model.Inputf("found a count of %d, expected 1 or more", options.Count)
 	case height < minHeight || height > maxHeight:
-		return fault.Inputf("found a height of %d, expected %d to %d", height, minHeight, maxHeight)
+		return model.Inputf("found a height of %d, expected %d to %d", height, minHeight, maxHeight)
 	case pieces < 0 || pieces > maxPieces:
-		return fault.Inputf("found %d pieces, expected 1 to %d", pieces, maxPieces)
+		return model.Inputf("found %d pieces, expected 1 to %d", pieces, maxPieces)
 	}
 	random := rand.New(rand.NewPCG(options.Seed, 0))
 	out := bufio.NewWriter(w)
@@ -105,12 +104,12 @@ func (k kind) Filter(ctx context.Context, version int, src engine.Source, w io.W
 	var (
 		games, s = k.Read(src), k.NewSolver(version)
 		out      = bufio.NewWriter(w)
-		faults   fault.List
+		faults   model.FaultList
 		c        model.Case
 		moves    []byte
 	)
 	for {
-		var bad *fault.Fault
+		var bad *model.Fault
 		err := cmp.Or(ctx.Err(), games.Next(&c))
 		switch {
 		case errors.Is(err, io.EOF), errors.As(err, &bad) && !faults.Add(bad):

@@ -8,9 +8,8 @@ import (
 	"testing"
 
 	"pzl/engine"
-	"pzl/internal/fault"
-	"pzl/internal/model"
-	"pzl/internal/picture"
+	"pzl/engine/picture"
+	"pzl/store/model"
 )
 
 // read lists what a reader yields: "input", "input=answer", "fault: …" or a last "final: …".
@@ -22,7 +21,7 @@ func read(input, answers string) (got []string) {
 	var c model.Case
 	for r := Kind.Read(src); ; {
 		err := r.Next(&c)
-		if bad, ok := errors.AsType[*fault.Fault](err); ok {
+		if bad, ok := errors.AsType[*model.Fault](err); ok {
 			got = append(got, "fault: "+bad.Error())
 			continue
 		}
@@ -72,7 +71,7 @@ func TestReadFaultsAndAnswers(t *testing.T) {
 func TestFilterStopsPrintingAtABadCase(t *testing.T) {
 	var out strings.Builder
 	err := Kind.Filter(t.Context(), 1, engine.Source{Input: strings.NewReader("4 II\n4\n4 X\n4 I\n2 I\n")}, &out)
-	if list, ok := errors.AsType[*fault.List](err); !ok || len(list.Faults) != 2 || out.String() != "0:0 0:4\n\n" {
+	if list, ok := errors.AsType[*model.FaultList](err); !ok || len(list.Faults) != 2 || out.String() != "0:0 0:4\n\n" {
 		t.Errorf("got %q, %v", out.String(), err)
 	}
 }
@@ -83,7 +82,7 @@ func TestGenerate(t *testing.T) {
 		t.Errorf("got %.20q, %v", inputs, err)
 	}
 	for _, options := range []engine.GenOptions{{Height: 3}, {Height: 25}, {Pieces: maxPieces + 1}, {Rows: 5}, {Count: -1}} {
-		if err := Kind.Generate(io.Discard, options); !fault.IsInput(err) {
+		if err := Kind.Generate(io.Discard, options); !model.IsInput(err) {
 			t.Errorf("%+v gave %v", options, err)
 		}
 	}

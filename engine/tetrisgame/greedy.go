@@ -5,7 +5,7 @@ import (
 	"math"
 	"math/bits"
 
-	"pzl/internal/tetromino"
+	"pzl/engine/internal/tetromino"
 )
 
 // piecesBetweenChecks is how often a player looks whether it has been cancelled.

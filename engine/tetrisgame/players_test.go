@@ -13,8 +13,8 @@ import (
 	"testing"
 
 	"pzl/engine"
-	"pzl/internal/model"
-	"pzl/internal/tetromino"
+	"pzl/engine/internal/tetromino"
+	"pzl/store/model"
 )
 
 func generate(t testing.TB, options engine.GenOptions) (inputs [][]byte) {

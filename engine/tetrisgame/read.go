@@ -9,12 +9,12 @@ import (
 	"unicode/utf8"
 
 	"pzl/engine"
-	"pzl/internal/fault"
-	"pzl/internal/human"
-	"pzl/internal/model"
-	"pzl/internal/safetext"
-	"pzl/internal/tetromino"
-	"pzl/internal/textio"
+	"pzl/engine/internal/lines"
+	"pzl/engine/internal/tetromino"
+	"pzl/internal/text/human"
+	"pzl/internal/text/safetext"
+	"pzl/internal/text/textio"
+	"pzl/store/model"
 )
 
 // game is a case. Its letters all name pieces.
@@ -33,7 +33,7 @@ func parseGame(input []byte) (game, error) {
 	head, letters, _ := bytes.Cut(input, []byte(" "))
 	height, ok := parseHeight(head)
 	if !ok || len(bytes.TrimLeft(letters, tetromino.Letters)) > 0 {
-		return game{}, fault.Inputf("%s is not a tetris-game case in canonical form", safetext.Quote(input))
+		return game{}, model.Inputf("%s is not a tetris-game case in canonical form", safetext.Quote(input))
 	}
 	return game{height, letters}, nil
 }
@@ -83,11 +83,11 @@ func appendTokens(dst, text []byte) []byte {
 }
 
 // appendCanonical appends the case on a line, or returns a fault that lacks only its place.
-func appendCanonical(dst, line []byte) ([]byte, *fault.Fault) {
+func appendCanonical(dst, line []byte) ([]byte, *model.Fault) {
 	head, rest := cutToken(line)
 	height, ok := parseHeight(head)
 	if !ok {
-		return dst, &fault.Fault{Found: safetext.Quote(head), Expected: "the field's height, 4 to 24, and then a space"}
+		return dst, &model.Fault{Found: safetext.Quote(head), Expected: "the field's height, 4 to 24, and then a space"}
 	}
 	dst = append(strconv.AppendInt(dst, int64(height), 10), ' ')
 	start := len(dst)
@@ -97,26 +97,26 @@ func appendCanonical(dst, line []byte) ([]byte, *fault.Fault) {
 		} else if !isSpace(letter) {
 			_, size := utf8.DecodeRune(rest[i:])
 			found := fmt.Sprintf("%s as piece %d", safetext.Quote(rest[i:i+size]), len(dst)-start+1)
-			return dst, &fault.Fault{Found: found, Expected: "a piece letter: I, O, T, S, Z, L or J"}
+			return dst, &model.Fault{Found: found, Expected: "a piece letter: I, O, T, S, Z, L or J"}
 		}
 	}
 	if pieces := len(dst) - start; pieces > maxPieces {
-		return dst, &fault.Fault{Found: human.PlainPlural(pieces, "piece"), Expected: "at most 1,000,000"}
+		return dst, &model.Fault{Found: human.PlainPlural(pieces, "piece"), Expected: "at most 1,000,000"}
 	}
 	return bytes.TrimSuffix(dst, []byte(" ")), nil
 }
 
 type reader struct {
 	src             engine.Source
-	lines, answers  *textio.Lines // answers is nil without an answer file
+	lines, answers  *lines.Reader // answers is nil without an answer file
 	count, answered int64
 	input, answer   []byte
 }
 
 func (kind) Read(src engine.Source) engine.Reader {
-	r := &reader{src: src, lines: textio.NewLines(src.Name, src.Input), answer: []byte{}}
+	r := &reader{src: src, lines: lines.NewReader(src.Name, src.Input), answer: []byte{}}
 	if src.Answers != nil {
-		r.answers = textio.NewLines(src.AnswerName, src.Answers)
+		r.answers = lines.NewReader(src.AnswerName, src.Answers)
 	}
 	return r
 }
@@ -139,7 +139,7 @@ func (r *reader) Next(c *model.Case) error {
 			r.answer = appendTokens(r.answer[:0], answer)
 			c.Answer.Bytes, c.HasAnswer = r.answer, true
 		}
-		var bad *fault.Fault
+		var bad *model.Fault
 		if r.input, bad = appendCanonical(r.input[:0], line); bad != nil {
 			bad.File, bad.Line, bad.Case = r.src.Name, c.Line, r.count
 			return bad
@@ -163,7 +163,7 @@ func (r *reader) compareCounts() error {
 	if err := r.answers.Err(); err != nil || r.answered == r.count {
 		return err
 	}
-	return fault.Inputf("%s has %s but %s has %s, one a line; an empty line is a game with no moves",
+	return model.Inputf("%s has %s but %s has %s, one a line; an empty line is a game with no moves",
 		r.src.Name, human.PlainPlural(r.count, "case"), r.src.AnswerName, human.PlainPlural(r.answered, "answer"))
 }
 

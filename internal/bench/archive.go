@@ -9,7 +9,7 @@ import (
 	"strconv"
 	"time"
 
-	"pzl/internal/human"
+	"pzl/internal/text/human"
 )
 
 const million = 1_000_000

@@ -8,7 +8,7 @@ import (
 	"strings"
 	"time"
 
-	"pzl/internal/human"
+	"pzl/internal/text/human"
 )
 
 func (b *bench) game() {

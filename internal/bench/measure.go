@@ -11,7 +11,7 @@ import (
 	"strings"
 	"time"
 
-	"pzl/internal/human"
+	"pzl/internal/text/human"
 )
 
 // usage is what one process cost.

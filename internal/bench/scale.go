@@ -6,7 +6,7 @@ import (
 	"strings"
 	"time"
 
-	"pzl/internal/human"
+	"pzl/internal/text/human"
 )
 
 const (

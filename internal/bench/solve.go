@@ -10,7 +10,7 @@ import (
 
 	"github.com/cespare/xxhash/v2"
 
-	"pzl/internal/human"
+	"pzl/internal/text/human"
 )
 
 type solveJob struct {

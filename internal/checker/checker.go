@@ -8,10 +8,9 @@ import (
 	"fmt"
 	"time"
 
-	"pzl/internal/fault"
-	"pzl/internal/model"
 	"pzl/internal/process"
 	"pzl/internal/program"
+	"pzl/store/model"
 )
 
 // Case is one output to judge.
@@ -49,8 +48,8 @@ type Checker struct {
 // New prepares a set's checker, building its program if it has one.
 func New(ctx context.Context, runner *process.Runner, settings model.Settings) (*Checker, error) {
 	if settings.Checker.Method == model.CheckMissing {
-		return nil, fault.Inputf("the set needs its own checker and has none that can be used: %s\n"+
-			"give it one with --checker, such as --checker kattis:PATH, or --checker tokens if comparing tokens is right for it",
+		return nil, model.Inputf("the set needs its own checker and has none that can be used: %s\n"+
+			"give it one with option Checker, such as option Checker kattis:PATH, or option Checker tokens if comparing tokens is right for it",
 			settings.Checker.Reason)
 	}
 	if err := Validate(settings.Checker, nil); err != nil {

@@ -9,8 +9,8 @@ import (
 	"strings"
 	"testing"
 
-	"pzl/internal/model"
 	"pzl/internal/process"
+	"pzl/store/model"
 )
 
 func text(s string) model.Content { return model.Content{Bytes: []byte(s)} }

@@ -6,7 +6,7 @@ import (
 	"strings"
 	"testing"
 
-	"pzl/internal/model"
+	"pzl/store/model"
 )
 
 var toolFor = map[string]string{".sh": "sh", ".bash": "bash", ".py": "python3", ".js": "node", ".mjs": "node", ".java": "javac", ".c": "gcc"}

@@ -5,7 +5,7 @@ import (
 	"slices"
 	"unicode/utf8"
 
-	"pzl/internal/safetext"
+	"pzl/internal/text/safetext"
 )
 
 // shownBefore is how many equal bytes a message shows ahead of a difference.

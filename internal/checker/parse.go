@@ -11,9 +11,8 @@ import (
 
 	"github.com/mattn/go-shellwords"
 
-	"pzl/internal/fault"
-	"pzl/internal/model"
 	"pzl/internal/program"
+	"pzl/store/model"
 )
 
 const choices = "default, tokens [FLAG...], lines, exact, a stock testlib checker such as rcmp6, " +
@@ -27,7 +26,7 @@ func Parse(spec string, objective model.Objective) (model.Checker, error) {
 	}
 	words := strings.FieldsFunc(strings.ToLower(spec), func(r rune) bool { return unicode.IsSpace(r) || strings.ContainsRune(":,=", r) })
 	if len(words) == 0 {
-		return model.Checker{}, fault.Inputf("the checker is empty; choose %s", choices)
+		return model.Checker{}, model.Inputf("the checker is empty; choose %s", choices)
 	}
 	var c model.Checker
 	switch name, method := words[0], model.Method(words[0]); {
@@ -81,14 +80,14 @@ func splitWords(text string) ([]string, error) {
 	parser := &shellwords.Parser{}
 	words, err := parser.Parse(text)
 	if err != nil || parser.Position >= 0 {
-		return nil, fault.Inputf("cannot split %q into arguments; close each quote, and put quotes around any of ; & | < > ( )", text)
+		return nil, model.Inputf("cannot split %q into arguments; close each quote, and put quotes around any of ; & | < > ( )", text)
 	}
 	return words, nil
 }
 
 func parseProgram(method model.Method, rest string) (model.Checker, error) {
 	if rest == "" {
-		return model.Checker{}, fault.Inputf("%s: needs the checker's file or folder after the colon", method)
+		return model.Checker{}, model.Inputf("%s: needs the checker's file or folder after the colon", method)
 	}
 	file, args, err := splitPath(rest)
 	if err != nil {
@@ -105,7 +104,7 @@ var includesTestlib = regexp.MustCompile(`#\s*include\s*["<]([^">\n]*/)?testlib\
 
 func parseBarePath(file string, objective model.Objective) (model.Checker, error) {
 	if !exists(file) {
-		return model.Checker{}, fault.Inputf("%q is neither a checker's name nor a file; choose %s", file, choices)
+		return model.Checker{}, model.Inputf("%q is neither a checker's name nor a file; choose %s", file, choices)
 	}
 	p, err := program.Load(file, program.Options{})
 	switch {
@@ -116,8 +115,8 @@ func parseBarePath(file string, objective model.Objective) (model.Checker, error
 	case objective.Scored():
 		return model.Checker{Method: model.CheckScorer, Program: p}, nil
 	}
-	return model.Checker{}, fault.Inputf("say which convention the checker follows: testlib:%[1]s, kattis:%[1]s, boca:%[1]s "+
-		"or, with --objective max or min, scorer:%[1]s", file)
+	return model.Checker{}, model.Inputf("say which convention the checker follows: testlib:%[1]s, kattis:%[1]s, boca:%[1]s "+
+		"or, with option Objective max or min, scorer:%[1]s", file)
 }
 
 // Validate refuses a checker that cannot work. extraArgs are those that a file or group adds.
@@ -131,7 +130,7 @@ func Validate(c model.Checker, extraArgs []string) error {
 		return err
 	case model.CheckStock:
 		if len(c.Args) == 0 || !IsStock(c.Args[0]) {
-			return fault.Unknown("stock checker", strings.Join(c.Args, " "), slices.Sorted(maps.Keys(stock)))
+			return model.Unknown("stock checker", strings.Join(c.Args, " "), slices.Sorted(maps.Keys(stock)))
 		}
 		c.Method, c.Args = model.Method(c.Args[0]), c.Args[1:]
 	case model.CheckMissing:
@@ -142,11 +141,11 @@ func Validate(c model.Checker, extraArgs []string) error {
 			return program.Unavailablef("this build of pzl does not know the checker method %q", c.Method)
 		}
 		if c.Program == nil {
-			return fault.Inputf("the %s checker has no program", c.Method)
+			return model.Inputf("the %s checker has no program", c.Method)
 		}
 	}
 	if len(c.Args) > 0 && c.Method != model.CheckKattis {
-		return fault.Inputf("the %s checker takes no arguments; found %q", c.Method, strings.Join(c.Args, " "))
+		return model.Inputf("the %s checker takes no arguments; found %q", c.Method, strings.Join(c.Args, " "))
 	}
 	return nil
 }

@@ -10,9 +10,9 @@ import (
 	"slices"
 	"strings"
 
-	"pzl/internal/model"
 	"pzl/internal/process"
-	"pzl/internal/safetext"
+	"pzl/internal/text/safetext"
+	"pzl/store/model"
 )
 
 const (

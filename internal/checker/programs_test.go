@@ -8,8 +8,7 @@ import (
 	"testing"
 	"time"
 
-	"pzl/internal/fault"
-	"pzl/internal/model"
+	"pzl/store/model"
 )
 
 func write(t *testing.T, name, text string) string {
@@ -109,7 +108,7 @@ func TestParse(t *testing.T) {
 		"scorer:" + plain + " x": "takes no arguments",
 		plain:                    "say which convention",
 	} {
-		if _, err := Parse(spec, model.Exact); !fault.IsInput(err) || !strings.Contains(err.Error(), want) {
+		if _, err := Parse(spec, model.Exact); !model.IsInput(err) || !strings.Contains(err.Error(), want) {
 			t.Errorf("%q: got %v, want an input error with %q", spec, err, want)
 		}
 	}
@@ -127,7 +126,7 @@ func FuzzParse(f *testing.F) {
 		t.Chdir(empty)
 		c, err := Parse(spec, model.Exact)
 		if err != nil {
-			if !fault.IsInput(err) {
+			if !model.IsInput(err) {
 				t.Errorf("not an input error: %v", err)
 			}
 			return

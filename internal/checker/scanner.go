@@ -7,7 +7,7 @@ import (
 	"hash"
 	"io"
 
-	"pzl/internal/model"
+	"pzl/store/model"
 )
 
 // longRun is how much of a token or line is held. The rest stands in as its hash, so memory stays flat.

@@ -8,7 +8,7 @@ import (
 	"slices"
 	"strings"
 
-	"pzl/internal/model"
+	"pzl/store/model"
 )
 
 // sign is what a runtime prints when a checker fails with an exit code that could also be a rejection.

@@ -4,7 +4,7 @@ import (
 	"path/filepath"
 	"strings"
 
-	"pzl/internal/model"
+	"pzl/store/model"
 )
 
 // File is the absolute path of the program in a --checker flag for which Parse has loaded one.

@@ -7,7 +7,7 @@ import (
 	"slices"
 	"strconv"
 
-	"pzl/internal/safetext"
+	"pzl/internal/text/safetext"
 )
 
 // slack is what testlib adds to every tolerance.

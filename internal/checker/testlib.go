@@ -6,7 +6,7 @@ import (
 	"strconv"
 	"strings"
 
-	"pzl/internal/model"
+	"pzl/store/model"
 )
 
 const (

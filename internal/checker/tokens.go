@@ -7,8 +7,8 @@ import (
 	"strconv"
 	"strings"
 
-	"pzl/internal/fault"
-	"pzl/internal/safetext"
+	"pzl/internal/text/safetext"
+	"pzl/store/model"
 )
 
 const (
@@ -52,14 +52,14 @@ func (r tokenRules) with(flags []string) (tokenRules, error) {
 			r.spaceSensitive = true
 		case flagBoth, flagAbsolute, flagRelative:
 			if flags = flags[1:]; len(flags) == 0 {
-				return r, fault.Inputf("%s needs a number after it, such as 1e-6", flag)
+				return r, model.Inputf("%s needs a number after it, such as 1e-6", flag)
 			}
 			tolerance, ok := parseFloat([]byte(flags[0]))
 			if !ok || tolerance < 0 {
-				return r, fault.Inputf("%s needs a number that is not negative, such as 1e-6; found %q", flag, flags[0])
+				return r, model.Inputf("%s needs a number that is not negative, such as 1e-6; found %q", flag, flags[0])
 			}
 			if hasAbsolute && flag != flagRelative || hasRelative && flag != flagAbsolute {
-				return r, fault.Inputf("%s sets a tolerance that an earlier flag has set; give each only once", flag)
+				return r, model.Inputf("%s sets a tolerance that an earlier flag has set; give each only once", flag)
 			}
 			r.floats = true
 			if flag != flagRelative {
@@ -69,7 +69,7 @@ func (r tokenRules) with(flags []string) (tokenRules, error) {
 				r.relative, hasRelative = tolerance, true
 			}
 		default:
-			return r, fault.Unknown("token checker flag", flag, tokenFlags)
+			return r, model.Unknown("token checker flag", flag, tokenFlags)
 		}
 	}
 	return r, nil

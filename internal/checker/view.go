@@ -10,7 +10,7 @@ import (
 
 	"github.com/cespare/xxhash/v2"
 
-	"pzl/internal/model"
+	"pzl/store/model"
 )
 
 // View is what one set's checker sees of a case. Two cases that look the same to it get the same

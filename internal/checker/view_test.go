@@ -6,7 +6,7 @@ import (
 	"slices"
 	"testing"
 
-	"pzl/internal/model"
+	"pzl/store/model"
 )
 
 // Answers that look the same must get the same verdicts, or a changed answer would go unnoticed.

@@ -15,10 +15,10 @@ import (
 	"github.com/nats-io/nats.go"
 	"github.com/nats-io/nkeys"
 
-	"pzl/internal/fault"
+	"pzl/store/model"
 )
 
-var errWrongPin = errors.New("its certificate is not the one that --pin names")
+var errWrongPin = errors.New("its certificate is not the one that option Pin names")
 
 // Access is how to reach a NATS server or cluster.
 type Access struct {
@@ -53,7 +53,7 @@ func (a Access) servers() (servers []*url.URL, err error) {
 		// The message leaves the URL out, since it may hold a password.
 		if err != nil || server.Scheme != "nats" && server.Scheme != "tls" || server.Hostname() == "" ||
 			server.Path+server.RawQuery+server.Fragment != "" {
-			return nil, fault.Inputf("--server: expected nats://HOST:PORT or tls://HOST:PORT, or several with commas between; " +
+			return nil, model.Inputf("option URLs: expected nats://HOST:PORT or tls://HOST:PORT, or several with commas between; " +
 				"in a password, write any of /?#,%% as a %%-escape")
 		}
 		servers = append(servers, server)
@@ -69,12 +69,12 @@ func (a Access) secret(servers []*url.URL) (nats.Option, error) {
 			_, err = nkeys.ParseDecoratedUserNKey(content)
 		}
 		if err != nil {
-			return nil, fault.Inputf("--creds %s: %v", a.Creds, err)
+			return nil, model.Inputf("option Creds %s: %v", a.Creds, err)
 		}
 		return nats.UserCredentials(a.Creds), nil
 	}
 	if a.Token == "" && slices.ContainsFunc(servers, func(server *url.URL) bool { return server.User == nil }) {
-		return nil, fault.Inputf("nothing connects without a secret: set %s to the server's token, or give --creds", TokenVariable)
+		return nil, model.Inputf("nothing connects without a secret: set %s to the server's token, or give option Creds", TokenVariable)
 	}
 	return nats.Token(a.Token), nil
 }
@@ -86,7 +86,7 @@ func (a Access) transport(servers []*url.URL) (nats.Option, error) {
 	case a.Pin != "":
 		pin := strings.ToLower(strings.TrimSpace(a.Pin))
 		if decoded, err := hex.DecodeString(pin); err != nil || len(decoded) != sha256.Size {
-			return nil, fault.Inputf("--pin %s: expected the 64 hexadecimal digits that the coordinator printed", a.Pin)
+			return nil, model.Inputf("option Pin %s: expected the 64 hexadecimal digits that the coordinator printed", a.Pin)
 		}
 		config.InsecureSkipVerify = true // the pin takes the place of a chain and a name
 		config.VerifyConnection = func(state tls.ConnectionState) error {
@@ -98,10 +98,10 @@ func (a Access) transport(servers []*url.URL) (nats.Option, error) {
 	case a.CA != "":
 		certificates, err := os.ReadFile(a.CA)
 		if err != nil {
-			return nil, fault.Inputf("--tls-ca: %v", err)
+			return nil, model.Inputf("option CA: %v", err)
 		}
 		if config.RootCAs = x509.NewCertPool(); !config.RootCAs.AppendCertsFromPEM(certificates) {
-			return nil, fault.Inputf("--tls-ca: %s holds no PEM certificate", a.CA)
+			return nil, model.Inputf("option CA: %s holds no PEM certificate", a.CA)
 		}
 	case !slices.ContainsFunc(servers, func(server *url.URL) bool { return server.Scheme == "tls" || !isLoopback(server.Hostname()) }):
 		// The cluster's other servers may be anywhere.
@@ -120,13 +120,13 @@ func (a Access) refusal(err error) error {
 	switch server := a.Redacted(); {
 	case errors.Is(err, nats.ErrAuthorization), errors.Is(err, nats.ErrAuthExpired), errors.Is(err, nats.ErrAuthRevoked),
 		errors.Is(err, nats.ErrAccountAuthExpired):
-		return fault.Inputf("%s refused the token or credentials; %s must be the server's own token", server, TokenVariable)
+		return model.Inputf("%s refused the token or credentials; %s must be the server's own token", server, TokenVariable)
 	case errors.Is(err, errWrongPin):
-		return fault.Inputf("%s was sent no secret: %v", server, errWrongPin)
+		return model.Inputf("%s was sent no secret: %v", server, errWrongPin)
 	case untrusted:
-		return fault.Inputf("%s was sent no secret: %v; give the --pin that the coordinator printed, or --tls-ca", server, err)
+		return model.Inputf("%s was sent no secret: %v; give the option Pin that the coordinator printed, or option CA", server, err)
 	case errors.Is(err, nats.ErrSecureConnWanted):
-		return fault.Inputf("%s was sent no secret: it offers no TLS, which is needed beyond loopback and with tls://, --pin or --tls-ca", server)
+		return model.Inputf("%s was sent no secret: it offers no TLS, which is needed beyond loopback and with tls://, option Pin or option CA", server)
 	}
 	return nil
 }

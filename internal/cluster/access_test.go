@@ -21,8 +21,8 @@ import (
 	"github.com/nats-io/nats.go"
 	"github.com/nats-io/nkeys"
 
-	"pzl/internal/fault"
-	"pzl/internal/runner"
+	"pzl/internal/judge"
+	"pzl/store/model"
 )
 
 func TestARunOutlivesARestartOfAnExistingServer(t *testing.T) {
@@ -33,7 +33,7 @@ func TestARunOutlivesARestartOfAnExistingServer(t *testing.T) {
 	startWorker(t, access, 2)
 	c := must(Connect(t.Context(), access, time.Second, func(string) {}))
 	defer c.Close()
-	execute(t, c.NewRun(queenTask), 300, func(j runner.Judged) {
+	execute(t, c.NewRun(queenTask), 300, func(j judge.Judged) {
 		if wantAccepted(t)(j); j.Results[0].CaseNo == 100 {
 			port := first.Addr().(*net.TCPAddr).Port
 			first.Shutdown()
@@ -57,7 +57,7 @@ func TestACredentialsFile(t *testing.T) {
 	})
 	access := Access{URLs: address, Creds: filepath.Join(t.TempDir(), "user.creds")}
 	check(t, os.WriteFile(access.Creds, []byte("not credentials"), 0o600))
-	if _, err := Connect(t.Context(), access, time.Minute, func(string) {}); !fault.IsInput(err) {
+	if _, err := Connect(t.Context(), access, time.Minute, func(string) {}); !model.IsInput(err) {
 		t.Errorf("got %v", err)
 	}
 	signed := must(jwt.NewUserClaims(must(user.PublicKey())).Encode(account))
@@ -114,7 +114,7 @@ func TestUnsafeOrUselessServersAreRefused(t *testing.T) {
 	} {
 		_, address := existing(t, c.options)
 		err := Work(t.Context(), WorkerOptions{Access: Access{URLs: c.prefix + address, Token: "secret"}, Jobs: 1, Tell: func(string) {}})
-		if !fault.IsInput(err) || !strings.Contains(err.Error(), c.want) || strings.Contains(err.Error(), "secret@") {
+		if !model.IsInput(err) || !strings.Contains(err.Error(), c.want) || strings.Contains(err.Error(), "secret@") {
 			t.Errorf("got %v, want %q", err, c.want)
 		}
 	}

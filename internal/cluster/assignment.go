@@ -10,7 +10,7 @@ import (
 	"time"
 
 	"pzl/internal/judge"
-	"pzl/internal/model"
+	"pzl/store/model"
 )
 
 // assignment is one worker's part in one run.

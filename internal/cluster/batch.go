@@ -10,8 +10,9 @@ import (
 
 	"github.com/nats-io/nats.go/jetstream"
 
-	"pzl/internal/model"
+	"pzl/internal/judge"
 	"pzl/internal/program"
+	"pzl/store/model"
 )
 
 const (
@@ -116,7 +117,7 @@ func (a *assignment) judgeSuspect(id string, msg jetstream.Msg) error {
 }
 
 func (a *assignment) judgeBatch(id string, msg jetstream.Msg) error {
-	batch, err := receive[model.Batch](a.ctx, a.queue, msg)
+	batch, err := receive[judge.Batch](a.ctx, a.queue, msg)
 	if err != nil {
 		return err
 	}
@@ -137,7 +138,7 @@ func (a *assignment) judgeBatch(id string, msg jetstream.Msg) error {
 			files = append(files, results[i])
 		}
 	}
-	defer discardOutputs(files)
+	defer judge.DiscardOutputs(files)
 	for i := range results {
 		if output := results[i].Output; output.Large != nil {
 			name := rand.Text()

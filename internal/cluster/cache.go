@@ -4,7 +4,7 @@ import (
 	"os"
 	"sync"
 
-	"pzl/internal/model"
+	"pzl/store/model"
 )
 
 const cacheBytes = 2 << 30

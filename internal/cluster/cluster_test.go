@@ -10,11 +10,11 @@ import (
 
 	"github.com/nats-io/nats-server/v2/server"
 
-	"pzl/internal/model"
-	"pzl/internal/runner"
+	"pzl/internal/judge"
+	"pzl/store/model"
 )
 
-var queenTask = model.Task{Kind: "queen", Engine: "queen@1", Builtin: 1}
+var queenTask = judge.Task{Kind: "queen", Engine: "queen@1", Builtin: "queen@1"}
 
 func must[T any](value T, err error) T {
 	if err != nil {
@@ -107,18 +107,18 @@ func startWorker(t testing.TB, access Access, jobs int) *diary {
 	return news
 }
 
-func queenBatch(no int64) model.Batch {
-	return model.Batch{Cases: []model.Case{{
+func queenBatch(no int64) judge.Batch {
+	return judge.Batch{Cases: []model.Case{{
 		ID: no, No: no, Input: model.Content{Bytes: []byte("4 4 6 2")}, Answer: model.Content{Bytes: []byte("1")}, HasAnswer: true,
 	}}}
 }
 
 // execute runs so many one-case batches, and checks that each is delivered once.
-func execute(t testing.TB, run *Run, count int, each func(runner.Judged)) {
+func execute(t testing.TB, run *Run, count int, each func(judge.Judged)) {
 	t.Helper()
 	ctx, cancel := context.WithTimeout(t.Context(), 2*time.Minute)
 	defer cancel()
-	batches := make(chan model.Batch)
+	batches := make(chan judge.Batch)
 	go func() {
 		defer close(batches)
 		for no := 1; no <= count && ctx.Err() == nil; no++ {
@@ -130,7 +130,7 @@ func execute(t testing.TB, run *Run, count int, each func(runner.Judged)) {
 	}()
 	var mutex sync.Mutex
 	deliveries, delivered := 0, map[int64]bool{}
-	check(t, run.Execute(ctx, batches, func(j runner.Judged) {
+	check(t, run.Execute(ctx, batches, func(j judge.Judged) {
 		mutex.Lock()
 		defer mutex.Unlock()
 		deliveries, delivered[j.Results[0].CaseNo] = deliveries+1, true
@@ -141,8 +141,8 @@ func execute(t testing.TB, run *Run, count int, each func(runner.Judged)) {
 	}
 }
 
-func wantAccepted(t testing.TB) func(runner.Judged) {
-	return func(j runner.Judged) {
+func wantAccepted(t testing.TB) func(judge.Judged) {
+	return func(j judge.Judged) {
 		if r := j.Results[0]; r.Verdict != model.AC || !strings.Contains(r.Worker, ":") {
 			t.Errorf("got %+v", r)
 		}

@@ -10,7 +10,8 @@ import (
 	"github.com/nats-io/nats.go"
 	"github.com/nats-io/nats.go/jetstream"
 
-	"pzl/internal/model"
+	"pzl/internal/judge"
+	"pzl/store/model"
 )
 
 // DefaultRedeliverAfter is how long a worker may be silent before its work goes to another.
@@ -46,16 +47,16 @@ func (s *Server) Connect(redeliverAfter time.Duration, tell func(string)) (*Coor
 // Close hangs up. Every Run must have been closed.
 func (c *Coordinator) Close() { c.link.close() }
 
-// Run is one task on offer to the workers. It is a runner.Executor, for one Execute.
+// Run is one task on offer to the workers. It is a judge.Executor, for one Execute.
 type Run struct {
 	queue  *queue
-	task   model.Task
+	task   judge.Task
 	notice notice
 	crew   *crew
 }
 
 // NewRun prepares a run. Nothing is sent before its Execute.
-func (c *Coordinator) NewRun(task model.Task) *Run {
+func (c *Coordinator) NewRun(task judge.Task) *Run {
 	q := &queue{link: c.link, timing: c.timing, run: rand.Text()}
 	return &Run{
 		queue:  q,

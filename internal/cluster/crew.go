@@ -6,8 +6,8 @@ import (
 	"sync/atomic"
 	"time"
 
-	"pzl/internal/human"
-	"pzl/internal/safetext"
+	"pzl/internal/text/human"
+	"pzl/internal/text/safetext"
 )
 
 // crew is what a coordinator knows of one run's workers. It sizes the window and informs the user; JetStream shares out the work.

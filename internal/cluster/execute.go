@@ -9,9 +9,8 @@ import (
 	"github.com/nats-io/nats.go/jetstream"
 	"golang.org/x/sync/errgroup"
 
-	"pzl/internal/model"
-	"pzl/internal/process"
-	"pzl/internal/runner"
+	"pzl/internal/judge"
+	"pzl/store/model"
 )
 
 const (
@@ -33,13 +32,13 @@ type execution struct {
 	*queue
 	crew    *crew
 	window  *window
-	deliver func(runner.Judged)
+	deliver func(judge.Judged)
 	// unacknowledged has the stream sequences of the reports that are being read or await their commit.
 	unacknowledged sync.Map
 }
 
-// Execute implements runner.Executor.
-func (r *Run) Execute(ctx context.Context, batches <-chan model.Batch, deliver func(runner.Judged)) error {
+// Execute implements judge.Executor.
+func (r *Run) Execute(ctx context.Context, batches <-chan judge.Batch, deliver func(judge.Judged)) error {
 	if err := r.prepare(ctx); err != nil {
 		return err
 	}
@@ -94,7 +93,7 @@ func each[T any](ctx context.Context, items <-chan T, handle func(context.Contex
 }
 
 // feed takes batches while the window has room, and then waits for it to empty.
-func (e *execution) feed(ctx context.Context, batches <-chan model.Batch, flights chan<- *flight) error {
+func (e *execution) feed(ctx context.Context, batches <-chan judge.Batch, flights chan<- *flight) error {
 	for batches != nil || !e.window.empty() {
 		next := batches
 		if !e.window.hasRoom(int(e.crew.slots.Load())) {
@@ -173,11 +172,11 @@ func (e *execution) collect(ctx context.Context, msg jetstream.Msg) error {
 		results = failAll(f.batch, "", fmt.Sprintf("the workers' results were unusable %d times: %v", maxSends, err))
 	}
 	if f == nil || !f.land() {
-		discardOutputs(results)
+		judge.DiscardOutputs(results)
 		acknowledge()
 		return nil
 	}
-	e.deliver(runner.Judged{Batch: f.batch, Results: results, Committed: acknowledge})
+	e.deliver(judge.Judged{Batch: f.batch, Results: results, Committed: acknowledge})
 	e.discard(ctx, f.objects...)
 	e.window.remove(f)
 	return nil
@@ -202,16 +201,10 @@ func (e *execution) read(ctx context.Context, msg jetstream.Msg, f *flight) (res
 	for i := range results {
 		if large := results[i].Output.Large; large != nil {
 			if large.Path, err = e.downloadFile(ctx, large.Path, "", *large); err != nil {
-				discardOutputs(results[:i])
+				judge.DiscardOutputs(results[:i])
 				return nil, objects, err
 			}
 		}
 	}
 	return results, objects, nil
-}
-
-func discardOutputs(results []model.Result) {
-	for i := range results {
-		process.Discard(results[i].Output)
-	}
 }

@@ -12,12 +12,12 @@ import (
 
 	"github.com/nats-io/nats.go/jetstream"
 
-	"pzl/internal/model"
-	"pzl/internal/runner"
+	"pzl/internal/judge"
+	"pzl/store/model"
 )
 
 // impersonate answers a run's batches with whatever reports it is given.
-func impersonate(t *testing.T, run *Run, answer func(model.Batch) []report) {
+func impersonate(t *testing.T, run *Run, answer func(judge.Batch) []report) {
 	inBackground(t, func(ctx context.Context) {
 		q := &queue{link: run.queue.link, timing: run.queue.timing, run: run.queue.run}
 		for q.open(ctx) != nil {
@@ -26,7 +26,7 @@ func impersonate(t *testing.T, run *Run, answer func(model.Batch) []report) {
 			}
 		}
 		consuming := must(q.incoming.Consume(func(msg jetstream.Msg) {
-			for _, r := range answer(must(receive[model.Batch](ctx, q, msg))) {
+			for _, r := range answer(must(receive[judge.Batch](ctx, q, msg))) {
 				_, _ = send(ctx, q, topicResults, msg.Headers().Get(headerBatch), r) // the run may be over
 			}
 			_ = msg.Ack()
@@ -41,7 +41,7 @@ func TestDuplicatesAreDroppedAndWrongReportsRetried(t *testing.T) {
 	_, c, _ := embedded(t, time.Minute)
 	run := c.NewRun(queenTask)
 	tries := map[int64]int{}
-	impersonate(t, run, func(batch model.Batch) []report {
+	impersonate(t, run, func(batch judge.Batch) []report {
 		no := batch.Cases[0].No
 		good := newReport("w:1", []model.Result{{CaseID: no, CaseNo: no, Verdict: model.AC}})
 		switch tries[no]++; {
@@ -54,7 +54,7 @@ func TestDuplicatesAreDroppedAndWrongReportsRetried(t *testing.T) {
 		}
 		return []report{good, good, good}
 	})
-	execute(t, run, 200, func(j runner.Judged) {
+	execute(t, run, 200, func(j judge.Judged) {
 		if r := j.Results[0]; r.CaseNo != 1 {
 			wantAccepted(t)(j)
 		} else if r.Verdict != model.JE || !strings.Contains(r.Message, "another case") {
@@ -70,7 +70,7 @@ func TestReportsAreAcknowledgedOnlyAfterTheirCommit(t *testing.T) {
 	run := c.NewRun(queenTask)
 	var commits []func()
 	const count = 3 * extraBatches // more than a window
-	execute(t, run, count, func(j runner.Judged) { commits = append(commits, j.Committed) })
+	execute(t, run, count, func(j judge.Judged) { commits = append(commits, j.Committed) })
 	pending := func() int { return must(run.queue.incoming.Info(t.Context())).NumAckPending }
 	if got := pending(); got != count {
 		t.Errorf("%d reports await their commit, want %d", got, count)
@@ -104,7 +104,7 @@ func TestWorkersDeclineWhatTheyWouldJudgeDifferently(t *testing.T) {
 	t.Parallel()
 	for reason, alter := range map[string]func(*order, *notice){
 		"messages are of version":  func(_ *order, n *notice) { n.Protocol++ },
-		"has no built-in queen@99": func(o *order, _ *notice) { o.Task.Builtin = 99 },
+		"has no built-in queen@99": func(o *order, _ *notice) { o.Task.Builtin = "queen@99" },
 		"gives other answers":      func(o *order, _ *notice) { o.Probe.Answers[0]++ },
 	} {
 		t.Run(reason, func(t *testing.T) {
@@ -133,7 +133,7 @@ func TestTheWindowFeedsEverySlotAndIsBounded(t *testing.T) {
 	}{{0, 64, 10}, {1000, 4064, 10}, {1000, 1002, 8 << 20}, {1, 8, 8 << 20}} {
 		w := newWindow()
 		for w.hasRoom(c.slots) {
-			w.add(model.Batch{Cases: []model.Case{{Input: model.Content{Large: &model.Large{Size: c.size}}}}})
+			w.add(judge.Batch{Cases: []model.Case{{Input: model.Content{Large: &model.Large{Size: c.size}}}}})
 		}
 		if len(w.flights) != c.want {
 			t.Errorf("%+v: the window holds %d", c, len(w.flights))

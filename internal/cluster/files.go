@@ -13,7 +13,7 @@ import (
 	"strconv"
 	"time"
 
-	"pzl/internal/model"
+	"pzl/store/model"
 )
 
 const (

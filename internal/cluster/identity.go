@@ -20,7 +20,7 @@ import (
 
 	"github.com/gofrs/flock"
 
-	"pzl/internal/fault"
+	"pzl/store/model"
 )
 
 // TokenVariable is the environment variable that holds the secret.
@@ -40,7 +40,7 @@ func keptToken() (string, error) {
 	path, content, err := kept("token", func() ([]byte, error) { return []byte(rand.Text() + "\n"), nil })
 	token := strings.TrimSpace(string(content))
 	if err == nil && token == "" {
-		err = fault.Inputf("%s is empty; remove it to get a new token", path)
+		err = model.Inputf("%s is empty; remove it to get a new token", path)
 	}
 	return token, err
 }
@@ -52,7 +52,7 @@ func keptCertificate() (tls.Certificate, error) {
 	}
 	certificate, err := tls.X509KeyPair(content, content)
 	if err != nil {
-		err = fault.Inputf("%s: %v; remove it to get a new certificate", path, err)
+		err = model.Inputf("%s: %v; remove it to get a new certificate", path, err)
 	}
 	return certificate, err
 }
@@ -63,7 +63,7 @@ func kept(name string, generate func() ([]byte, error)) (path string, content []
 	dir := os.Getenv("PZL_CONFIG")
 	if dir == "" {
 		if dir, err = os.UserConfigDir(); err != nil {
-			return "", nil, fault.Inputf("there is nowhere to keep the server's %s (%v); set PZL_CONFIG to a folder", name, err)
+			return "", nil, model.Inputf("there is nowhere to keep the server's %s (%v); set PZL_CONFIG to a folder", name, err)
 		}
 		dir = filepath.Join(dir, "pzl")
 	}

@@ -11,7 +11,7 @@ import (
 	"github.com/nats-io/nats.go"
 	"github.com/nats-io/nats.go/jetstream"
 
-	"pzl/internal/fault"
+	"pzl/store/model"
 )
 
 const (
@@ -71,7 +71,7 @@ func dial(ctx context.Context, access Access, tell func(string)) (*link, error) 
 	}
 	if err = l.checkGuarded(); err == nil {
 		if _, err = l.js.AccountInfo(ctx); errors.Is(err, jetstream.ErrJetStreamNotEnabled) || errors.Is(err, jetstream.ErrJetStreamNotEnabledForAccount) {
-			err = fault.Inputf("%s has no JetStream for this account; start nats-server with -js", access.Redacted())
+			err = model.Inputf("%s has no JetStream for this account; start nats-server with -js", access.Redacted())
 		} else {
 			err = nil // a cluster that is still electing its leader will do
 		}
@@ -106,7 +106,7 @@ func (l *link) checkGuarded() error {
 	server.User = nil
 	if stranger, err := nats.Connect(server.String(), l.transport, nats.NoReconnect()); err == nil {
 		stranger.Close()
-		return fault.Inputf("%s lets anyone in without a secret, and workers execute what they are sent; "+
+		return model.Inputf("%s lets anyone in without a secret, and workers execute what they are sent; "+
 			"start nats-server with --auth or with users", server)
 	}
 	return nil

@@ -9,7 +9,8 @@ import (
 	"fmt"
 	"time"
 
-	"pzl/internal/model"
+	"pzl/internal/judge"
+	"pzl/store/model"
 )
 
 // protocol rises whenever a build can no longer work with the one before: when anything
@@ -38,7 +39,7 @@ type status struct {
 
 // order is what a worker needs before a run's first batch.
 type order struct {
-	Task  model.Task
+	Task  judge.Task
 	Probe probe
 }
 
@@ -70,7 +71,7 @@ func newReport(worker string, results []model.Result) report {
 }
 
 // resultsFor checks that the report answers the batch, and returns one result for each case.
-func (r report) resultsFor(batch model.Batch) ([]model.Result, error) {
+func (r report) resultsFor(batch judge.Batch) ([]model.Result, error) {
 	if r.Worker == "" {
 		return nil, errors.New("they name no worker")
 	}
@@ -95,7 +96,7 @@ func (r report) resultsFor(batch model.Batch) ([]model.Result, error) {
 	return r.Results, nil
 }
 
-func failAll(batch model.Batch, worker, reason string) []model.Result {
+func failAll(batch judge.Batch, worker, reason string) []model.Result {
 	results := make([]model.Result, len(batch.Cases))
 	for i, c := range batch.Cases {
 		results[i] = model.Result{CaseID: c.ID, CaseNo: c.No, Verdict: model.JE, Message: reason, Worker: worker}
@@ -104,7 +105,7 @@ func failAll(batch model.Batch, worker, reason string) []model.Result {
 }
 
 // largeContents lists the inputs and answers of a batch that live in files.
-func largeContents(batch model.Batch) (all []*model.Large) {
+func largeContents(batch judge.Batch) (all []*model.Large) {
 	for i := range batch.Cases {
 		if large := batch.Cases[i].Input.Large; large != nil {
 			all = append(all, large)

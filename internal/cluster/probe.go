@@ -10,7 +10,8 @@ import (
 
 	"pzl/engine"
 	"pzl/engine/registry"
-	"pzl/internal/model"
+	"pzl/internal/judge"
+	"pzl/store/model"
 )
 
 // probe is a few cases with the digest of a built-in's answers to them. A released version's
@@ -20,19 +21,16 @@ type probe struct {
 	Answers [sha256.Size]byte
 }
 
-// builtinOf is the puzzle whose built-in the task runs, or nil.
-func builtinOf(task model.Task) engine.Puzzle {
-	kind, _ := registry.Find(task.Kind) // building the judge reports what is missing
-	puzzle, ok := kind.(engine.Puzzle)
-	if !ok || task.Program != nil || task.Builtin < 1 || task.Builtin > len(puzzle.Traits().Versions) {
-		return nil
-	}
-	return puzzle
+// builtinOf is the engine that the task runs, and its kind, unless it is a user's program or no cases can be made for it.
+func builtinOf(task judge.Task) (_ registry.Engine, _ engine.Puzzle, ok bool) {
+	builtin, known := registry.FindEngine(task.Builtin)
+	rules, err := registry.Rules(task.Kind) // building the judge reports what is missing
+	return builtin, rules, known && err == nil && !rules.Traits().Opaque
 }
 
-func newProbe(ctx context.Context, task model.Task) (p probe, err error) {
-	puzzle := builtinOf(task)
-	if puzzle == nil {
+func newProbe(ctx context.Context, task judge.Task) (p probe, err error) {
+	builtin, puzzle, ok := builtinOf(task)
+	if !ok {
 		return p, nil
 	}
 	var file bytes.Buffer
@@ -51,7 +49,7 @@ func newProbe(ctx context.Context, task model.Task) (p probe, err error) {
 	if !errors.Is(err, io.EOF) {
 		return p, err
 	}
-	p.Answers = p.solve(ctx, puzzle.NewSolver(task.Builtin))
+	p.Answers = p.solve(ctx, builtin.NewSolver())
 	return p, ctx.Err()
 }
 
@@ -65,9 +63,9 @@ func (p probe) solve(ctx context.Context, solver engine.Solver) [sha256.Size]byt
 }
 
 // check refuses a built-in that answers otherwise than the coordinator's.
-func (p probe) check(ctx context.Context, task model.Task) error {
-	puzzle := builtinOf(task)
-	if puzzle == nil || p.solve(ctx, puzzle.NewSolver(task.Builtin)) == p.Answers {
+func (p probe) check(ctx context.Context, task judge.Task) error {
+	builtin, _, ok := builtinOf(task)
+	if !ok || p.solve(ctx, builtin.NewSolver()) == p.Answers {
 		return nil
 	}
 	return fmt.Errorf("this build's %s gives other answers than the coordinator's; use the same pzl on both", task.Engine)

@@ -13,7 +13,7 @@ import (
 
 	"github.com/nats-io/nats-server/v2/server"
 
-	"pzl/internal/fault"
+	"pzl/store/model"
 )
 
 // Listener says how to start the embedded server.
@@ -39,7 +39,7 @@ func Listen(l Listener) (_ *Server, err error) {
 	host, portText, err := net.SplitHostPort(l.Address)
 	port, portErr := strconv.ParseUint(portText, 10, 16)
 	if err != nil || portErr != nil {
-		return nil, fault.Inputf("--listen %s: expected HOST:PORT, such as :4222 for every interface or 127.0.0.1:4222 for this machine alone", l.Address)
+		return nil, model.Inputf("option Listen %s: expected HOST:PORT, such as :4222 for every interface or 127.0.0.1:4222 for this machine alone", l.Address)
 	}
 	s := &Server{Access: Access{Token: l.Token}}
 	if l.Token == "" {
@@ -67,7 +67,7 @@ func Listen(l Listener) (_ *Server, err error) {
 	}
 	options.StoreDir = s.storage.dir
 	if err := s.start(options); err != nil {
-		return nil, errors.Join(fmt.Errorf("--listen %s: %w", l.Address, err), s.Close())
+		return nil, errors.Join(fmt.Errorf("option Listen %s: %w", l.Address, err), s.Close())
 	}
 	_, portText, err = net.SplitHostPort(s.nats.Addr().String())
 	s.Address = net.JoinHostPort(host, portText)
@@ -81,7 +81,7 @@ func (l Listener) certificate() (tls.Certificate, error) {
 	}
 	certificate, err := tls.LoadX509KeyPair(l.CertFile, l.KeyFile)
 	if err != nil {
-		err = fault.Inputf("--tls-cert %s with --tls-key %s: %v", l.CertFile, l.KeyFile, err)
+		err = model.Inputf("option CertFile %s with option KeyFile %s: %v", l.CertFile, l.KeyFile, err)
 	}
 	return certificate, err
 }

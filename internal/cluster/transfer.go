@@ -10,7 +10,8 @@ import (
 	"github.com/nats-io/nats.go"
 	"github.com/nats-io/nats.go/jetstream"
 
-	"pzl/internal/model"
+	"pzl/internal/judge"
+	"pzl/store/model"
 )
 
 const (
@@ -22,7 +23,7 @@ const (
 )
 
 // payload is what travels as gob.
-type payload interface{ model.Batch | report | order }
+type payload interface{ judge.Batch | report | order }
 
 func encode[T payload](value T) ([]byte, error) {
 	var body bytes.Buffer

@@ -4,7 +4,7 @@ import (
 	"strconv"
 	"sync"
 
-	"pzl/internal/model"
+	"pzl/internal/judge"
 )
 
 // The window always holds a batch for each slot and a few to spare. While batches
@@ -19,7 +19,7 @@ const (
 // flight is a batch that has been taken from the runner and not yet delivered.
 type flight struct {
 	id    string
-	batch model.Batch
+	batch judge.Batch
 	bytes int64
 	// sending is held while the batch's files are read, and guards the fields below.
 	sending sync.Mutex
@@ -55,7 +55,7 @@ func (w *window) empty() bool {
 	return len(w.flights) == 0
 }
 
-func (w *window) add(batch model.Batch) *flight {
+func (w *window) add(batch judge.Batch) *flight {
 	const caseOverhead = 100
 	f := &flight{batch: batch}
 	for i := range batch.Cases {

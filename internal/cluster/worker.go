@@ -16,8 +16,8 @@ import (
 	"github.com/nats-io/nats.go"
 	"github.com/nats-io/nats.go/jetstream"
 
-	"pzl/internal/fault"
-	"pzl/internal/human"
+	"pzl/internal/text/human"
+	"pzl/store/model"
 )
 
 // WorkerOptions describe a worker.
@@ -71,7 +71,7 @@ func Work(ctx context.Context, options WorkerOptions) (err error) {
 
 func workerName(host string) (string, error) {
 	if strings.ContainsFunc(host, func(r rune) bool { return r == ':' || !unicode.IsPrint(r) }) {
-		return "", fault.Inputf("--name %q: expected printable text without a colon", host)
+		return "", model.Inputf("option Host %q: expected printable text without a colon", host)
 	}
 	own, _ := os.Hostname() // a worker is worth having without it
 	return cmp.Or(host, own, "unknown") + ":" + strings.ToLower(rand.Text()[:6]), nil

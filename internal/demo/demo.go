@@ -9,8 +9,8 @@ import (
 	"path/filepath"
 
 	"pzl/internal/intake"
-	"pzl/internal/model"
 	"pzl/store"
+	"pzl/store/model"
 )
 
 // The examples come from `pzl gen`, with the answers of each kind's first version.

@@ -13,8 +13,7 @@ import (
 	"strconv"
 
 	"pzl/engine"
-	"pzl/internal/fault"
-	"pzl/internal/model"
+	"pzl/store/model"
 )
 
 // Layout is how the exported folder is arranged.
@@ -34,7 +33,7 @@ func ParseLayout(name string) (Layout, error) {
 	case Kattis:
 		return Kattis, nil
 	}
-	return "", fault.Unknown("layout", name, []string{string(OJ), string(Kattis)})
+	return "", model.Unknown("layout", name, []string{string(OJ), string(Kattis)})
 }
 
 // Writer is a model.CaseSink that fills a folder. End it with Close, or with Abort to leave nothing.
@@ -43,7 +42,7 @@ type Writer struct {
 	madeDir  bool
 	layout   Layout
 	kind     engine.Kind
-	puzzle   engine.Puzzle // nil for the generic kind
+	puzzle   engine.Puzzle
 	traits   engine.Traits
 	name     string
 	settings model.Settings
@@ -68,24 +67,23 @@ type pair struct {
 // New starts an export into dir, which must be absent or empty. The name is the set's.
 func New(dir string, layout Layout, kind engine.Kind, name string, settings model.Settings) (*Writer, error) {
 	w := &Writer{dir: dir, layout: layout, kind: kind, name: name, settings: settings, staging: filepath.Join(dir, ".pzl-export")}
-	if puzzle, ok := kind.(engine.Puzzle); ok {
-		w.puzzle, w.traits = puzzle, puzzle.Traits()
-	}
+	w.puzzle = engine.RulesOf(kind)
+	w.traits = w.puzzle.Traits()
 	info, err := os.Stat(dir)
 	switch {
 	case errors.Is(err, fs.ErrNotExist):
 		w.madeDir = true
 	case err != nil:
-		return nil, fault.Inputf("cannot export: %w", err)
+		return nil, model.Inputf("cannot export: %w", err)
 	case !info.IsDir():
-		return nil, fault.Inputf("%s is a file; export into a new or empty folder", dir)
+		return nil, model.Inputf("%s is a file; export into a new or empty folder", dir)
 	default:
 		entries, err := os.ReadDir(dir)
 		if err != nil {
 			return nil, err
 		}
 		if len(entries) > 0 {
-			return nil, fault.Inputf("%s is not empty; export into a new or empty folder", dir)
+			return nil, model.Inputf("%s is not empty; export into a new or empty folder", dir)
 		}
 	}
 	if err := os.MkdirAll(dir, 0o777); err != nil {
@@ -109,7 +107,7 @@ func (w *Writer) File(file model.File) error {
 // Case implements model.CaseSink. An answer file covers all of its input, so a
 // file in which only some cases have answers is cut wherever that changes.
 func (w *Writer) Case(c *model.Case) error {
-	if w.puzzle == nil {
+	if w.traits.Opaque {
 		return fmt.Errorf("a %s case is a whole file", w.kind.Name())
 	}
 	first := w.input == nil || c.HasAnswer != (w.answer != nil)
@@ -223,7 +221,7 @@ func (w *Writer) finish() error {
 		return err
 	}
 	if len(w.pairs) == 0 {
-		return fault.Inputf("%s has no cases to export", w.name)
+		return model.Inputf("%s has no cases to export", w.name)
 	}
 	if w.settings.Unsupported != "" {
 		w.warn("the export does not record why the set cannot be run: %s", w.settings.Unsupported)

@@ -18,8 +18,7 @@ import (
 	"pzl/engine/registry"
 	"pzl/importer"
 	"pzl/internal/export"
-	"pzl/internal/fault"
-	"pzl/internal/model"
+	"pzl/store/model"
 )
 
 var layouts = []export.Layout{export.OJ, export.Kattis}
@@ -295,14 +294,14 @@ func TestRefusalsAndAbort(t *testing.T) {
 	must(t, err)
 	must(t, w.File(model.File{Name: "1.in"}))
 	must(t, w.WholeFile(strings.NewReader("x"), nil))
-	if _, err := export.New(parent, export.OJ, registry.Generic(), "set", model.Settings{}); !fault.IsInput(err) {
+	if _, err := export.New(parent, export.OJ, registry.Generic(), "set", model.Settings{}); !model.IsInput(err) {
 		t.Errorf("a folder that is not empty gave %v", err)
 	}
 	w.Abort()
 	if left, err := os.ReadDir(parent); err != nil || len(left) > 0 {
 		t.Errorf("Abort left %v, %v", left, err)
 	}
-	if _, err := export.ParseLayout("katis"); !fault.IsInput(err) || !strings.Contains(err.Error(), "kattis") {
+	if _, err := export.ParseLayout("katis"); !model.IsInput(err) || !strings.Contains(err.Error(), "kattis") {
 		t.Errorf("an unknown layout gave %v", err)
 	}
 }

@@ -13,7 +13,7 @@ import (
 	"github.com/google/uuid"
 	"go.yaml.in/yaml/v4"
 
-	"pzl/internal/model"
+	"pzl/store/model"
 )
 
 type problemYAML struct {
@@ -150,7 +150,7 @@ func (w *Writer) writeValidator() error {
 			w.warn("the set's checker, %s, became the default validator with the flags %q, which is close but not the same",
 				strings.Join(append([]string{string(c.Method)}, c.Args...), " "), strings.Join(flags, " "))
 		}
-		if w.puzzle != nil && c.Method == model.CheckDefault && !w.traits.ManyPerProcess {
+		if !w.traits.Opaque && c.Method == model.CheckDefault && !w.traits.ManyPerProcess {
 			w.warn("the package has no validator for %s, so other judges will compare its answers as tokens", w.kind.Name())
 		}
 		return nil

@@ -3,8 +3,8 @@ package export
 import (
 	"slices"
 
-	"pzl/internal/model"
-	"pzl/internal/natural"
+	"pzl/internal/text/natural"
+	"pzl/store/model"
 )
 
 func (w *Writer) writeOJ() error {

@@ -13,7 +13,7 @@ import (
 	"strings"
 
 	"pzl/importer"
-	"pzl/internal/model"
+	"pzl/store/model"
 )
 
 const maxStem = 100

@@ -7,9 +7,9 @@ import (
 	"io/fs"
 	"os"
 
-	"pzl/internal/model"
 	"pzl/internal/program"
 	"pzl/store"
+	"pzl/store/model"
 )
 
 // choose lays the request's choices over the set's, whose checker file is read again. The set is zero if it is new.
@@ -24,7 +24,7 @@ func (s *Source) choose(ctx context.Context, archive *store.Store, known model.R
 	}
 	switch edited, err := editedChecker(earlier); {
 	case errors.Is(err, errGone):
-		s.request.Warn(fmt.Sprintf("%s: the checker %s is gone, so the kept copy is used; --checker names another", known.SetName, earlier.CheckerFile))
+		s.request.Warn(fmt.Sprintf("%s: the checker %s is gone, so the kept copy is used; option Checker names another", known.SetName, earlier.CheckerFile))
 	case err != nil:
 		return chosen, fmt.Errorf("the checker of %s: %w", known.SetName, err)
 	case edited != nil:

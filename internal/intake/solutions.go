@@ -8,9 +8,9 @@ import (
 	"strings"
 
 	"pzl/importer"
-	"pzl/internal/model"
-	"pzl/internal/naming"
+	"pzl/internal/text/naming"
 	"pzl/store"
+	"pzl/store/model"
 )
 
 // keptAs finds what is kept of the solution at the same place in the package, wherever the package itself then was.
@@ -49,7 +49,7 @@ func solutionChanges(kept []model.Solution, now []importer.Solution) (changes []
 func (s *Source) readSolutions(setName string, kept []model.Solution) []importer.Solution {
 	now := s.problems[0].Solutions()
 	if len(now) == 0 && s.request.Solutions {
-		s.request.Warn("--solutions found none in " + setName)
+		s.request.Warn("option Solutions found none in " + setName)
 	}
 	if len(kept) > 0 || !s.request.Solutions {
 		for _, change := range solutionChanges(kept, now) {

@@ -15,10 +15,9 @@ import (
 	"strings"
 
 	"pzl/importer"
-	"pzl/internal/fault"
-	"pzl/internal/model"
-	"pzl/internal/naming"
+	"pzl/internal/text/naming"
 	"pzl/store"
+	"pzl/store/model"
 )
 
 // Request is what a user asked of an import.
@@ -98,7 +97,7 @@ func findSet(ctx context.Context, archive *store.Store, name, origin string) (se
 	case name == "":
 		set, _, err = archive.SetFrom(ctx, origin)
 	default:
-		if set, err = archive.Set(ctx, name); errors.Is(err, fault.ErrUnknown) {
+		if set, err = archive.Set(ctx, name); errors.Is(err, model.ErrUnknown) {
 			err = nil
 		}
 	}
@@ -134,7 +133,7 @@ func (s *Source) add(problem *importer.Problem, from string, several bool) error
 	prefix := ""
 	if several {
 		if problem.Settings.Format != "" {
-			return fault.Inputf("%s is a %s package with settings of its own, so it cannot share a set with other paths", from, problem.Settings.Format)
+			return model.Inputf("%s is a %s package with settings of its own, so it cannot share a set with other paths", from, problem.Settings.Format)
 		}
 		prefix = filepath.ToSlash(filepath.Clean(from))
 		if len(problem.Files) == 1 && problem.Files[0].Name == filepath.Base(from) {

@@ -7,9 +7,9 @@ import (
 	"errors"
 	"fmt"
 
-	"pzl/internal/model"
-	"pzl/internal/naming"
+	"pzl/internal/text/naming"
 	"pzl/store"
+	"pzl/store/model"
 )
 
 // Stale words how a stored set, which the user called by name, differs from the files that it came from.
@@ -23,7 +23,7 @@ func Stale(ctx context.Context, archive *store.Store, set model.Revision, name s
 		warnings = append(warnings, fmt.Sprintf("%s is the stored set; its checker %s is gone, so the kept copy is used", name, chosen.CheckerFile))
 	} else if err != nil || edited != nil {
 		warnings = append(warnings, fmt.Sprintf("%s is the stored set; its checker %s has changed since, "+
-			"and running the set's path or giving --checker again would read it", name, chosen.CheckerFile))
+			"and running the set's path or giving option Checker again would read it", name, chosen.CheckerFile))
 	}
 	// Reading every case again is worth it only where the user may have meant the path.
 	hidesPath := naming.Origin(name) == set.Origin

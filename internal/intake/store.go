@@ -10,9 +10,9 @@ import (
 
 	"pzl/engine/registry"
 	"pzl/importer"
-	"pzl/internal/model"
-	"pzl/internal/naming"
+	"pzl/internal/text/naming"
 	"pzl/store"
+	"pzl/store/model"
 )
 
 // Imported is what came of storing a source.
@@ -57,7 +57,7 @@ func (s *Source) Store(ctx context.Context, archive *store.Store) (done Imported
 	}
 	done.Set, done.Changed, err = archive.Import(ctx, model.Import{
 		Name: s.request.Set, Names: s.Names, Origin: s.Origin, Reading: s.request.Reading,
-		Kind: s.Kind(), OwnCheck: registry.OwnCheck(s.Kind()), SourceDigest: digest, Declared: s.problems[0].Settings, Chosen: plan.chosen,
+		Kind: s.Kind(), OwnCheck: ownCheck(s.Kind()), SourceDigest: digest, Declared: s.problems[0].Settings, Chosen: plan.chosen,
 		Fill: func(sink model.CaseSink) (err error) {
 			done.Summary, err = s.read(ctx, sink)
 			return err
@@ -119,4 +119,15 @@ func Walk(ctx context.Context, dir string, request Request, visit func(path stri
 		defer func() { source.quiet = false }()
 		return visit(where, source, nil)
 	})
+}
+
+func ownCheck(kind string) model.OwnCheck {
+	switch rules, err := registry.Rules(kind); {
+	case err != nil || rules.Traits().Opaque:
+		return model.ReadsTokens
+	case rules.Traits().IgnoresAnswers:
+		return model.ReadsNever
+	default:
+		return model.ReadsBytes
+	}
 }

@@ -6,8 +6,8 @@ import (
 	"math/rand/v2"
 	"time"
 
-	"pzl/internal/model"
 	"pzl/internal/process"
+	"pzl/store/model"
 )
 
 // allowance bounds one kind of extra work on a batch.
@@ -75,7 +75,7 @@ const (
 // inquiry finds out what each case of one batch deserves.
 type inquiry struct {
 	*Judge
-	batch    model.Batch
+	batch    Batch
 	results  []model.Result
 	standing []standing
 	cleared  []bool // it was in a process that ended well, and in no group that was condemned
@@ -90,7 +90,7 @@ type inquiry struct {
 }
 
 // runTogether gives the whole batch to one process, as a judge does, and then apportions any blame.
-func (j *Judge) runTogether(ctx context.Context, batch model.Batch, results []model.Result) error {
+func (j *Judge) runTogether(ctx context.Context, batch Batch, results []model.Result) error {
 	q := &inquiry{Judge: j, batch: batch, results: results, standing: make([]standing, len(results)), cleared: make([]bool, len(results))}
 	whole := span{0, len(results)}
 	o, err := q.runSpan(ctx, whole, j.task.Settings.Limits)
@@ -108,7 +108,7 @@ func (j *Judge) runTogether(ctx context.Context, batch model.Batch, results []mo
 }
 
 func (q *inquiry) runSpan(ctx context.Context, s span, limits model.Limits) (process.Outcome, error) {
-	o, err := q.runGroup(ctx, model.Batch{File: q.batch.File, Cases: q.batch.Cases[s.first:s.end]}, limits, q.results[s.first:s.end])
+	o, err := q.runGroup(ctx, Batch{File: q.batch.File, Cases: q.batch.Cases[s.first:s.end]}, limits, q.results[s.first:s.end])
 	if err == nil && o.Verdict == 0 {
 		q.noteSound(o.Process.Wall, s.size())
 		for i := s.first; i < s.end; i++ {
@@ -266,7 +266,7 @@ func (q *inquiry) convict(i int, share model.Result) {
 // groups, and a guilty case may have hidden a fault that only a large one shows.
 func (q *inquiry) reunite(ctx context.Context) error {
 	var places []int
-	rest := model.Batch{File: q.batch.File}
+	rest := Batch{File: q.batch.File}
 	for i, cleared := range q.cleared {
 		if cleared {
 			places, rest.Cases = append(places, i), append(rest.Cases, q.batch.Cases[i])

@@ -8,11 +8,11 @@ import (
 	"testing"
 	"time"
 
-	"pzl/internal/model"
+	"pzl/store/model"
 )
 
 // flawed opens a queen solver with a flaw; the function that it returns counts the processes so far.
-func flawed(t *testing.T, task model.Task, flaw ...string) (*Judge, func() int) {
+func flawed(t *testing.T, task Task, flaw ...string) (*Judge, func() int) {
 	t.Parallel()
 	log := filepath.Join(t.TempDir(), "starts")
 	task.Kind, task.Program = "queen", actor(t, append([]string{"queen", log}, flaw...)...)
@@ -27,13 +27,13 @@ func flawed(t *testing.T, task model.Task, flaw ...string) (*Judge, func() int) 
 }
 
 func TestOnlyGuiltyCasesAreBlamed(t *testing.T) {
-	with := func(method model.Method) model.Task {
-		return model.Task{Settings: model.Settings{Checker: model.Checker{Method: method}}}
+	with := func(method model.Method) Task {
+		return Task{Settings: model.Settings{Checker: model.Checker{Method: method}}}
 	}
-	brief := model.Task{Settings: model.Settings{Limits: model.Limits{Time: 500 * time.Millisecond, Wall: time.Minute}}}
+	brief := Task{Settings: model.Settings{Limits: model.Limits{Time: 500 * time.Millisecond, Wall: time.Minute}}}
 	for _, c := range []struct {
 		name      string
-		task      model.Task
+		task      Task
 		cases     int
 		flaw      string
 		guilty    []int64
@@ -41,17 +41,17 @@ func TestOnlyGuiltyCasesAreBlamed(t *testing.T) {
 		message   string
 		processes int
 	}{
-		{"none", model.Task{}, 4096, "crash", nil, 0, "", 1},
-		{"none, isolated", model.Task{Isolate: true}, 5, "overflow", nil, 0, "", 5},
-		{"one crash", model.Task{}, 4096, "crash 1234", []int64{1234}, model.RE, "exit code 10", 26},
-		{"the first crashes", model.Task{}, 64, "crash 1", []int64{1}, model.RE, "exit code 10", 20},
-		{"a third crash", model.Task{}, 20, "crash %3", []int64{1, 4, 7, 10, 13, 16, 19}, model.RE, "exit code 10", 39},
+		{"none", Task{}, 4096, "crash", nil, 0, "", 1},
+		{"none, isolated", Task{Isolate: true}, 5, "overflow", nil, 0, "", 5},
+		{"one crash", Task{}, 4096, "crash 1234", []int64{1234}, model.RE, "exit code 10", 26},
+		{"the first crashes", Task{}, 64, "crash 1", []int64{1}, model.RE, "exit code 10", 20},
+		{"a third crash", Task{}, 20, "crash %3", []int64{1, 4, 7, 10, 13, 16, 19}, model.RE, "exit code 10", 39},
 		{"one loops", brief, 16, "loop 11", []int64{11}, model.TLE, "limit of 500ms", 31},
-		{"no answer", model.Task{}, 16, "silent 5", []int64{5}, model.WA, "printed 0 answers for 1 case", 10},
-		{"two answers", model.Task{}, 16, "chatty 5", []int64{5}, model.WA, "printed 2 answers for 1 case", 10},
-		{"wrong", model.Task{}, 16, "wrong 5 6", []int64{5, 6}, model.WA, "", 3},
-		{"state left over", model.Task{}, 16, "stale 5", []int64{5}, model.WA, "right alone", 2},
-		{"spacing", model.Task{}, 16, "joined 5", nil, 0, "", 1},
+		{"no answer", Task{}, 16, "silent 5", []int64{5}, model.WA, "printed 0 answers for 1 case", 10},
+		{"two answers", Task{}, 16, "chatty 5", []int64{5}, model.WA, "printed 2 answers for 1 case", 10},
+		{"wrong", Task{}, 16, "wrong 5 6", []int64{5, 6}, model.WA, "", 3},
+		{"state left over", Task{}, 16, "stale 5", []int64{5}, model.WA, "right alone", 2},
+		{"spacing", Task{}, 16, "joined 5", nil, 0, "", 1},
 		{"spacing, exact", with(model.CheckExact), 16, "space 5", []int64{5}, model.WA, `found "1 \n"`, 2},
 		{"last newline, exact", with(model.CheckExact), 16, "joined 16", []int64{16}, model.WA, `found "2 "`, 2},
 		{"one line, lines", with(model.CheckLines), 16, "joined 5", []int64{5}, model.WA, "line break", 2},
@@ -77,13 +77,13 @@ func TestOnlyGuiltyCasesAreBlamed(t *testing.T) {
 
 func TestBatchWithNoGuiltyCaseStaysFailed(t *testing.T) {
 	t.Run("crashes", func(t *testing.T) {
-		j, _ := flawed(t, model.Task{}, "overflow")
+		j, _ := flawed(t, Task{}, "overflow")
 		for _, r := range run(t, j, queens(32)) {
 			expect(t, r, model.RE, "no case fails alone")
 		}
 	})
 	t.Run("too slow", func(t *testing.T) {
-		j, _ := flawed(t, model.Task{Settings: model.Settings{Limits: model.Limits{Wall: 750 * time.Millisecond}}}, "slow")
+		j, _ := flawed(t, Task{Settings: model.Settings{Limits: model.Limits{Wall: 750 * time.Millisecond}}}, "slow")
 		if results := run(t, j, queens(8)); !slices.ContainsFunc(results, func(r model.Result) bool { return r.Verdict == model.TLE }) {
 			t.Errorf("no case is TLE: %+v", results)
 		}
@@ -92,7 +92,7 @@ func TestBatchWithNoGuiltyCaseStaysFailed(t *testing.T) {
 
 func TestGuiltyCaseHidesNoOtherFault(t *testing.T) {
 	t.Run("crashes after ten cases", func(t *testing.T) {
-		j, _ := flawed(t, model.Task{}, "overflow", "15")
+		j, _ := flawed(t, Task{}, "overflow", "15")
 		for _, r := range run(t, j, queens(16)) {
 			if r.CaseNo == 15 {
 				expect(t, r, model.RE, "exit code 10")
@@ -102,7 +102,7 @@ func TestGuiltyCaseHidesNoOtherFault(t *testing.T) {
 		}
 	})
 	t.Run("wrong after ten cases", func(t *testing.T) {
-		j, _ := flawed(t, model.Task{}, "decay", "3")
+		j, _ := flawed(t, Task{}, "decay", "3")
 		results := run(t, j, queens(16))
 		expect(t, results[2], model.RE, "exit code 10")
 		expect(t, results[10], model.AC, "")
@@ -121,7 +121,7 @@ func TestWorkIsBounded(t *testing.T) {
 		}
 	}
 	t.Run("always crashes", func(t *testing.T) {
-		j, processes := flawed(t, model.Task{}, "crash", "%1")
+		j, processes := flawed(t, Task{}, "crash", "%1")
 		results := run(t, j, queens(4096))
 		unexamined(t, results, "not examined alone, because the program failed on all 65")
 		if processes() > 80 || slices.ContainsFunc(results, func(r model.Result) bool { return r.Verdict != model.RE }) {
@@ -129,7 +129,7 @@ func TestWorkIsBounded(t *testing.T) {
 		}
 	})
 	t.Run("reads one case", func(t *testing.T) {
-		j, processes := flawed(t, model.Task{}, "once")
+		j, processes := flawed(t, Task{}, "once")
 		results := run(t, j, queens(4096))
 		expect(t, results[0], model.WA, "printed 1 answer for 2 cases")
 		unexamined(t, results, "no case fails alone")
@@ -138,7 +138,7 @@ func TestWorkIsBounded(t *testing.T) {
 		}
 	})
 	t.Run("often crashes", func(t *testing.T) {
-		j, processes := flawed(t, model.Task{}, "crash", "%3")
+		j, processes := flawed(t, Task{}, "crash", "%3")
 		j.effort.narrowing.processes = 20
 		unexamined(t, run(t, j, queens(4096)), "reached its bound")
 		if processes() > 30 {
@@ -146,7 +146,7 @@ func TestWorkIsBounded(t *testing.T) {
 		}
 	})
 	t.Run("always wrong", func(t *testing.T) {
-		j, processes := flawed(t, model.Task{}, "wrong", "%1")
+		j, processes := flawed(t, Task{}, "wrong", "%1")
 		j.effort.retrying.processes = 5
 		unexamined(t, run(t, j, queens(4096)), "not tried alone")
 		if processes() != 6 {

@@ -7,12 +7,12 @@ import (
 	"time"
 
 	"pzl/engine"
-	"pzl/internal/model"
 	"pzl/internal/process"
+	"pzl/store/model"
 )
 
 // runBuiltin solves the whole batch and then checks it, so that two clock readings time all the solving.
-func (j *Judge) runBuiltin(ctx context.Context, batch model.Batch, results []model.Result) error {
+func (j *Judge) runBuiltin(ctx context.Context, batch Batch, results []model.Result) error {
 	if len(results) == 0 {
 		return ctx.Err()
 	}

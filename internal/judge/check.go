@@ -8,8 +8,8 @@ import (
 	"slices"
 
 	"pzl/internal/checker"
-	"pzl/internal/model"
 	"pzl/internal/process"
+	"pzl/store/model"
 )
 
 // bytesOf reads a puzzle's content, which its kind can only take whole.

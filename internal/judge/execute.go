@@ -8,10 +8,10 @@ import (
 	"time"
 
 	"pzl/internal/checker"
-	"pzl/internal/human"
-	"pzl/internal/model"
 	"pzl/internal/process"
 	"pzl/internal/program"
+	"pzl/internal/text/human"
+	"pzl/store/model"
 )
 
 // maxPuzzleOutput is the most that is read into memory for a puzzle to check. No right answer comes near it.
@@ -89,7 +89,7 @@ func (j *Judge) runAlone(ctx context.Context, file model.File, c *model.Case) (r
 
 // runGroup judges several cases in one process. If that process fails, or prints
 // the wrong number of answers, it returns the failure and leaves results alone.
-func (j *Judge) runGroup(ctx context.Context, batch model.Batch, limits model.Limits, results []model.Result) (process.Outcome, error) {
+func (j *Judge) runGroup(ctx context.Context, batch Batch, limits model.Limits, results []model.Result) (process.Outcome, error) {
 	o, err := j.execute(ctx, batch.File, batch.Cases, limits)
 	if err != nil || o.Verdict != 0 {
 		process.Discard(o.Output)

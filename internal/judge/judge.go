@@ -11,15 +11,14 @@ import (
 	"pzl/engine"
 	"pzl/engine/registry"
 	"pzl/internal/checker"
-	"pzl/internal/fault"
-	"pzl/internal/model"
 	"pzl/internal/process"
 	"pzl/internal/program"
+	"pzl/store/model"
 )
 
 // Judge runs one engine version under one set's settings.
 type Judge struct {
-	task    model.Task
+	task    Task
 	puzzle  engine.Puzzle // nil for the generic kind
 	traits  engine.Traits
 	solvers sync.Pool        // of the built-in version
@@ -31,9 +30,9 @@ type Judge struct {
 
 // New builds the task's engine and checker. A mistake of the user's is an input
 // error, among them a *program.CompileError and those that match program.ErrUnavailable.
-func New(ctx context.Context, task model.Task) (*Judge, error) {
+func New(ctx context.Context, task Task) (*Judge, error) {
 	if reason := task.Settings.Unsupported; reason != "" {
-		return nil, fault.Inputf("this set cannot be run: %s\nits cases can still be shown and exported; "+
+		return nil, model.Inputf("this set cannot be run: %s\nits cases can still be shown and exported; "+
 			"to judge a solution, use the problem's own tools", reason)
 	}
 	kind, err := registry.Find(task.Kind)
@@ -43,7 +42,7 @@ func New(ctx context.Context, task model.Task) (*Judge, error) {
 	return newFor(ctx, kind, task)
 }
 
-func newFor(ctx context.Context, kind engine.Kind, task model.Task) (*Judge, error) {
+func newFor(ctx context.Context, kind engine.Kind, task Task) (*Judge, error) {
 	task.Settings.Limits = task.Settings.Limits.WithDefaults()
 	j := &Judge{task: task, effort: effortFor(task.Settings.Limits)}
 	if puzzle, ok := kind.(engine.Puzzle); ok {
@@ -69,8 +68,8 @@ func (j *Judge) prepareChecker(ctx context.Context) (err error) {
 		return err
 	}
 	if j.puzzle == nil && settings.Objective.Scored() && !checker.CanScore(settings.Checker) {
-		return fault.Inputf("the objective %s needs scores, and the %s checker gives none; "+
-			"use --checker scorer:PATH, or --objective exact", settings.Objective, checker.Describe(settings.Checker))
+		return model.Inputf("the objective %s needs scores, and the %s checker gives none; "+
+			"use option Checker scorer:PATH, or option Objective exact", settings.Objective, checker.Describe(settings.Checker))
 	}
 	return nil
 }
@@ -80,13 +79,11 @@ func (j *Judge) prepareEngine(ctx context.Context) (err error) {
 		j.program, err = program.Build(ctx, &j.runner, j.task.Program, j.task.Settings.Limits)
 		return err
 	}
-	if j.puzzle == nil {
-		return program.Unavailablef("the %s kind has no built-in engine; name a program with --engine", j.task.Kind)
+	builtin, ok := registry.FindEngine(j.task.Builtin)
+	if !ok || builtin.Kind != j.task.Kind {
+		return program.Unavailablef("this build of pzl has no built-in %s for %s cases", j.task.Builtin, j.task.Kind)
 	}
-	if j.task.Builtin < 1 || j.task.Builtin > len(j.traits.Versions) {
-		return program.Unavailablef("this build of pzl has no built-in %s@%d; its newest is @%d", j.task.Kind, j.task.Builtin, len(j.traits.Versions))
-	}
-	j.solvers.New = func() any { return j.puzzle.NewSolver(j.task.Builtin) }
+	j.solvers.New = func() any { return builtin.NewSolver() }
 	return nil
 }
 
@@ -113,7 +110,7 @@ func (j *Judge) Close() error {
 // Run judges a batch and returns one result for each case, in order. It is safe
 // for concurrent use. An error is ctx's or pzl's own, never a verdict. The file
 // of a large output belongs to the caller.
-func (j *Judge) Run(ctx context.Context, batch model.Batch) ([]model.Result, error) {
+func (j *Judge) Run(ctx context.Context, batch Batch) ([]model.Result, error) {
 	results := make([]model.Result, len(batch.Cases))
 	var err error
 	switch {
@@ -127,15 +124,17 @@ func (j *Judge) Run(ctx context.Context, batch model.Batch) ([]model.Result, err
 		}
 	}
 	if err != nil {
-		for i := range results {
-			process.Discard(results[i].Output)
-		}
+		DiscardOutputs(results)
 		return nil, err
 	}
 	scored := j.task.Settings.Objective.Scored()
+	var digest int64
+	if j.program != nil && j.traits.ManyPerProcess && !j.task.Isolate {
+		digest = batch.Digest()
+	}
 	for i := range results {
 		r := &results[i]
-		r.CaseID, r.CaseNo = batch.Cases[i].ID, batch.Cases[i].No
+		r.CaseID, r.CaseNo, r.Batch = batch.Cases[i].ID, batch.Cases[i].No, digest
 		if scored && r.Verdict.Failed() {
 			r.HasScore, r.Score = false, 0
 		}

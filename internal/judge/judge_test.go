@@ -9,14 +9,14 @@ import (
 	"path/filepath"
 	"runtime"
 	"slices"
+	"strconv"
 	"strings"
 	"testing"
 
 	"pzl/engine"
 	"pzl/engine/registry"
-	"pzl/internal/fault"
-	"pzl/internal/model"
 	"pzl/internal/program"
+	"pzl/store/model"
 )
 
 func actor(t testing.TB, role ...string) *model.Program {
@@ -53,7 +53,7 @@ func needLinux(t testing.TB) {
 	}
 }
 
-func open(t testing.TB, task model.Task) *Judge {
+func open(t testing.TB, task Task) *Judge {
 	t.Helper()
 	j, err := New(t.Context(), task)
 	if err != nil {
@@ -63,7 +63,7 @@ func open(t testing.TB, task model.Task) *Judge {
 	return j
 }
 
-func run(t testing.TB, j *Judge, batch model.Batch) []model.Result {
+func run(t testing.TB, j *Judge, batch Batch) []model.Result {
 	t.Helper()
 	results, err := j.Run(t.Context(), batch)
 	if err != nil {
@@ -79,12 +79,12 @@ func run(t testing.TB, j *Judge, batch model.Batch) []model.Result {
 
 func text(s string) model.Content { return model.Content{Bytes: []byte(s)} }
 
-func oneCase(input, answer string) model.Batch {
-	return model.Batch{Cases: []model.Case{{ID: 7, No: 1, Input: text(input), Answer: text(answer), HasAnswer: true}}}
+func oneCase(input, answer string) Batch {
+	return Batch{Cases: []model.Case{{ID: 7, No: 1, Input: text(input), Answer: text(answer), HasAnswer: true}}}
 }
 
 // queens is the first n of the 4,096 queen cases, with their answers.
-func queens(n int) (batch model.Batch) {
+func queens(n int) (batch Batch) {
 	for i := range n {
 		a, b, c, d := i>>9&7+1, i>>6&7+1, i>>3&7+1, i&7+1
 		batch.Cases = append(batch.Cases, model.Case{ID: int64(100 + i), No: int64(i + 1), HasAnswer: true,
@@ -101,11 +101,11 @@ func expect(t *testing.T, r model.Result, verdict model.Verdict, message string)
 }
 
 func TestBuiltin(t *testing.T) {
-	j := open(t, model.Task{Kind: "queen", Builtin: 1})
+	j := open(t, Task{Kind: "queen", Builtin: "queen@1"})
 	batch := queens(4096)
 	batch.Cases[1].Answer, batch.Cases[2].HasAnswer = text("2"), false
 	results := run(t, j, batch)
-	run(t, j, model.Batch{Cases: batch.Cases[100:]}) // must not disturb the first results
+	run(t, j, Batch{Cases: batch.Cases[100:]}) // must not disturb the first results
 	expect(t, results[1], model.WA, "")
 	expect(t, results[2], model.Unjudged, "")
 	for i, r := range results[3:] {
@@ -113,14 +113,12 @@ func TestBuiltin(t *testing.T) {
 			t.Fatalf("case %d: %+v", r.CaseNo, r)
 		}
 	}
-	if allocations := testing.AllocsPerRun(20, func() { run(t, j, model.Batch{Cases: batch.Cases[3:]}) }); allocations > 10 {
+	if allocations := testing.AllocsPerRun(20, func() { run(t, j, Batch{Cases: batch.Cases[3:]}) }); allocations > 10 {
 		t.Errorf("a batch made %v allocations", allocations)
 	}
 }
 
 type panicky struct{ engine.Puzzle }
-
-func (p panicky) NewSolver(int) engine.Solver { return p }
 
 func (p panicky) Solve(ctx context.Context, dst, input []byte) ([]byte, error) {
 	if string(input) == "1 1 1 2" {
@@ -130,9 +128,13 @@ func (p panicky) Solve(ctx context.Context, dst, input []byte) ([]byte, error) {
 }
 
 func TestBuiltinThatPanics(t *testing.T) {
-	queen, err := registry.Find("queen")
+	queen, err := registry.Rules("queen")
 	must(err)
-	j, err := newFor(t.Context(), panicky{queen.(engine.Puzzle)}, model.Task{Builtin: 1})
+	label := "panicky@" + strconv.Itoa(len(registry.Engines())) // the test may run several times
+	must(registry.RegisterEngine(registry.Engine{
+		Name: "panicky", Version: len(registry.Engines()), Kind: "queen", NewSolver: func() engine.Solver { return panicky{queen} },
+	}))
+	j, err := New(t.Context(), Task{Kind: "queen", Builtin: label})
 	must(err)
 	results := run(t, j, queens(3))
 	expect(t, results[0], model.AC, "")
@@ -142,21 +144,21 @@ func TestBuiltinThatPanics(t *testing.T) {
 
 func TestRefusals(t *testing.T) {
 	cat := actor(t, "cat")
-	generic := func(s model.Settings) model.Task { return model.Task{Kind: "generic", Program: cat, Settings: s} }
+	generic := func(s model.Settings) Task { return Task{Kind: "generic", Program: cat, Settings: s} }
 	for _, c := range []struct {
-		task        model.Task
+		task        Task
 		message     string
 		unavailable bool
 	}{
-		{model.Task{Kind: "queen", Builtin: 99}, "no built-in queen@99", true},
-		{model.Task{Kind: "generic", Builtin: 1}, "--engine", true},
-		{model.Task{Kind: "sudoku", Builtin: 1}, "sudoku", true},
+		{Task{Kind: "queen", Builtin: "queen@99"}, "no built-in queen@99", true},
+		{Task{Kind: "generic", Builtin: "queen@1"}, "no built-in queen@1 for generic", true},
+		{Task{Kind: "sudoku", Builtin: "queen@1"}, "sudoku", true},
 		{generic(model.Settings{Unsupported: "it is interactive"}), "it is interactive", false},
-		{generic(model.Settings{Checker: model.Checker{Method: model.CheckMissing, Reason: "absent"}}), "--checker", false},
+		{generic(model.Settings{Checker: model.Checker{Method: model.CheckMissing, Reason: "absent"}}), "option Checker", false},
 		{generic(model.Settings{Objective: model.Maximise}), "scorer:PATH", false},
 	} {
 		_, err := New(t.Context(), c.task)
-		if !fault.IsInput(err) || !strings.Contains(err.Error(), c.message) || errors.Is(err, program.ErrUnavailable) != c.unavailable {
+		if !model.IsInput(err) || !strings.Contains(err.Error(), c.message) || errors.Is(err, program.ErrUnavailable) != c.unavailable {
 			t.Errorf("want an input error with %q, got %v", c.message, err)
 		}
 	}
@@ -164,8 +166,8 @@ func TestRefusals(t *testing.T) {
 
 func TestBlessingAsksNoChecker(t *testing.T) {
 	checker := model.Checker{Method: model.CheckScorer, Program: actor(t, "print", "", "1")}
-	j := open(t, model.Task{Kind: "generic", Program: actor(t, "cat"), Blessing: true, Settings: model.Settings{Checker: checker}})
-	r := run(t, j, model.Batch{Cases: []model.Case{{Input: text("hello")}}})[0]
+	j := open(t, Task{Kind: "generic", Program: actor(t, "cat"), Blessing: true, Settings: model.Settings{Checker: checker}})
+	r := run(t, j, Batch{Cases: []model.Case{{Input: text("hello")}}})[0]
 	if r.Verdict != model.Unjudged || string(r.Output.Bytes) != "hello" {
 		t.Errorf("got %+v", r)
 	}
@@ -173,8 +175,8 @@ func TestBlessingAsksNoChecker(t *testing.T) {
 
 func TestScores(t *testing.T) {
 	scorer := model.Checker{Method: model.CheckScorer, Program: script(t, `echo "Score = $(cat "$2")"`)}
-	j := open(t, model.Task{Kind: "generic", Program: actor(t, "cat"), Settings: model.Settings{Objective: model.Minimise, Checker: scorer}})
-	results := run(t, j, model.Batch{Cases: []model.Case{{Input: text("12")}, {Input: text("0")}}})
+	j := open(t, Task{Kind: "generic", Program: actor(t, "cat"), Settings: model.Settings{Objective: model.Minimise, Checker: scorer}})
+	results := run(t, j, Batch{Cases: []model.Case{{Input: text("12")}, {Input: text("0")}}})
 	if r := results[0]; r.Verdict != model.AC || !r.HasScore || r.Score != 12 {
 		t.Errorf("got %+v", r)
 	}
@@ -183,13 +185,13 @@ func TestScores(t *testing.T) {
 	}
 
 	silent := model.Checker{Method: model.CheckKattis, Program: script(t, "exit 42")}
-	j = open(t, model.Task{Kind: "generic", Program: actor(t, "cat"), Settings: model.Settings{Objective: model.Maximise, Checker: silent}})
+	j = open(t, Task{Kind: "generic", Program: actor(t, "cat"), Settings: model.Settings{Objective: model.Maximise, Checker: silent}})
 	expect(t, run(t, j, oneCase("1", "1"))[0], model.JE, "no score")
 }
 
 func TestPuzzleWithCheckerProgram(t *testing.T) {
 	checker := model.Checker{Method: model.CheckTestlib, Program: script(t, `cat "$1" "$2" "$3" | tr '\n' /`)}
-	j := open(t, model.Task{Kind: "queen", Builtin: 1, Settings: model.Settings{Checker: checker}})
+	j := open(t, Task{Kind: "queen", Builtin: "queen@1", Settings: model.Settings{Checker: checker}})
 	r := run(t, j, queens(2))[1]
 	expect(t, r, model.AC, "1 1 1 2/0 0 0 0/1/1/")
 	if !r.HasScore || r.Score != 1 {
@@ -198,7 +200,7 @@ func TestPuzzleWithCheckerProgram(t *testing.T) {
 }
 
 func BenchmarkBuiltinQueen(b *testing.B) {
-	j, batch := open(b, model.Task{Kind: "queen", Builtin: 2}), queens(4096)
+	j, batch := open(b, Task{Kind: "queen", Builtin: "queen@2"}), queens(4096)
 	for b.Loop() {
 		_, err := j.Run(b.Context(), batch)
 		must(err)
@@ -208,7 +210,7 @@ func BenchmarkBuiltinQueen(b *testing.B) {
 
 func BenchmarkTrivialProcess(b *testing.B) {
 	p := source(b, "gcc", "echo.c", "#include <stdio.h>\nint main(void) { int n; scanf(\"%d\", &n); printf(\"%d\\n\", n); }")
-	j, batch := open(b, model.Task{Kind: "generic", Program: p}), oneCase("3\n", "3\n")
+	j, batch := open(b, Task{Kind: "generic", Program: p}), oneCase("3\n", "3\n")
 	var peak int64
 	for b.Loop() {
 		peak = max(peak, run(b, j, batch)[0].Process.MemoryKB)

@@ -13,12 +13,12 @@ import (
 	"testing"
 	"time"
 
-	"pzl/internal/model"
+	"pzl/store/model"
 )
 
-func judgeOne(t *testing.T, p *model.Program, settings model.Settings, batch model.Batch) model.Result {
+func judgeOne(t *testing.T, p *model.Program, settings model.Settings, batch Batch) model.Result {
 	t.Helper()
-	return run(t, open(t, model.Task{Kind: "generic", Program: p, Settings: settings}), batch)[0]
+	return run(t, open(t, Task{Kind: "generic", Program: p, Settings: settings}), batch)[0]
 }
 
 func TestVerdicts(t *testing.T) {
@@ -97,7 +97,7 @@ func TestVerdictsByLanguage(t *testing.T) {
 }
 
 func TestEndlessOutputKeepsMemoryFlat(t *testing.T) {
-	j := open(t, model.Task{Kind: "generic", Program: actor(t, "flood"), Settings: model.Settings{Limits: model.Limits{OutputMB: 64}}})
+	j := open(t, Task{Kind: "generic", Program: actor(t, "flood"), Settings: model.Settings{Limits: model.Limits{OutputMB: 64}}})
 	var before, after runtime.MemStats
 	runtime.ReadMemStats(&before)
 	r := run(t, j, oneCase("", "3"))[0]
@@ -129,7 +129,7 @@ func TestLargeInputAndOutput(t *testing.T) {
 	data, file := bytes.Repeat([]byte("12345 \n"), 500_000), filepath.Join(t.TempDir(), "large")
 	must(os.WriteFile(file, data, 0o600))
 	large := model.Content{Large: &model.Large{Size: int64(len(data)), Path: file}}
-	batch := model.Batch{Cases: []model.Case{{Input: large, Answer: large, HasAnswer: true}}}
+	batch := Batch{Cases: []model.Case{{Input: large, Answer: large, HasAnswer: true}}}
 	r := judgeOne(t, script(t, "cat; echo spoiled > /dev/stdin"), model.Settings{}, batch)
 	expect(t, r, model.AC, "")
 	defer os.Remove(r.Output.Large.Path)
@@ -141,7 +141,7 @@ func TestLargeInputAndOutput(t *testing.T) {
 }
 
 func TestCancelIsAnErrorAndNoVerdict(t *testing.T) {
-	for _, task := range []model.Task{{Kind: "queen", Program: actor(t, "loop")}, {Kind: "queen", Builtin: 1}} {
+	for _, task := range []Task{{Kind: "queen", Program: actor(t, "loop")}, {Kind: "queen", Builtin: "queen@1"}} {
 		j := open(t, task)
 		ctx, cancel := context.WithTimeout(t.Context(), 50*time.Millisecond)
 		if task.Program == nil {

@@ -14,7 +14,7 @@ import (
 
 	"golang.org/x/sys/unix"
 
-	"pzl/internal/model"
+	"pzl/store/model"
 )
 
 // onOneCore is a script that has to share one core with every other such script.

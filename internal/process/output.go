@@ -9,7 +9,7 @@ import (
 	"io"
 	"os"
 
-	"pzl/internal/model"
+	"pzl/store/model"
 )
 
 const (

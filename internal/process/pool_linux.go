@@ -13,8 +13,8 @@ import (
 
 	"golang.org/x/sys/unix"
 
-	"pzl/internal/model"
 	"pzl/internal/process/launcher"
+	"pzl/store/model"
 )
 
 // ownExecutable is this very build, even after its file has been replaced.

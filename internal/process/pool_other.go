@@ -6,7 +6,7 @@ import (
 	"context"
 	"runtime"
 
-	"pzl/internal/model"
+	"pzl/store/model"
 )
 
 // launcherPool is empty: only Linux has launchers.

@@ -13,7 +13,7 @@ import (
 	"sync"
 	"time"
 
-	"pzl/internal/model"
+	"pzl/store/model"
 )
 
 // Spec is one process to run.

@@ -13,7 +13,7 @@ import (
 	"testing"
 	"time"
 
-	"pzl/internal/model"
+	"pzl/store/model"
 )
 
 // TestMain lets the test binary stand in for pzl: it runs a script, and exits 130 if Ctrl-C made that an error.

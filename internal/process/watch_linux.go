@@ -12,8 +12,8 @@ import (
 
 	"golang.org/x/sys/unix"
 
-	"pzl/internal/model"
 	"pzl/internal/process/launcher"
+	"pzl/store/model"
 )
 
 const (

@@ -13,9 +13,8 @@ import (
 	"strings"
 	"time"
 
-	"pzl/internal/fault"
-	"pzl/internal/model"
 	"pzl/internal/process"
+	"pzl/store/model"
 )
 
 var buildLimits = model.Limits{Time: 5 * time.Minute, Wall: 10 * time.Minute, MemoryMB: 4096, OutputMB: 1}
@@ -114,7 +113,7 @@ func (b *builder) plan(ctx context.Context) (build []string, identity string, er
 	}
 	for _, f := range b.Files {
 		if !filepath.IsLocal(filepath.FromSlash(f.Name)) {
-			return nil, "", fault.Inputf("the program's file %q is outside its folder", f.Name)
+			return nil, "", model.Inputf("the program's file %q is outside its folder", f.Name)
 		}
 	}
 	b.arrangeFiles()

@@ -13,26 +13,25 @@ import (
 	"strings"
 	"sync"
 
-	"pzl/internal/fault"
-	"pzl/internal/model"
+	"pzl/store/model"
 )
 
 // Command describes a bare command. Its files are fingerprinted, not kept.
 // Programs run in a scratch folder, so arguments that are paths are made absolute.
 func Command(argv []string) (*model.Program, error) {
 	if len(argv) == 0 {
-		return nil, fault.Inputf("the command is empty")
+		return nil, model.Inputf("the command is empty")
 	}
 	tool, err := exec.LookPath(argv[0])
 	if err != nil {
-		return nil, fault.Inputf("cannot run the command %q: %w", argv[0], errors.Unwrap(err))
+		return nil, model.Inputf("cannot run the command %q: %w", argv[0], errors.Unwrap(err))
 	}
 	p := &model.Program{Language: command, Exec: []string{absolute(tool)}}
 	for i, word := range argv[1:] {
 		p.Exec = append(p.Exec, anchor(word, argv[i]))
 	}
 	if p.Fingerprint, err = fingerprint(p.Exec); err != nil {
-		return nil, fault.Inputf("cannot fingerprint the command: %w", err)
+		return nil, model.Inputf("cannot fingerprint the command: %w", err)
 	}
 	return p, nil
 }
@@ -151,7 +150,7 @@ func (w *watchedCommand) check() (string, error) {
 // checkCommand refuses a bare command that is no longer what was registered.
 func checkCommand(p *model.Program) error {
 	if len(p.Exec) == 0 {
-		return fault.Inputf("the program has neither files nor a command")
+		return model.Inputf("the program has neither files nor a command")
 	}
 	if _, err := exec.LookPath(p.Exec[0]); err != nil {
 		return Unavailablef("%s is not there to run, and a bare command is not kept in the archive", p.Exec[0])

@@ -5,8 +5,8 @@ import (
 	"fmt"
 	"strings"
 
-	"pzl/internal/fault"
-	"pzl/internal/safetext"
+	"pzl/internal/text/safetext"
+	"pzl/store/model"
 )
 
 // ErrUnavailable matches every error that says this machine cannot run a program that another might.
@@ -19,7 +19,7 @@ func (unavailableError) Is(target error) bool { return target == ErrUnavailable 
 
 // Unavailablef is an input error that matches ErrUnavailable.
 func Unavailablef(format string, args ...any) error {
-	return fault.Inputf("%w", unavailableError(fmt.Sprintf(format, args...)))
+	return model.Inputf("%w", unavailableError(fmt.Sprintf(format, args...)))
 }
 
 // CompileError is a build that failed. It is an input error.
@@ -34,4 +34,4 @@ func (e *CompileError) Error() string {
 }
 
 // Unwrap makes the error count as the user's mistake.
-func (e *CompileError) Unwrap() error { return fault.Inputf("%s did not compile", e.File) }
+func (e *CompileError) Unwrap() error { return model.Inputf("%s did not compile", e.File) }

@@ -9,9 +9,8 @@ import (
 	"strconv"
 	"strings"
 
-	"pzl/internal/fault"
-	"pzl/internal/model"
 	"pzl/internal/process"
+	"pzl/store/model"
 )
 
 // relative names a file as seen from the build's folder, so that compilers' messages are short.
@@ -58,7 +57,7 @@ func (b *builder) locate(argv []string) ([]string, error) {
 	tool, err := exec.LookPath(name)
 	switch {
 	case err != nil && strings.HasPrefix(name, b.root):
-		return nil, fault.Inputf("%s has no executable called %s; a build command has to write it to {out}, or --exec has to name it",
+		return nil, model.Inputf("%s has no executable called %s; a build command has to write it to {out}, or option Exec has to name it",
 			b.name, filepath.Base(name))
 	case err != nil:
 		return nil, Unavailablef("%s is not installed or not on PATH", argv[0])
@@ -83,7 +82,7 @@ func (b *builder) runCommand() ([]string, error) {
 	case b.Language == executable || b.Language == scripts:
 		data, err := os.ReadFile(source)
 		if err != nil {
-			return nil, fault.Inputf("the program has no %s file, and its build made none", path.Base(b.Main))
+			return nil, model.Inputf("the program has no %s file, and its build made none", path.Base(b.Main))
 		}
 		interpreter, err := interpreterOf(model.ProgramFile{Name: path.Base(b.Main), Data: data})
 		return append(interpreter, source), err

@@ -10,7 +10,7 @@ import (
 	"slices"
 	"strings"
 
-	"pzl/internal/model"
+	"pzl/store/model"
 )
 
 // A program is held in memory and stored whole, so a mistaken folder must be refused early.

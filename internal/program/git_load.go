@@ -14,9 +14,8 @@ import (
 	"slices"
 	"strings"
 
-	"pzl/internal/fault"
-	"pzl/internal/model"
 	"pzl/internal/process"
+	"pzl/store/model"
 )
 
 // LoadCommit is Load as if a revision of the repository that holds file were checked out.
@@ -31,7 +30,7 @@ func LoadCommit(ctx context.Context, revision, file string, o Options) (p *model
 		commit, err = repo.commit(ctx, revision)
 	}
 	if err != nil {
-		return nil, "", cmp.Or(ctx.Err(), fault.Inputf("cannot take %s from %s: %w", file, revision, err))
+		return nil, "", cmp.Or(ctx.Err(), model.Inputf("cannot take %s from %s: %w", file, revision, err))
 	}
 	fsys := newCommitFS(ctx, repo, commit)
 	// A compiler takes ".." from where a linked folder really is.
@@ -39,12 +38,12 @@ func LoadCommit(ctx context.Context, revision, file string, o Options) (p *model
 		absolute = filepath.Join(dir, filepath.Base(absolute))
 	}
 	if err = fsys.holds(absolute, file); err != nil {
-		err = fault.Inputf("cannot take %s from %s: %w", file, revision, err)
+		err = model.Inputf("cannot take %s from %s: %w", file, revision, err)
 	} else {
 		p, err = load(fsys, filepath.ToSlash(absolute), file+" of "+revision, nil, o)
 	}
 	if fsys.failure != nil {
-		err = fault.Inputf("cannot take %s from %s: %w", file, revision, fsys.failure)
+		err = model.Inputf("cannot take %s from %s: %w", file, revision, fsys.failure)
 	}
 	return p, commit, cmp.Or(ctx.Err(), err)
 }

@@ -12,7 +12,7 @@ import (
 
 	"golang.org/x/text/encoding/charmap"
 
-	"pzl/internal/model"
+	"pzl/store/model"
 )
 
 var (

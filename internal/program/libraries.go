@@ -9,7 +9,7 @@ import (
 	"slices"
 	"strings"
 
-	"pzl/internal/model"
+	"pzl/store/model"
 )
 
 // libraries finds the files that a program reaches through search paths, absolute paths and its build command.

@@ -10,8 +10,8 @@ import (
 	"strings"
 	"testing"
 
-	"pzl/internal/model"
 	"pzl/internal/process"
+	"pzl/store/model"
 )
 
 // kept is a program as a worker gets it.

@@ -12,8 +12,7 @@ import (
 	"slices"
 	"strings"
 
-	"pzl/internal/fault"
-	"pzl/internal/model"
+	"pzl/store/model"
 )
 
 // Options are a user's own commands and arguments for a program. Build and Exec
@@ -74,7 +73,7 @@ func load(fsys fs.FS, name, shownName string, includeDirs []string, o Options) (
 		if pathErr, ok := errors.AsType[*fs.PathError](err); ok && filepath.ToSlash(pathErr.Path) == name {
 			err = pathErr.Err
 		}
-		return nil, fault.Inputf("cannot use %s as a program: %w", shownName, err)
+		return nil, model.Inputf("cannot use %s as a program: %w", shownName, err)
 	}
 	if !isAbs(name) { // it is in a package, which has nothing outside it
 		place(p, g.files)
@@ -83,7 +82,7 @@ func load(fsys fs.FS, name, shownName string, includeDirs []string, o Options) (
 	source := &model.ProgramSource{FS: fsys, Dir: g.home, Main: p.Main, Files: g.files}
 	p.Source = func() *model.ProgramSource { return source }
 	if p, err = newLibraries(p).program(); err != nil {
-		return nil, fault.Inputf("cannot use %s as a program: %w", shownName, err)
+		return nil, model.Inputf("cannot use %s as a program: %w", shownName, err)
 	}
 	return p, nil
 }
@@ -107,7 +106,7 @@ func (g *gatherer) file(p *model.Program, name string) error {
 		p.Language = custom
 	default:
 		return errors.New("it is not C, C++, Go, Rust, Java, Python or JavaScript by its name, nor an executable, " +
-			"nor a script that starts with #!; say how to run it with --build and --exec")
+			"nor a script that starts with #!; say how to run it with option Build and option Exec")
 	}
 	return nil
 }
@@ -178,7 +177,7 @@ func findEntry(files []model.ProgramFile) (language, entry string, err error) {
 		}
 	}
 	return "", "", errors.New("the folder has several source files and no single one is the main one; " +
-		"name that file instead, or use --engines for a folder of solutions")
+		"name that file instead, or use option Folder for a folder of solutions")
 }
 
 func filter(files []model.ProgramFile, keep func(model.ProgramFile) bool) []model.ProgramFile {

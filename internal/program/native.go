@@ -9,8 +9,7 @@ import (
 	"slices"
 	"strings"
 
-	"pzl/internal/fault"
-	"pzl/internal/model"
+	"pzl/store/model"
 )
 
 // systemOf names the operating system that an executable is for; it is empty for other files.
@@ -40,7 +39,7 @@ func checkNative(f model.ProgramFile) error {
 	if system == "linux" {
 		header, err := elf.NewFile(bytes.NewReader(f.Data))
 		if err != nil {
-			return fault.Inputf("%s is a damaged executable: %w", f.Name, err)
+			return model.Inputf("%s is a damaged executable: %w", f.Name, err)
 		}
 		if name, known := architectures[header.Machine]; known && (name != "386" || runtime.GOARCH != "amd64") {
 			architecture = name
@@ -69,7 +68,7 @@ func interpreterOf(f model.ProgramFile) ([]string, error) {
 		words = []string{"sh"}
 	}
 	if strings.Contains(named, "\r") && slices.ContainsFunc(words[:min(len(words), 2)], isShell) {
-		return nil, fault.Inputf("%s has Windows line endings, which a shell cannot read; save it with LF endings", f.Name)
+		return nil, model.Inputf("%s has Windows line endings, which a shell cannot read; save it with LF endings", f.Name)
 	}
 	if path.Base(words[0]) == "env" && len(words) > 1 && !strings.ContainsAny(words[1], "-=") {
 		words = words[1:]

@@ -12,9 +12,8 @@ import (
 	"testing"
 	"testing/fstest"
 
-	"pzl/internal/fault"
-	"pzl/internal/model"
 	"pzl/internal/process"
+	"pzl/store/model"
 )
 
 type tree map[string]string
@@ -105,8 +104,8 @@ func TestLoadFS(t *testing.T) {
 
 func TestLoadRefusals(t *testing.T) {
 	dir := tree{"notes.txt": "hello", "two/a.c": "int main(){}", "two/b.c": "int main(){}", "empty/.git": ""}.write(t, t.TempDir())
-	for name, want := range map[string]string{"absent.c": "absent.c", "notes.txt": "--exec", "two": "--engines", "empty": "empty"} {
-		if _, err := Load(filepath.Join(dir, name), Options{}); !fault.IsInput(err) || !strings.Contains(err.Error(), want) {
+	for name, want := range map[string]string{"absent.c": "absent.c", "notes.txt": "option Exec", "two": "option Folder", "empty": "empty"} {
+		if _, err := Load(filepath.Join(dir, name), Options{}); !model.IsInput(err) || !strings.Contains(err.Error(), want) {
 			t.Errorf("%s: got %v", name, err)
 		}
 	}
@@ -176,7 +175,7 @@ func TestUnusableCacheFallsBack(t *testing.T) {
 func TestBuildFailures(t *testing.T) {
 	t.Setenv("PZL_CACHE", t.TempDir())
 	_, err := output(t, tree{"a.go": "package main\nfunc main() { nothing() }"}.load(t, "a.go", Options{}))
-	if failure, ok := errors.AsType[*CompileError](err); !ok || !fault.IsInput(err) || !strings.Contains(failure.Output, "a.go:2") {
+	if failure, ok := errors.AsType[*CompileError](err); !ok || !model.IsInput(err) || !strings.Contains(failure.Output, "a.go:2") {
 		t.Errorf("got %v", err)
 	}
 	escaping := &model.Program{Language: executable, Main: "../x", Files: []model.ProgramFile{{Name: "../x"}}}
@@ -184,7 +183,7 @@ func TestBuildFailures(t *testing.T) {
 		"outside its folder":   escaping,
 		"Windows line endings": tree{"s": "#!/bin/sh\r\necho\r\n"}.load(t, "s", Options{}),
 	} {
-		if _, err := output(t, p); !fault.IsInput(err) || !strings.Contains(err.Error(), want) {
+		if _, err := output(t, p); !model.IsInput(err) || !strings.Contains(err.Error(), want) {
 			t.Errorf("got %v, want %q", err, want)
 		}
 	}
@@ -194,7 +193,7 @@ func TestBuildFailures(t *testing.T) {
 	copy(header[16:], "\x02\x00\x16\x00\x01") // an executable for s390x
 	t.Setenv("PATH", t.TempDir())
 	for name, text := range (tree{"a.c": "", "script": "#!/usr/bin/env absent\n", "foreign": string(header)}) {
-		if _, err := output(t, tree{name: text}.load(t, name, Options{})); !errors.Is(err, ErrUnavailable) || !fault.IsInput(err) {
+		if _, err := output(t, tree{name: text}.load(t, name, Options{})); !errors.Is(err, ErrUnavailable) || !model.IsInput(err) {
 			t.Errorf("%s on %s: got %v", name, runtime.GOARCH, err)
 		}
 	}
@@ -209,7 +208,7 @@ func TestCommand(t *testing.T) {
 		t.Errorf("got %q, %v", got, err)
 	}
 	tree{"s.sh": "echo edited"}.write(t, ".")
-	if _, err := output(t, p); !fault.IsInput(err) || !strings.Contains(err.Error(), "have changed") {
+	if _, err := output(t, p); !model.IsInput(err) || !strings.Contains(err.Error(), "have changed") {
 		t.Errorf("after an edit: %v", err)
 	}
 }

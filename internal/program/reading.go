@@ -9,7 +9,7 @@ import (
 	"slices"
 	"strings"
 
-	"pzl/internal/model"
+	"pzl/store/model"
 )
 
 // The files in which compilers list what they read, as rules for make.

@@ -8,7 +8,7 @@ import (
 	"slices"
 	"strings"
 
-	"pzl/internal/model"
+	"pzl/store/model"
 )
 
 // wayTo leads from a kept file's folder to what stands in for a path. It is empty if nothing does.

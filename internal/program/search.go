@@ -9,7 +9,7 @@ import (
 	"slices"
 	"strings"
 
-	"pzl/internal/model"
+	"pzl/store/model"
 )
 
 // systemPath matches what belongs to the operating system or a toolchain, and so is no part of a version.

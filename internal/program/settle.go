@@ -8,9 +8,8 @@ import (
 	"slices"
 	"strings"
 
-	"pzl/internal/fault"
-	"pzl/internal/model"
 	"pzl/internal/process"
+	"pzl/store/model"
 )
 
 // Settle builds a program that Load has read, and makes its libraries those that the compiler read. That may change
@@ -36,7 +35,7 @@ func settle(ctx context.Context, runner *process.Runner, p *model.Program) (*mod
 	libs := newLibraries(p)
 	guess, err := libs.program()
 	if err != nil {
-		return nil, fault.Inputf("cannot keep the libraries of %s: %w", libs.source.Main, err)
+		return nil, model.Inputf("cannot keep the libraries of %s: %w", libs.source.Main, err)
 	}
 	first, err := newBuilder(ctx, runner, guess, model.Limits{}.WithDefaults())
 	if err != nil {
@@ -54,7 +53,7 @@ func settle(ctx context.Context, runner *process.Runner, p *model.Program) (*mod
 	libs.reading = made.reading
 	settled, err := libs.program()
 	if err != nil {
-		return nil, fault.Inputf("cannot keep the libraries of %s: %w", libs.source.Main, err)
+		return nil, model.Inputf("cannot keep the libraries of %s: %w", libs.source.Main, err)
 	}
 	if made.temporary || len(first.fallback) == 0 && settled.Digest() == guess.Digest() {
 		return settled, nil

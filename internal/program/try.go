@@ -4,8 +4,8 @@ import (
 	"context"
 	"errors"
 
-	"pzl/internal/model"
 	"pzl/internal/process"
+	"pzl/store/model"
 )
 
 // Try settles and builds a program only to learn whether it builds. Its errors are Build's.

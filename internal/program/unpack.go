@@ -5,8 +5,7 @@ import (
 	"os"
 	"path/filepath"
 
-	"pzl/internal/fault"
-	"pzl/internal/model"
+	"pzl/store/model"
 )
 
 // WriteFiles writes a program's files below dir.
@@ -15,7 +14,7 @@ func WriteFiles(p *model.Program, dir string) error {
 		// The archive may be someone else's.
 		name := filepath.FromSlash(f.Name)
 		if !filepath.IsLocal(name) {
-			return fault.Inputf("the kept file %q would lie outside its program's folder", f.Name)
+			return model.Inputf("the kept file %q would lie outside its program's folder", f.Name)
 		}
 		file, mode := filepath.Join(dir, name), os.FileMode(0o644)
 		if f.Executable {

@@ -4,10 +4,9 @@ import (
 	"context"
 	"strings"
 
-	"pzl/internal/fault"
-	"pzl/internal/model"
 	"pzl/internal/program"
 	"pzl/store"
+	"pzl/store/model"
 )
 
 const commitPrefix = "git:"
@@ -16,7 +15,7 @@ const commitPrefix = "git:"
 func fromCommit(ctx context.Context, archive *store.Store, label, argument string, options program.Options) (Entry, error) {
 	revision, file, _ := strings.Cut(strings.TrimPrefix(argument, commitPrefix), ":")
 	if revision == "" || file == "" {
-		return Entry{}, fault.Inputf("%q needs a revision and a path, as in git:origin/main:sol.cpp", argument)
+		return Entry{}, model.Inputf("%q needs a revision and a path, as in git:origin/main:sol.cpp", argument)
 	}
 	pending, err := newEngine(label, file)
 	if err != nil {

@@ -9,10 +9,10 @@ import (
 	"slices"
 	"strings"
 
-	"pzl/internal/fault"
-	"pzl/internal/naming"
 	"pzl/internal/program"
+	"pzl/internal/text/naming"
 	"pzl/store"
+	"pzl/store/model"
 )
 
 // Unreadable is a source file in a folder of solutions that could not be loaded.
@@ -26,7 +26,7 @@ type Unreadable struct {
 func FromFolder(ctx context.Context, archive *store.Store, dir string) (entries []Entry, unreadable []Unreadable, err error) {
 	sources, executables, err := listFolder(dir)
 	if err != nil {
-		return nil, nil, fault.Inputf("--engines: %w", err)
+		return nil, nil, model.Inputf("option Folder: %w", err)
 	}
 	for _, file := range slices.Sorted(slices.Values(append(executables, sources...))) {
 		isSource := slices.Contains(sources, file)
@@ -36,7 +36,7 @@ func FromFolder(ctx context.Context, archive *store.Store, dir string) (entries 
 		switch entry, err := FromFile(ctx, archive, "", file, program.Options{}); {
 		case err == nil:
 			entries = append(entries, entry)
-		case !fault.IsInput(err):
+		case !model.IsInput(err):
 			return nil, nil, err
 		case isSource: // some file systems mark every file executable
 			unreadable = append(unreadable, Unreadable{file, err})
@@ -51,7 +51,7 @@ func FromFolder(ctx context.Context, archive *store.Store, dir string) (entries 
 		entries[i].nameFrom(dir)
 	}
 	if len(entries)+len(unreadable) == 0 {
-		return nil, nil, fault.Inputf("%s holds no source file or executable to run", dir)
+		return nil, nil, model.Inputf("%s holds no source file or executable to run", dir)
 	}
 	return entries, unreadable, nil
 }
@@ -75,7 +75,7 @@ func joinFragments(ctx context.Context, archive *store.Store, entries []Entry) (
 		case err == nil && whole.Program.Main == mains[0].Program.Main:
 			first := slices.IndexFunc(entries, isSibling)
 			entries = slices.Insert(slices.DeleteFunc(entries, isSibling), first, whole)
-		case err != nil && !fault.IsInput(err):
+		case err != nil && !model.IsInput(err):
 			return nil, err
 		}
 	}

@@ -14,11 +14,11 @@ import (
 
 	"pzl/engine"
 	"pzl/engine/registry"
-	"pzl/internal/fault"
-	"pzl/internal/model"
-	"pzl/internal/naming"
+	"pzl/internal/judge"
 	"pzl/internal/program"
+	"pzl/internal/text/naming"
 	"pzl/store"
+	"pzl/store/model"
 )
 
 // Entry is an engine version that may not be in the archive yet. A file gets
@@ -66,7 +66,7 @@ func Stored(ctx context.Context, archive *store.Store, version model.EngineVersi
 	if version.Builtin {
 		entry, ok := Builtin(version.Label())
 		if !ok {
-			return entry, fault.Inputf("this pzl has no built-in %s; upgrade it", version.Label())
+			return entry, model.Inputf("this pzl has no built-in %s; upgrade it", version.Label())
 		}
 		return entry, nil
 	}
@@ -91,7 +91,7 @@ func Find(ctx context.Context, archive *store.Store, name string) (model.EngineV
 	for _, entry := range Builtins() {
 		labels = append(labels, entry.Label)
 	}
-	return model.EngineVersion{}, fault.Unknown("engine", name, labels)
+	return model.EngineVersion{}, model.Unknown("engine", name, labels)
 }
 
 // Resolve reads the value of --engine: a name, name@version, a file, git:REV:PATH, or NAME= before either of those two.
@@ -112,7 +112,7 @@ func Resolve(ctx context.Context, archive *store.Store, argument string, warn fu
 		}
 		return entry, err
 	}
-	if !errors.Is(err, fault.ErrUnknown) {
+	if !errors.Is(err, model.ErrUnknown) {
 		return Entry{}, err
 	}
 	if strings.HasPrefix(argument, commitPrefix) {
@@ -123,7 +123,7 @@ func Resolve(ctx context.Context, archive *store.Store, argument string, warn fu
 	}
 	if first, _, spaced := strings.Cut(argument, " "); spaced && !naming.Exists(argument) {
 		if _, err := exec.LookPath(first); err == nil {
-			return Entry{}, fault.Inputf("%q is neither an engine nor a file; to run a command, first name it: pzl engine add NAME -- %[1]s", argument)
+			return Entry{}, model.Inputf("%q is neither an engine nor a file; to run a command, first name it: pzl engine add NAME -- %[1]s", argument)
 		}
 	}
 	if naming.MeantAsPath(argument) || program.IsSource(argument) {
@@ -197,10 +197,10 @@ func FromCommand(label string, argv []string) (entry Entry, err error) {
 func splitLabel(label string) (name, version string, err error) {
 	name, version, versioned := strings.Cut(label, "@")
 	if strings.TrimSpace(name) == "" || versioned && strings.TrimSpace(version) == "" || strings.Contains(version, "@") || naming.AlwaysPath(name) {
-		return "", "", fault.Inputf("%q is not an engine's name; write NAME or NAME@VERSION, such as sol or sol@2", label)
+		return "", "", model.Inputf("%q is not an engine's name; write NAME or NAME@VERSION, such as sol or sol@2", label)
 	}
 	if _, err := registry.Find(name); err == nil {
-		return "", "", fault.Inputf("the name %s is reserved for the built-in kind; choose another, such as my-%[1]s", name)
+		return "", "", model.Inputf("the name %s is reserved for the built-in kind; choose another, such as my-%[1]s", name)
 	}
 	return name, version, nil
 }
@@ -231,14 +231,14 @@ func (e Entry) Keep(ctx context.Context, archive *store.Store) (version model.En
 }
 
 // Task is the job of running the entry on a set. The limits override the set's.
-func (e Entry) Task(ctx context.Context, archive *store.Store, set model.Revision, limits model.Limits, isolate bool) (model.Task, error) {
+func (e Entry) Task(ctx context.Context, archive *store.Store, set model.Revision, limits model.Limits, isolate bool) (judge.Task, error) {
 	if e.Builtin != 0 && e.Kind != set.Kind {
-		return model.Task{}, fault.Inputf("%s solves %s cases, and %s is a %s set", e.Label, e.Kind, set.SetName, set.Kind)
+		return judge.Task{}, model.Inputf("%s solves %s cases, and %s is a %s set", e.Label, e.Kind, set.SetName, set.Kind)
 	}
 	if err := program.Settle(ctx, e.Program); err != nil {
-		return model.Task{}, err
+		return judge.Task{}, err
 	}
 	settings, err := archive.Settings(ctx, set)
 	settings.Limits = limits.Or(settings.Limits).WithDefaults()
-	return model.Task{Kind: set.Kind, Engine: e.Label, Builtin: e.Builtin, Program: e.Program, Settings: settings, Isolate: isolate}, err
+	return judge.Task{Kind: set.Kind, Engine: e.Label, Builtin: map[bool]string{true: e.Label}[e.Builtin != 0], Program: e.Program, Settings: settings, Isolate: isolate}, err
 }

@@ -8,8 +8,8 @@ import (
 
 	"github.com/dustin/go-humanize"
 
-	"pzl/internal/human"
-	"pzl/internal/report"
+	"pzl/internal/text/human"
+	"pzl/store/report"
 )
 
 // unit words the values of an axis: exactly, and briefly for ticks that are step apart.

@@ -9,7 +9,7 @@ import (
 	"strings"
 	"unicode"
 
-	"pzl/internal/picture"
+	"pzl/engine/picture"
 )
 
 const (

@@ -15,7 +15,7 @@ import (
 	"github.com/chromedp/chromedp"
 	"github.com/chromedp/chromedp/kb"
 
-	"pzl/internal/model"
+	"pzl/store/model"
 )
 
 func findBrowser(t *testing.T) string {

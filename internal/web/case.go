@@ -8,12 +8,11 @@ import (
 	"strconv"
 
 	"pzl/engine"
-	"pzl/internal/fault"
-	"pzl/internal/human"
-	"pzl/internal/model"
-	"pzl/internal/picture"
-	"pzl/internal/report"
-	"pzl/internal/safetext"
+	"pzl/engine/picture"
+	"pzl/internal/text/human"
+	"pzl/internal/text/safetext"
+	"pzl/store/model"
+	"pzl/store/report"
 )
 
 type caseView struct {
@@ -144,7 +143,7 @@ func drawStep(r *request, kind engine.Kind, scene engine.Scene) (picture.Drawing
 	drawing := kind.Draw(scene, int(min(step, math.MaxInt32)))
 	switch {
 	case step >= int64(drawing.Steps):
-		return drawing, fault.Unknownf("there is no step %d; this case's steps go from 0 to %d", step, drawing.Steps-1)
+		return drawing, model.Unknownf("there is no step %d; this case's steps go from 0 to %d", step, drawing.Steps-1)
 	case step < 0 && opensAtStart(drawing, scene):
 		return kind.Draw(scene, 0), nil
 	default:

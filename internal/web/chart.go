@@ -5,8 +5,8 @@ import (
 	"math"
 	"slices"
 
-	"pzl/internal/human"
-	"pzl/internal/report"
+	"pzl/internal/text/human"
+	"pzl/store/report"
 )
 
 // chart is a plot as SVG parts. It is chartWidth wide, which is about its size on a phone.

@@ -4,10 +4,9 @@ import (
 	"slices"
 	"strings"
 
-	"pzl/internal/fault"
-	"pzl/internal/human"
-	"pzl/internal/model"
-	"pzl/internal/report"
+	"pzl/internal/text/human"
+	"pzl/store/model"
+	"pzl/store/report"
 )
 
 const (
@@ -128,7 +127,7 @@ type compareView struct {
 func comparePage(r *request) (view, error) {
 	names := slices.DeleteFunc(slices.Clone(r.query["run"]), func(name string) bool { return name == "" })
 	if len(names) == 1 || len(names) > maxCompared {
-		return nil, fault.Inputf("choose from 2 to %d runs, the baseline first; or none, for the last two", maxCompared)
+		return nil, model.Inputf("choose from 2 to %d runs, the baseline first; or none, for the last two", maxCompared)
 	}
 	runs, err := report.PickRuns(r.ctx, r.archive, names, r.query.Get("set"))
 	if err != nil {
@@ -168,7 +167,7 @@ func changesPage(r *request, runs []model.Run) (view, error) {
 	changes := []report.Change{report.Regressed, report.Fixed, report.Changed, report.AnswerChanged, report.TermsChanged, report.Unchanged}
 	at := slices.IndexFunc(changes, func(change report.Change) bool { return strings.EqualFold(changeNames[change], r.query.Get("change")) })
 	if at < 0 || len(runs) != 2 {
-		return nil, fault.Inputf("change goes with two runs, and is one of regressed, fixed, changed, answer-changed, terms-changed and unchanged")
+		return nil, model.Inputf("change goes with two runs, and is one of regressed, fixed, changed, answer-changed, terms-changed and unchanged")
 	}
 	from, err := r.from()
 	if err != nil {

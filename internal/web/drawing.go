@@ -3,8 +3,8 @@ package web
 import (
 	"strings"
 
-	"pzl/internal/picture"
-	"pzl/internal/safetext"
+	"pzl/engine/picture"
+	"pzl/internal/text/safetext"
 )
 
 // frame is one step of a drawing, ready for its template.

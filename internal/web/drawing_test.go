@@ -10,7 +10,7 @@ import (
 
 	"pgregory.net/rapid"
 
-	"pzl/internal/picture"
+	"pzl/engine/picture"
 )
 
 func TestLargeBoardIsLightAndHasACloseUp(t *testing.T) {

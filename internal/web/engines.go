@@ -5,12 +5,11 @@ import (
 	"slices"
 	"strings"
 
-	"pzl/internal/fault"
-	"pzl/internal/human"
-	"pzl/internal/model"
-	"pzl/internal/report"
 	"pzl/internal/roster"
-	"pzl/internal/safetext"
+	"pzl/internal/text/human"
+	"pzl/internal/text/safetext"
+	"pzl/store/model"
+	"pzl/store/report"
 )
 
 // maxListedBytes bounds the source on a page, and the difference too.
@@ -107,7 +106,7 @@ func findEngine(all []model.EngineVersion, name string) (model.EngineVersion, er
 	for _, e := range slices.Backward(all) {
 		labels = append(labels, e.Label())
 	}
-	return model.EngineVersion{}, fault.Unknown("engine version in the archive", name, labels)
+	return model.EngineVersion{}, model.Unknown("engine version in the archive", name, labels)
 }
 
 func (v *engineView) addSource(r *request, all []model.EngineVersion) error {

@@ -14,12 +14,12 @@ import (
 	"testing"
 	"time"
 
+	"pzl/engine/runner"
 	"pzl/internal/demo"
 	"pzl/internal/judge"
-	"pzl/internal/model"
 	"pzl/internal/roster"
-	"pzl/internal/runner"
 	"pzl/store"
+	"pzl/store/model"
 )
 
 // fixture is a server, and a second connection that writes to its archive as another pzl would.
@@ -82,7 +82,7 @@ func (f *fixture) addDemo() map[string][]model.Run {
 			f.check(err)
 			recorder, err := f.writer.StartRun(ctx, model.Run{Revision: example.Set, Engine: engine, Jobs: 1}, false)
 			f.check(err)
-			run, err := runner.Run(ctx, f.writer, recorder, task, runner.Local{Judge: built, Jobs: 1}, runner.Options{})
+			run, err := runner.Run(ctx, f.writer, recorder, task, judge.Local{Judge: built, Jobs: 1}, runner.Options{})
 			f.check(errors.Join(err, built.Close()))
 			runs[example.Set.SetName] = append(runs[example.Set.SetName], run)
 		}

@@ -5,7 +5,7 @@ import (
 	"net/url"
 	"strconv"
 
-	"pzl/internal/model"
+	"pzl/store/model"
 )
 
 // These addresses are promised for ever. Names go in the query, never in the

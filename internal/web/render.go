@@ -8,10 +8,10 @@ import (
 	"strings"
 	"sync"
 
-	"pzl/internal/human"
-	"pzl/internal/model"
-	"pzl/internal/report"
-	"pzl/internal/safetext"
+	"pzl/internal/text/human"
+	"pzl/internal/text/safetext"
+	"pzl/store/model"
+	"pzl/store/report"
 )
 
 //go:embed templates static

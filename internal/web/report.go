@@ -11,9 +11,9 @@ import (
 	"time"
 
 	"pzl/engine"
-	"pzl/internal/model"
-	"pzl/internal/report"
 	"pzl/store"
+	"pzl/store/model"
+	"pzl/store/report"
 )
 
 // These keep a report small enough to mail.

@@ -9,10 +9,9 @@ import (
 	"strconv"
 	"strings"
 
-	"pzl/internal/fault"
-	"pzl/internal/human"
-	"pzl/internal/model"
+	"pzl/internal/text/human"
 	"pzl/store"
+	"pzl/store/model"
 )
 
 const pageLength = 50
@@ -29,7 +28,7 @@ type request struct {
 func parseNumber(name, text string) (int64, error) {
 	n, err := strconv.ParseInt(strings.TrimSpace(text), 10, 64)
 	if err != nil || n < 0 {
-		return 0, fault.Inputf("%s is %q, and must be a whole number that is not negative", name, text)
+		return 0, model.Inputf("%s is %q, and must be a whole number that is not negative", name, text)
 	}
 	return n, nil
 }
@@ -44,7 +43,7 @@ func (r *request) number(name string, otherwise int64) (int64, error) {
 
 func (r *request) required(name string) (string, error) {
 	if r.query.Get(name) == "" {
-		return "", fault.Inputf("the address lacks its %q parameter", name)
+		return "", model.Inputf("the address lacks its %q parameter", name)
 	}
 	return r.query.Get(name), nil
 }
@@ -86,7 +85,7 @@ func paginate[T any](r *request, all []T) ([]T, pager, error) {
 	}
 	pages := int64(max(len(all)-1, 0)/pageLength + 1)
 	if page < 1 || page > pages {
-		return nil, pager{}, fault.Unknownf("there is no page %d; this list has %s", page, human.Plural(pages, "page"))
+		return nil, pager{}, model.Unknownf("there is no page %d; this list has %s", page, human.Plural(pages, "page"))
 	}
 	from, to := int(page-1)*pageLength, min(int(page)*pageLength, len(all))
 	var p pager

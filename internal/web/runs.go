@@ -6,9 +6,9 @@ import (
 	"strconv"
 	"strings"
 
-	"pzl/internal/human"
-	"pzl/internal/model"
-	"pzl/internal/report"
+	"pzl/internal/text/human"
+	"pzl/store/model"
+	"pzl/store/report"
 )
 
 type runTable struct {

@@ -13,8 +13,8 @@ import (
 	"sync"
 	"time"
 
-	"pzl/internal/fault"
 	"pzl/store"
+	"pzl/store/model"
 )
 
 const contentPolicy = "default-src 'none'; style-src 'self'; script-src 'self'; img-src 'self'; connect-src 'self'; " +
@@ -139,9 +139,9 @@ func (s *Site) servePage(w http.ResponseWriter, r *http.Request, build func(*req
 	case errors.Is(err, store.ErrNoArchive) && r.URL.Path == "/":
 		s.send(w, http.StatusOK, newWelcome(s.Command))
 		return
-	case errors.Is(err, store.ErrNoArchive), errors.Is(err, fault.ErrUnknown):
+	case errors.Is(err, store.ErrNoArchive), errors.Is(err, model.ErrUnknown):
 		status = http.StatusNotFound
-	case fault.IsInput(err):
+	case model.IsInput(err):
 		status = http.StatusBadRequest
 	case ctx.Err() != nil:
 		status, err = http.StatusServiceUnavailable, errors.New("the page took too long, or the server is stopping")
@@ -154,7 +154,7 @@ func (s *Site) servePage(w http.ResponseWriter, r *http.Request, build func(*req
 func (s *Site) buildPage(ctx context.Context, r *http.Request, build func(*request) (view, error)) (view, error) {
 	query, err := url.ParseQuery(r.URL.RawQuery)
 	if err != nil {
-		return nil, fault.Inputf("the address is malformed: %w", err)
+		return nil, model.Inputf("the address is malformed: %w", err)
 	}
 	archive, err := s.open(ctx)
 	if err != nil {

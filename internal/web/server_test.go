@@ -10,7 +10,7 @@ import (
 	"strings"
 	"testing"
 
-	"pzl/internal/model"
+	"pzl/store/model"
 )
 
 func TestNoArchiveYet(t *testing.T) {

@@ -5,9 +5,9 @@ import (
 	"slices"
 	"strings"
 
-	"pzl/internal/human"
-	"pzl/internal/model"
-	"pzl/internal/report"
+	"pzl/internal/text/human"
+	"pzl/store/model"
+	"pzl/store/report"
 )
 
 const recentRuns = 10

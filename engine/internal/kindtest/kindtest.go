@@ -15,9 +15,8 @@ import (
 	"golang.org/x/text/encoding/unicode"
 
 	"pzl/engine"
-	"pzl/internal/fault"
-	"pzl/internal/model"
-	"pzl/internal/picture"
+	"pzl/internal/ui/terminal"
+	"pzl/store/model"
 )
 
 // Main runs a package's tests with a fixed seed for their properties, unless a flag gives another.
@@ -47,7 +46,7 @@ func Read(t *testing.T, kind engine.Puzzle, src engine.Source) (events []string)
 	for {
 		var (
 			c model.Case
-			f *fault.Fault
+			f *model.Fault
 		)
 		switch err := reader.Next(&c); {
 		case err == nil:
@@ -60,7 +59,7 @@ func Read(t *testing.T, kind engine.Puzzle, src engine.Source) (events []string)
 			return events
 		case errors.As(err, &f):
 			events = append(events, f.Error())
-		case fault.IsInput(err):
+		case model.IsInput(err):
 			return append(events, "final: "+err.Error())
 		default:
 			t.Fatal(err)
@@ -141,7 +140,7 @@ func Fuzz(t *testing.T, kind engine.Puzzle, input, answers []byte) {
 	kind.Recognize([]engine.Sample{{Input: input, Answer: answers}})
 	kind.Check(input, input, answers)
 	for version := 1; version <= 2; version++ {
-		if _, err := kind.NewSolver(version).Solve(t.Context(), nil, input); err != nil && !fault.IsInput(err) {
+		if _, err := kind.NewSolver(version).Solve(t.Context(), nil, input); err != nil && !model.IsInput(err) {
 			t.Fatal(err)
 		}
 	}
@@ -152,7 +151,7 @@ func Fuzz(t *testing.T, kind engine.Puzzle, input, answers []byte) {
 func Render(t *testing.T, kind engine.Kind, scene engine.Scene, step int) string {
 	t.Helper()
 	var out strings.Builder
-	if err := picture.Terminal(&out, kind.Draw(scene, step), 80, false); err != nil {
+	if err := terminal.Draw(&out, kind.Draw(scene, step), 80, false); err != nil {
 		t.Fatal(err)
 	}
 	return out.String()

@@ -6,8 +6,8 @@ import (
 	"strconv"
 
 	"pzl/engine"
-	"pzl/internal/model"
-	"pzl/internal/safetext"
+	"pzl/internal/text/safetext"
+	"pzl/store/model"
 )
 
 // Judge gives a puzzle the Check and Expand of an answer that is one number.

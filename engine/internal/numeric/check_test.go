@@ -4,7 +4,7 @@ import (
 	"testing"
 
 	"pzl/engine/internal/numeric"
-	"pzl/internal/model"
+	"pzl/store/model"
 )
 
 func TestCheck(t *testing.T) {

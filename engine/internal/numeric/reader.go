@@ -8,8 +8,7 @@ import (
 	"strconv"
 
 	"pzl/engine"
-	"pzl/internal/fault"
-	"pzl/internal/model"
+	"pzl/store/model"
 )
 
 // Parser streams the cases of a kind's input file.
@@ -22,8 +21,8 @@ type Parser interface {
 }
 
 // asFault returns err if it is a fault that reading can go on after.
-func asFault(err error) *fault.Fault {
-	var f *fault.Fault
+func asFault(err error) *model.Fault {
+	var f *model.Fault
 	errors.As(err, &f)
 	return f
 }
@@ -62,7 +61,7 @@ func (r *reader) Next(c *model.Case) error {
 		}
 		token := r.answers.Next()
 		if caseErr == nil && !token.IsNumber {
-			return &fault.Fault{
+			return &model.Fault{
 				File: r.src.AnswerName, Line: token.Line, Case: r.cases,
 				Found: token.String(), Expected: "a whole number as the answer",
 			}
@@ -116,7 +115,7 @@ func (r *reader) finish(answers int64) error {
 		if r.bad > 0 {
 			cases += fmt.Sprintf(" (%d bad)", r.bad)
 		}
-		r.err = fault.Inputf("%s has %s but %s has %s", r.src.Name, cases, r.src.AnswerName, counted(answers, "answer"))
+		r.err = model.Inputf("%s has %s but %s has %s", r.src.Name, cases, r.src.AnswerName, counted(answers, "answer"))
 	}
 	return r.err
 }
@@ -151,7 +150,7 @@ func Filter(ctx context.Context, parser Parser, w io.Writer, solve func(dst []by
 }
 
 func gatherFaults(ctx context.Context, parser Parser, err error) error {
-	var faults fault.List
+	var faults model.FaultList
 	for ; ctx.Err() == nil; _, err = parser.Next() {
 		if err == nil {
 			continue

@@ -9,9 +9,9 @@ import (
 	"fmt"
 	"io"
 
-	"pzl/internal/fault"
-	"pzl/internal/safetext"
-	"pzl/internal/textio"
+	"pzl/internal/text/safetext"
+	"pzl/internal/text/textio"
+	"pzl/store/model"
 )
 
 const (
@@ -73,7 +73,7 @@ func NewScanner(name string, r io.Reader) *Scanner {
 func (s *Scanner) fill() bool {
 	for s.err == nil {
 		if len(s.buf)-s.keep >= MaxHeld {
-			s.err = fault.Inputf("%s:%d: found over %d MiB of text in one case, expected less", s.name, s.line, MaxHeld>>20)
+			s.err = model.Inputf("%s:%d: found over %d MiB of text in one case, expected less", s.name, s.line, MaxHeld>>20)
 			break
 		}
 		if len(s.buf) == cap(s.buf) {

@@ -4,8 +4,8 @@ import (
 	"fmt"
 
 	"pzl/engine"
-	"pzl/internal/picture"
-	"pzl/internal/safetext"
+	"pzl/engine/picture"
+	"pzl/internal/text/safetext"
 )
 
 // Unreadable is the drawing of an input that is no case of the kind.

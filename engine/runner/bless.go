@@ -1,0 +1,102 @@
+package runner
+
+import (
+	"bufio"
+	"context"
+	"encoding/gob"
+	"errors"
+	"io"
+	"iter"
+	"os"
+
+	"pzl/engine"
+	"pzl/engine/registry"
+	"pzl/internal/judge"
+	"pzl/store"
+	"pzl/store/model"
+)
+
+// Bless gives each case without an answer the engine's output, in a new revision. If the
+// engine fails on any, nothing changes. Progress is told how many have been answered.
+func Bless(ctx context.Context, archive *store.Store, set model.Revision, task judge.Task, executor judge.Executor, progress func(model.Tally)) (model.Revision, error) {
+	size, err := task.Batching()
+	if err != nil {
+		return set, err
+	}
+	kind, err := registry.Rules(task.Kind)
+	if err != nil {
+		return set, err
+	}
+	// Answers wait in a file, so that a slow engine keeps no other writer from the archive.
+	spool, err := os.CreateTemp("", "pzl-answers-")
+	if err != nil {
+		return set, err
+	}
+	defer os.Remove(spool.Name())
+	defer spool.Close()
+	var large []model.Result
+	defer func() { judge.DiscardOutputs(large) }()
+
+	unanswered := func(c *model.Case) bool { return !c.HasAnswer }
+	f := &feeder{store: archive, revision: set, size: size, belongs: unanswered, pending: unanswered}
+	err = f.judgeAll(ctx, executor, func(judged <-chan judge.Judged) error {
+		encoder := gob.NewEncoder(spool)
+		var tally model.Tally
+		for j := range judged {
+			for i := range j.Results {
+				if j.Results[i].Output.Large != nil {
+					large = append(large, j.Results[i])
+				}
+				tally[j.Results[i].Verdict]++
+			}
+			answers, err := answersOf(j, kind, task.Engine)
+			if err == nil {
+				err = encoder.Encode(answers)
+			}
+			if err != nil {
+				return err
+			}
+			progress(tally)
+		}
+		return nil
+	})
+	if err != nil {
+		return set, err
+	}
+	return archive.Bless(ctx, set, task.Engine, readSpool(spool))
+}
+
+func answersOf(j judge.Judged, rules engine.Puzzle, label string) ([]model.Result, error) {
+	answers := make([]model.Result, len(j.Results))
+	for i, result := range j.Results {
+		c := j.Batch.Cases[i]
+		if result.Verdict.Failed() {
+			return nil, model.Inputf("%s:%d: case %d: %s got %s (%s), so nothing was blessed",
+				j.Batch.File.Name, c.Line, c.No, label, result.Verdict, result.Message)
+		}
+		answers[i] = model.Result{CaseID: c.ID, Output: result.Output}
+		if result.Output.Large == nil {
+			answers[i].Output.Bytes = rules.Expand(c.Input.Bytes, result.Output.Bytes)
+		}
+	}
+	return answers, nil
+}
+
+func readSpool(spool io.ReadSeeker) iter.Seq2[model.Result, error] {
+	return func(yield func(model.Result, error) bool) {
+		_, err := spool.Seek(0, io.SeekStart)
+		decoder := gob.NewDecoder(bufio.NewReader(spool))
+		for err == nil {
+			var answers []model.Result
+			err = decoder.Decode(&answers)
+			for _, answer := range answers {
+				if !yield(answer, nil) {
+					return
+				}
+			}
+		}
+		if !errors.Is(err, io.EOF) {
+			yield(model.Result{}, err)
+		}
+	}
+}

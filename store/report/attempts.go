@@ -1,0 +1,153 @@
+package report
+
+import (
+	"context"
+	"slices"
+	"strings"
+
+	"github.com/cespare/xxhash/v2"
+
+	"pzl/store"
+	"pzl/store/model"
+)
+
+// Attempt is one run's result on a case.
+type Attempt struct {
+	Run    model.Run
+	Result *model.StoredResult
+	Change Change // from the attempt before it by the same program
+	First  bool   // there is no such attempt, and so no Change
+	// Skipped are the program's versions between the two, which have no result on the case.
+	Skipped []string
+	Best    bool // in a scored set: it is under the set's terms, and no other attempt under them has a better score
+
+	outcome model.Outcome
+}
+
+// Remark says what happened at an attempt, if anything did.
+func (a Attempt) Remark() string {
+	var remarks []string
+	where := " here"
+	if len(a.Skipped) > 0 {
+		where = " between " + a.Skipped[0] + " and here"
+	}
+	if remark := [...]string{AnswerChanged: "answer changed", TermsChanged: "terms changed", Fixed: "fixed" + where, Regressed: "broke" + where}[a.Change]; remark != "" {
+		remarks = append(remarks, remark)
+	}
+	if a.Best {
+		remarks = append(remarks, "best")
+	}
+	return strings.Join(remarks, ", ")
+}
+
+// CaseHistory returns every result on record for one of a revision's cases, in version order.
+func CaseHistory(ctx context.Context, archive *store.Store, set model.Revision, c model.StoredCase) ([]Attempt, error) {
+	runs, err := archive.Runs(ctx, model.RunFilter{SetID: set.SetID})
+	if err != nil {
+		return nil, err
+	}
+	versions, err := archive.Engines(ctx)
+	if err != nil {
+		return nil, err
+	}
+	reference, finder := referenceTerms(set, runs), newAttemptFinder(archive, c.ID)
+	var attempts []Attempt
+	lastOf := make(map[string]Attempt) // by the program's name
+	for _, run := range inVersionOrder(runs) {
+		attempt, err := finder.find(ctx, run)
+		if err != nil {
+			return nil, err
+		}
+		if attempt == nil {
+			continue
+		}
+		before, known := lastOf[run.Engine.Name]
+		attempt.First = !known
+		if known {
+			var d Difference
+			pairing := pair(before.Run, run)
+			pairing.describe(&d, &before.outcome, &attempt.outcome, Scale{})
+			attempt.Change, attempt.Skipped = d.Change, versionsBetween(versions, before.Run.Engine, run.Engine)
+		}
+		attempts, lastOf[run.Engine.Name] = append(attempts, *attempt), *attempt
+	}
+	terms, err := archive.TermsOf(ctx, set, c)
+	markBest(attempts, set.Settings.Objective, reference.Of(terms))
+	return attempts, err
+}
+
+func markBest(attempts []Attempt, objective model.Objective, terms model.Terms) {
+	scale := Scale{Objective: objective}
+	counts := func(a Attempt) bool {
+		return objective.Scored() && a.Result.Verdict == model.AC && a.Result.HasScore && a.Run.Terms().Of(a.outcome.Terms).Unlike(terms) == 0
+	}
+	for i, attempt := range attempts {
+		attempts[i].Best = counts(attempt) && !slices.ContainsFunc(attempts, func(other Attempt) bool {
+			return counts(other) && scale.Gain(other.Result.Score) > scale.Gain(attempt.Result.Score)
+		})
+	}
+}
+
+// LatestOn returns the newest result on one of a revision's cases, or nil. It passes over
+// those that were judged by another answer, whose verdicts would not fit beside this one.
+func LatestOn(ctx context.Context, archive *store.Store, revision model.Revision, c model.StoredCase) (*Attempt, error) {
+	runs, err := archive.Runs(ctx, model.RunFilter{SetID: revision.SetID})
+	finder := newAttemptFinder(archive, c.ID)
+	for _, run := range slices.Backward(runs) {
+		attempt, err := finder.find(ctx, run)
+		if err != nil {
+			return nil, err
+		}
+		if attempt == nil {
+			continue
+		}
+		if run.Revision.ListID == revision.ListID {
+			return attempt, nil
+		}
+		now, err := archive.TermsOf(ctx, run.Revision, c)
+		if err != nil || now.Answer == attempt.outcome.Terms.Answer {
+			return attempt, err
+		}
+	}
+	return nil, err
+}
+
+// attemptFinder looks up one case's results, and reads its answer once for each revision.
+type attemptFinder struct {
+	archive *store.Store
+	caseID  int64
+	terms   map[int64]model.CaseTerms // by revision
+}
+
+func newAttemptFinder(archive *store.Store, caseID int64) attemptFinder {
+	return attemptFinder{archive, caseID, make(map[int64]model.CaseTerms)}
+}
+
+// find returns nil if the run has no result for the case.
+func (f attemptFinder) find(ctx context.Context, run model.Run) (*Attempt, error) {
+	r, err := f.archive.Result(ctx, run, f.caseID)
+	if r == nil {
+		return nil, err
+	}
+	if _, known := f.terms[run.Revision.ID]; !known {
+		c, err := f.archive.Case(ctx, run.Revision, r.CaseNo)
+		if err != nil {
+			return nil, err
+		}
+		if f.terms[run.Revision.ID], err = f.archive.TermsOf(ctx, run.Revision, c); err != nil {
+			return nil, err
+		}
+	}
+	o := model.Outcome{CaseNo: r.CaseNo, Verdict: r.Verdict, HasScore: r.HasScore, Score: r.Score, Time: r.Time, Terms: f.terms[run.Revision.ID]}
+	if r.Process != nil {
+		o.Wall, o.MemoryKB = r.Process.Wall, r.Process.MemoryKB
+	}
+	switch {
+	case r.Verdict != model.WA && r.Verdict != model.Unjudged:
+	case r.Output.Large != nil:
+		o.OutputHash = xxhash.Sum64String(r.Output.Large.Digest)
+	default:
+		o.OutputHash = xxhash.Sum64(r.Output.Bytes)
+	}
+	return &Attempt{Run: run, Result: r, outcome: o}, nil
+}

@@ -1,0 +1,236 @@
+// Package report works out the figures that the terminal and the browser both show.
+package report
+
+import (
+	"context"
+	"slices"
+	"time"
+
+	"pzl/internal/stats"
+	"pzl/store"
+	"pzl/store/model"
+)
+
+// Comparison is some runs of one set, on the cases that all of them have.
+type Comparison struct {
+	Set    string
+	Scale  Scale
+	Shared int64
+	Runs   []Figures // the baseline first
+	Slices []Slice   // with CompareOptions.By
+}
+
+// Figures are one run's, over the cases being compared.
+type Figures struct {
+	Run      model.Run
+	Tally    model.Tally
+	Scored   int64
+	Total    float64 // of Scale.Value
+	Time     time.Duration
+	relative float64
+	Versus   *Versus   // nil for the baseline
+	OddSigns CaseCount // cases whose score has a sign that no other run's has there
+}
+
+// Versus is how a run stands against the baseline.
+type Versus struct {
+	Changes [Regressed + 1]int64 // cases, by Change
+	// Uncompared counts the cases whose two results say nothing of each other. Unlike has all that differed in any case's terms.
+	Uncompared int64
+	Unlike     model.Mismatch
+	// Wins, ties and losses are of the other cases. They go by score in a scored set and by verdict in an exact one.
+	Wins, Ties, Losses int64
+	Timing             stats.Timing
+	scores             stats.Paired
+
+	// Examples has the first cases of each Change but Unchanged. Gains and Drops
+	// have the largest changes of score, those to or from a failure first.
+	Examples     [Regressed + 1][]Difference
+	Gains, Drops []Difference
+}
+
+// CompareOptions say what to gather beside the figures.
+type CompareOptions struct {
+	Top int       // the length of each list in a Versus
+	By  Breakdown // empty for none
+	// Visit, unless nil, sees every shared case of every later run, in order of case identity.
+	// The run is an index into Comparison.Runs, and the Difference is reused.
+	Visit func(run int, d *Difference) error
+}
+
+// Compare sets runs against the first, in one pass and constant memory.
+func Compare(ctx context.Context, archive *store.Store, runs []model.Run, options CompareOptions) (*Comparison, error) {
+	for _, run := range runs {
+		if run.Revision.SetID != runs[0].Revision.SetID {
+			return nil, model.Inputf("run %d is of %s and run %d is of %s; only runs of one set can be compared",
+				runs[0].ID, runs[0].Revision.SetName, run.ID, run.Revision.SetName)
+		}
+	}
+	scale := scaleOf(runs[len(runs)-1].Revision.Settings.Objective, runs...)
+	slicer, err := newSlicer(ctx, archive, runs, options.By)
+	if err != nil {
+		return nil, err
+	}
+	c := &Comparison{Set: runs[0].Revision.SetName, Scale: scale, Runs: newFigures(runs)}
+	sources, bestOf, err := outcomeSources(ctx, archive, runs, scale, options.By == BySize)
+	if err != nil {
+		return nil, err
+	}
+	pairs := make([]pairing, len(runs))
+	for i, run := range runs {
+		pairs[i] = pair(runs[0], run)
+	}
+	var d Difference
+	err = merge(ctx, sources, len(runs), func(outcomes []*model.Outcome) error {
+		c.Shared++
+		if odd := scale.oddSign(outcomes[:len(runs)]); odd >= 0 {
+			c.Runs[odd].OddSigns.add(outcomes[odd].CaseNo)
+		}
+		slice := slicer.of(outcomes[len(runs)-1])
+		for i := range runs {
+			var best *model.Outcome
+			if scale.Objective.Scored() {
+				best = outcomes[bestOf[i]]
+			}
+			pairs[i].describe(&d, outcomes[0], outcomes[i], scale)
+			c.Runs[i].add(scale, &d, best, options.Top)
+			if slice != nil {
+				slice.Runs[i].add(scale, &d, best, 0)
+			}
+			if i > 0 && options.Visit != nil {
+				if err := options.Visit(i, &d); err != nil {
+					return err
+				}
+			}
+		}
+		return nil
+	})
+	if err != nil {
+		return nil, err
+	}
+	c.Slices = slicer.sorted()
+	return c, c.placeExamples(ctx, archive)
+}
+
+// outcomeSources has one source a run. In a scored set, those of the best known scores follow, and bestOf says which is each run's.
+func outcomeSources(ctx context.Context, archive *store.Store, runs []model.Run, scale Scale, withCases bool) (sources []source, bestOf []int, _ error) {
+	withCases = withCases || !sameTerms(runs[0].Terms(), runs...)
+	for _, run := range runs {
+		sources = append(sources, outcomesOf(archive, run, withCases))
+	}
+	if !scale.Objective.Scored() {
+		return sources, nil, nil
+	}
+	all, err := archive.Runs(ctx, model.RunFilter{SetID: runs[0].Revision.SetID})
+	for _, run := range runs {
+		if earlier := slices.IndexFunc(runs, func(other model.Run) bool { return sameTerms(run.Terms(), other) }); earlier < len(bestOf) {
+			bestOf = append(bestOf, bestOf[earlier])
+			continue
+		}
+		bestOf, sources = append(bestOf, len(sources)), append(sources, bestKnown(archive, run, all))
+	}
+	return sources, bestOf, err
+}
+
+func newFigures(runs []model.Run) []Figures {
+	figures := make([]Figures, len(runs))
+	for i, run := range runs {
+		if figures[i].Run = run; i > 0 {
+			figures[i].Versus = &Versus{}
+		}
+	}
+	return figures
+}
+
+func (f *Figures) add(scale Scale, d *Difference, best *model.Outcome, top int) {
+	f.Tally[d.After.Verdict]++
+	f.Total += scale.Value(&d.After)
+	f.Time += d.After.Time
+	f.relative += relative(&d.After, best)
+	if d.After.HasScore {
+		f.Scored++
+	}
+	if f.Versus != nil {
+		f.Versus.add(scale, d, top)
+	}
+}
+
+func (v *Versus) add(scale Scale, d *Difference, top int) {
+	v.Changes[d.Change]++
+	v.Timing.Add(d.Before.Time, d.After.Time)
+	if d.Change != Unchanged {
+		v.Examples[d.Change] = keepTop(v.Examples[d.Change], d, top, byCaseNumber)
+	}
+	v.Unlike |= d.Unlike
+	if !d.Compares {
+		v.Uncompared++
+		return
+	}
+	gain := 0.0
+	if scale.Objective.Scored() {
+		v.scores.Add(d.Delta)
+		gain = scale.Gain(d.Delta)
+	}
+	switch {
+	case d.Change == Fixed || gain > 0:
+		v.Wins++
+		if scale.Objective.Scored() {
+			v.Gains = keepTop(v.Gains, d, top, byLargestChange)
+		}
+	case d.Change == Regressed || gain < 0:
+		v.Losses++
+		if scale.Objective.Scored() {
+			v.Drops = keepTop(v.Drops, d, top, byLargestChange)
+		}
+	default:
+		v.Ties++
+	}
+}
+
+// Cases is how many the figures cover.
+func (f *Figures) Cases() int64 { return f.Tally.Total() }
+
+// Unshared is how many of the run's results were left out because another run lacks their case.
+func (f *Figures) Unshared() int64 { return f.Run.Tally.Total() - f.Cases() }
+
+// Mean is the mean of Scale.Value.
+func (f *Figures) Mean() float64 { return f.Total / float64(max(f.Cases(), 1)) }
+
+// Relative is, in a scored set, the mean share of the best score known for each case.
+func (f *Figures) Relative() float64 { return f.relative / float64(max(f.Cases(), 1)) }
+
+// Test is, in a scored set, the paired test of the later score less the baseline's.
+func (v *Versus) Test() stats.Test { return v.scores.Test() }
+
+func (c *Comparison) placeExamples(ctx context.Context, archive *store.Store) error {
+	for _, f := range c.Runs[1:] {
+		for _, list := range append(f.Versus.Examples[:], f.Versus.Gains, f.Versus.Drops) {
+			for i := range list {
+				stored, err := archive.Case(ctx, f.Run.Revision, list[i].After.CaseNo)
+				if err != nil {
+					return err
+				}
+				list[i].File, list[i].Line = stored.File.Name, stored.Line
+			}
+		}
+	}
+	return nil
+}
+
+// Identical reports, without reading their results, that two runs compare on every case and did the same.
+func Identical(a, b model.Run) bool {
+	return sameTerms(a.Terms(), b) && a.Tally == b.Tally && a.Checksum == b.Checksum && a.Tally[model.JE] == 0
+}
+
+// CaseCount is some cases of a run.
+type CaseCount struct {
+	Count int64
+	First int64 // the lowest of their numbers
+}
+
+func (c *CaseCount) add(caseNo int64) {
+	if c.Count == 0 || caseNo < c.First {
+		c.First = caseNo
+	}
+	c.Count++
+}

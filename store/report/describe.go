@@ -1,0 +1,158 @@
+package report
+
+import (
+	"cmp"
+	"fmt"
+	"strings"
+
+	"pzl/internal/text/human"
+	"pzl/store/model"
+)
+
+// DescribeLimits words the limits that are set.
+func DescribeLimits(l model.Limits) string {
+	var parts []string
+	if l.Time > 0 {
+		parts = append(parts, human.Duration(l.Time)+" CPU")
+	}
+	if l.Wall > 0 {
+		parts = append(parts, human.Duration(l.Wall)+" wall")
+	}
+	if l.MemoryMB > 0 {
+		parts = append(parts, fmt.Sprintf("%d MiB memory", l.MemoryMB))
+	}
+	if l.OutputMB > 0 {
+		parts = append(parts, fmt.Sprintf("%d MiB output", l.OutputMB))
+	}
+	return strings.Join(parts, ", ")
+}
+
+// DescribeObjective says how a set ranks versions.
+func DescribeObjective(objective model.Objective) string {
+	switch objective {
+	case model.Maximise:
+		return "higher scores are better"
+	case model.Minimise:
+		return "lower scores are better"
+	default:
+		return "each is right or wrong"
+	}
+}
+
+// DescribeMismatch words what differs in two results' terms, the answer aside. It is empty if nothing else does.
+func DescribeMismatch(m model.Mismatch) string {
+	var parts []string
+	if m.Has(model.OtherChecker) {
+		parts = append(parts, "another checker")
+	} else if m.Has(model.OtherFlags) {
+		parts = append(parts, "other checker flags")
+	}
+	if m.Has(model.OtherLimits) {
+		parts = append(parts, "other limits")
+	}
+	if m.Has(model.OtherInput) {
+		parts = append(parts, "another field order")
+	}
+	return strings.Join(parts, " and ")
+}
+
+// DescribeOddSigns warns of scores that may be a scorer's way to reject an output.
+func DescribeOddSigns(run model.Run, odd CaseCount) string {
+	return fmt.Sprintf("%s (run %d) has a score whose sign differs from every other on %s, such as case %d; does the scorer mark an invalid output so?",
+		run.Engine.Label(), run.ID, human.Plural(odd.Count, "case"), odd.First)
+}
+
+// WholeScore is a run's total in a scored set, unless some case has no score: a sum without it would mislead.
+func WholeScore(run model.Run) (total float64, ok bool) {
+	return run.Score, run.Revision.Settings.Objective.Scored() && run.Scored > 0 && run.Scored == run.Tally.Total()
+}
+
+// NotAccepted counts the verdicts other than AC, such as "3 WA, 1 TLE". It is empty if there are none.
+func NotAccepted(tally model.Tally) string {
+	var parts []string
+	for _, verdict := range model.Verdicts() {
+		if verdict != model.AC && tally[verdict] > 0 {
+			parts = append(parts, human.Count(tally[verdict])+" "+verdict.String())
+		}
+	}
+	return strings.Join(parts, ", ")
+}
+
+// Accepted is the accepted cases over all, such as "75/76".
+func Accepted(tally model.Tally) string {
+	return human.Count(tally[model.AC]) + "/" + human.Count(tally.Total())
+}
+
+// DescribeOutcome is a verdict with its score, if it has one.
+func DescribeOutcome(o model.Outcome) string {
+	if !o.HasScore {
+		return o.Verdict.String()
+	}
+	return o.Verdict.String() + " " + human.Score(o.Score)
+}
+
+// Notes says what a reader needs to know to take a comparison's figures rightly.
+func (c *Comparison) Notes() (notes []string) {
+	failures := false
+	for i := range c.Runs {
+		f := &c.Runs[i]
+		failures = failures || f.Scored < f.Cases()
+		if f.Unshared() > 0 {
+			notes = append(notes, fmt.Sprintf("Left out: %s of %s that not every run has.", human.Plural(f.Unshared(), "case"), c.Label(f)))
+		}
+	}
+	if c.Scale.Objective.Scored() {
+		notes = append(notes, "Of best: each score as a share of its case's best under these terms, averaged.")
+		if failures {
+			notes = append(notes, fmt.Sprintf("In totals and means a failed case counts as %s, no better than any score here.", human.Score(c.Scale.FailureScore)))
+		}
+	}
+	return notes
+}
+
+// CaseFacts says where a case's answer came from and, unless attempt is nil, how a run did on it.
+func CaseFacts(c model.StoredCase, attempt *Attempt) []Fact {
+	answer := "none is known"
+	if c.BlessedBy != "" {
+		answer = "blessed from " + c.BlessedBy
+	} else if c.HasAnswer {
+		answer = "from " + cmp.Or(c.File.AnswerName, c.File.Name)
+	}
+	facts := []Fact{{"Answer", answer}}
+	if attempt == nil {
+		return facts
+	}
+	r := attempt.Result
+	verdict := r.Verdict.String()
+	if r.HasScore {
+		verdict += ", score " + human.Score(r.Score)
+	}
+	run := fmt.Sprintf("%s, run %d", attempt.Run.Engine.Label(), attempt.Run.ID)
+	if r.ReusedFrom != 0 {
+		run += fmt.Sprintf(", reused from run %d", r.ReusedFrom)
+	}
+	if r.Worker != "" {
+		run += ", on " + r.Worker
+	}
+	cost := human.Duration(r.Time) + " CPU"
+	if p := r.Process; p != nil {
+		cost += fmt.Sprintf(", %s wall, %s memory, %s", human.Duration(p.Wall), human.Memory(p.MemoryKB), cmp.Or(p.Signal, fmt.Sprintf("exit code %d", p.ExitCode)))
+	}
+	facts = append(facts, Fact{"Engine", run}, Fact{"Verdict", verdict})
+	if r.Message != "" {
+		facts = append(facts, Fact{"Why", r.Message})
+	}
+	return append(facts, Fact{"Took", cost})
+}
+
+// Remark says why a standing is set apart, if it is.
+func (s Standing) Remark() string {
+	var parts []string
+	if s.Outdated&^model.OtherLimits != 0 {
+		parts = append(parts, fmt.Sprintf("on revision %d", s.Run.Revision.Number))
+	}
+	if s.Outdated.Has(model.OtherLimits) {
+		parts = append(parts, "under other limits: "+DescribeLimits(s.Run.Limits))
+	}
+	return strings.Join(parts, ", ")
+}

@@ -1,0 +1,107 @@
+package report
+
+import (
+	"math"
+	"slices"
+
+	"pzl/store/model"
+)
+
+// Scale turns outcomes into numbers that can be averaged, for one set.
+type Scale struct {
+	Objective model.Objective
+	// FailureScore is what a case with no accepted score counts as in a scored set. It is no
+	// better than any score of the runs compared, so that a crash never improves a mean.
+	FailureScore float64
+}
+
+// scaleOf is the scale on which some runs are compared. No other run has a say in it.
+func scaleOf(objective model.Objective, runs ...model.Run) Scale {
+	var scores []float64
+	for _, run := range runs {
+		if run.Scored > 0 {
+			scores = append(scores, run.LowestScore, run.HighestScore)
+		}
+	}
+	return scaleOver(objective, scores...)
+}
+
+func scaleOver(objective model.Objective, scores ...float64) Scale {
+	switch {
+	case !objective.Scored() || len(scores) == 0:
+		return Scale{Objective: objective}
+	case objective == model.Minimise:
+		return Scale{objective, slices.Max(scores)}
+	default:
+		return Scale{objective, min(0, slices.Min(scores))}
+	}
+}
+
+// Value is what an outcome adds to a total.
+func (s Scale) Value(o *model.Outcome) float64 {
+	if s.Objective.Scored() && (!o.HasScore || o.Verdict.Failed()) {
+		return s.FailureScore
+	}
+	return o.Score
+}
+
+// total is the sum of Value over a whole run.
+func (s Scale) total(run model.Run) float64 {
+	if !s.Objective.Scored() {
+		return run.Score
+	}
+	return run.Score + float64(run.Tally.Total()-run.Scored)*s.FailureScore
+}
+
+// Gain turns a change of score into one where more is better.
+func (s Scale) Gain(change float64) float64 {
+	if s.Objective == model.Minimise {
+		return -change
+	}
+	return change
+}
+
+// oddSign finds, among one case's outcomes, the only score of its sign, or returns -1. Some scorers mark an
+// invalid output with -1, which would be the best score of a min set. Of just two, the better one is suspected.
+func (s Scale) oddSign(outcomes []*model.Outcome) int {
+	if !s.Objective.Scored() {
+		return -1
+	}
+	var negative, positive struct{ count, last int }
+	for i, o := range outcomes {
+		switch {
+		case o == nil || o.Verdict != model.AC || !o.HasScore:
+		case o.Score < 0:
+			negative.count, negative.last = negative.count+1, i
+		case o.Score > 0:
+			positive.count, positive.last = positive.count+1, i
+		}
+	}
+	better, worse := positive, negative
+	if s.Objective == model.Minimise {
+		better, worse = negative, positive
+	}
+	switch {
+	case better.count == 1 && worse.count > 0:
+		return better.last
+	case worse.count == 1 && better.count > 0:
+		return worse.last
+	default:
+		return -1
+	}
+}
+
+// relative is a score as a share of the best known: the smaller in size over the larger.
+// That has no meaning across zero, so there any score but the best counts 0, as a failure does.
+func relative(own, best *model.Outcome) float64 {
+	switch {
+	case best == nil || own.Verdict != model.AC || !own.HasScore:
+		return 0
+	case own.Score == best.Score:
+		return 1
+	case own.Score == 0 || best.Score == 0 || own.Score < 0 != (best.Score < 0):
+		return 0
+	}
+	a, b := math.Abs(own.Score), math.Abs(best.Score)
+	return min(a, b) / max(a, b)
+}
