@@ -1,5 +1,5 @@
 // Package importer finds test sets in files, folders, archives and judge
-// packages, and streams their cases into a sink. It runs nothing that it reads.
+// packages, and streams their cases into an archive or any other sink. It runs nothing that it reads, and holds no SQL.
 package importer
 
 import (

@@ -11,29 +11,30 @@ import (
 )
 
 type engineRow struct {
-	ID        int64      `db:"id"`
-	Name      string     `db:"name"`
-	Version   string     `db:"version"`
-	Language  string     `db:"language"`
-	Kept      bool       `db:"kept"`
-	Digest    string     `db:"digest"`
-	Origin    string     `db:"origin"`
-	GitCommit string     `db:"git_commit"`
-	CreatedAt timeColumn `db:"created_at"`
-	Recency   int64      `db:"recency"`
+	ID         int64      `db:"id"`
+	Name       string     `db:"name"`
+	Version    string     `db:"version"`
+	Language   string     `db:"language"`
+	Kept       bool       `db:"kept"`
+	Digest     string     `db:"digest"`
+	Origin     string     `db:"origin"`
+	GitCommit  string     `db:"git_commit"`
+	CreatedAt  timeColumn `db:"created_at"`
+	Recency    int64      `db:"recency"`
+	Superseded bool       `db:"superseded"`
 }
 
 // findEngines returns versions from the oldest to the newest.
 func findEngines(ctx context.Context, q queryer, condition string, args ...any) ([]model.EngineVersion, error) {
 	var rows []engineRow
 	err := sqlx.SelectContext(ctx, q, &rows, `
-		SELECT e.id, e.name, e.version, e.language, e.kept, coalesce(b.sha256, '') AS digest, e.origin, e.git_commit, e.created_at, e.recency
+		SELECT e.id, e.name, e.version, e.language, e.kept, coalesce(b.sha256, '') AS digest, e.origin, e.git_commit, e.created_at, e.recency, e.superseded
 		FROM engine_versions e LEFT JOIN blobs b ON b.id = e.program WHERE `+condition+" ORDER BY e.id", args...)
 	engines := make([]model.EngineVersion, len(rows))
 	for i, r := range rows {
 		engines[i] = model.EngineVersion{
 			ID: r.ID, Name: r.Name, Version: r.Version, Language: r.Language, Builtin: r.Digest == "", Kept: r.Kept,
-			Digest: r.Digest, Origin: r.Origin, GitCommit: r.GitCommit, CreatedAt: r.CreatedAt.Time, Recency: r.Recency,
+			Digest: r.Digest, Origin: r.Origin, GitCommit: r.GitCommit, CreatedAt: r.CreatedAt.Time, Recency: r.Recency, Superseded: r.Superseded,
 		}
 	}
 	return engines, err
@@ -87,9 +88,9 @@ func (t tx) addEngine(ctx context.Context, in model.NewEngine) (engine model.Eng
 	nextNumber := 1
 	for _, known := range slices.Backward(versions) {
 		if known.Digest == digest && (in.Version == "" || in.Version == known.Version) {
-			if known.ID != latest.ID {
-				known.Recency = latest.Recency + 1
-				err = t.exec(ctx, "UPDATE engine_versions SET recency = ? WHERE id = ?", known.Recency, known.ID)
+			if known.ID != latest.ID || known.Superseded {
+				known.Recency, known.Superseded = latest.Recency+1, false
+				err = t.exec(ctx, "UPDATE engine_versions SET recency = ?, superseded = 0 WHERE id = ?", known.Recency, known.ID)
 			}
 			return known, false, err
 		}

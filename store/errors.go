@@ -22,7 +22,7 @@ var (
 )
 
 func (s *Store) missing() error {
-	return model.Inputf("%w at %s; start one with `pzl demo` or `pzl import PATH`, or name another with --db", ErrNoArchive, s.name)
+	return model.Inputf("%w at %s", ErrNoArchive, s.name)
 }
 
 func (s *Store) tooNew(version, known int) error {

@@ -35,7 +35,7 @@ func (s *Store) inspect(knownVersion int) (fileState, error) {
 	case err != nil:
 		return fileState{}, err
 	case !info.Mode().IsRegular():
-		return fileState{}, fmt.Errorf("%s is not a file, so it cannot be an archive; name one with --db", s.name)
+		return fileState{}, fmt.Errorf("%s is not a file, so it cannot be an archive; name one with option Path", s.name)
 	case info.Size() == 0:
 		return fileState{empty: true}, nil
 	}

@@ -13,8 +13,16 @@ import (
 // Outcomes calls visit with each of a run's results in order of case identity, the order in which
 // runs can be merged. With withCases, it fills in all of each Outcome.
 func (s *Store) Outcomes(ctx context.Context, run model.Run, withCases bool, visit func(model.Outcome) error) (err error) {
-	query := fmt.Sprintf(`SELECT x.case_id, x.case_no << 4 | x.verdict, x.score, x.time_ns,
-		CASE WHEN x.verdict IN (%d, %d) THEN coalesce(x.output, x.output_blob) END`, model.Unjudged, model.WA)
+	const stitchedBit, busyBit, caseShift = 1 << 4, 1 << 5, 6
+	packed := fmt.Sprintf("x.case_no << %d | x.verdict", caseShift)
+	if run.Reused > 0 {
+		packed += fmt.Sprintf(" | iif(x.reused_from IS NOT NULL AND x.batch IS NULL, %d, 0)", stitchedBit)
+	}
+	if run.Tally[model.TLE] > 0 {
+		packed += fmt.Sprintf(" | iif(x.verdict = %d AND instr(x.message, '%s'), %d, 0)", model.TLE, model.BusyMachine, busyBit)
+	}
+	query := fmt.Sprintf(`SELECT x.case_id, %s, x.score, x.time_ns,
+		CASE WHEN x.verdict IN (%d, %d) THEN coalesce(x.output, x.output_blob) END`, packed, model.Unjudged, model.WA)
 	args := values(run.ID)
 	var terms *termsReader
 	if withCases {
@@ -28,10 +36,11 @@ func (s *Store) Outcomes(ctx context.Context, run model.Run, withCases bool, vis
 		query += " FROM results x"
 	}
 	return s.scan(ctx, query+" WHERE x.run_id = ? ORDER BY x.case_id", args, func(r row) (err error) {
-		// Two values share a column because each column costs more than the shift.
+		// Values share a column because each column costs more than the shifts.
 		outcome := model.Outcome{
-			CaseID: r.integer(0), CaseNo: r.integer(1) >> 4, Verdict: min(model.Verdict(r.integer(1)&15), model.JE),
+			CaseID: r.integer(0), CaseNo: r.integer(1) >> caseShift, Verdict: min(model.Verdict(r.integer(1)&15), model.JE),
 			HasScore: !r.null(2), Score: r.number(2), Time: time.Duration(r.integer(3)), OutputHash: r.hashOfCell(4),
+			Stitched: r.integer(1)&stitchedBit != 0, Busy: r.integer(1)&busyBit != 0,
 		}
 		if withCases {
 			outcome.InputBytes, outcome.Wall, outcome.MemoryKB = r.integer(6), time.Duration(r.integer(7)), r.integer(8)

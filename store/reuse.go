@@ -20,6 +20,9 @@ func (s *Store) reuseResults(ctx context.Context, t tx, run model.Run) (err erro
 		if missing == 0 || source.Revision.Kind != run.Revision.Kind || source.Terms().Unlike(run.Terms()).Has(model.OtherChecker|model.OtherLimits) {
 			continue
 		}
+		if source.OnlyRejected() {
+			continue
+		}
 		spans, err := s.reusableCases(ctx, source, run)
 		if err != nil {
 			return err

@@ -4,77 +4,39 @@ import (
 	"cmp"
 	"context"
 	"errors"
-	"fmt"
-	"io"
 	"os"
-	"strings"
-	"sync"
 	"sync/atomic"
 
-	"golang.org/x/term"
-
-	"pzl/internal/text/safetext"
 	"pzl/internal/ui"
+	"pzl/internal/ui/console"
 	"pzl/store"
+	"pzl/store/model"
 )
 
 const defaultArchive = "pzl.db"
 
 // app is what every command shares: the streams and the archive.
 type app struct {
-	stdout *checkedWriter
-	stderr *sharedWriter
-
-	dbFlag  string
+	*console.Console
 	archive *store.Store
-	// resumeCommand is what finishes the run in progress, if there is one.
-	resumeCommand atomic.Pointer[string]
+	running atomic.Pointer[unfinishedRun] // nil between runs
 }
 
-func newApp() *app {
-	return &app{stdout: &checkedWriter{to: os.Stdout}, stderr: &sharedWriter{to: os.Stderr}}
-}
-
-// checkedWriter remembers a failed write, so that output lost to a full disk fails the command.
-type checkedWriter struct {
-	to   io.Writer
-	err  error
-	used bool
-}
-
-func (w *checkedWriter) Write(p []byte) (int, error) {
-	n, err := w.to.Write(p)
-	w.err, w.used = cmp.Or(w.err, err), w.used || n > 0
-	return n, err
-}
-
-// sharedWriter takes messages from any goroutine. A progress bar stands behind it while one is shown.
-type sharedWriter struct {
-	mutex sync.Mutex
-	to    io.Writer
-}
-
-func (w *sharedWriter) Write(p []byte) (int, error) {
-	w.mutex.Lock()
-	defer w.mutex.Unlock()
-	return w.to.Write(p)
-}
-
-func (w *sharedWriter) redirect(to io.Writer) {
-	w.mutex.Lock()
-	defer w.mutex.Unlock()
-	w.to = to
-}
+func newApp() *app { return &app{Console: console.New()} }
 
 // open opens the archive once; it is closed when the command ends.
 func (a *app) open(ctx context.Context, options store.Options) (_ *store.Store, err error) {
 	if a.archive == nil {
-		options.Notify = a.tell
+		options.Notify = a.Tell
 		if a.archive, err = store.Open(ctx, a.archivePath(), options); err != nil {
-			return nil, err
+			return nil, ui.WithArchiveAdvice(err)
 		}
 	}
 	return a.archive, nil
+}
+
+func (a *app) create(ctx context.Context) (*store.Store, error) {
+	return a.open(ctx, store.Options{Create: true})
 }
 
 // openIfThere is open that gives nil where there is no archive yet.
@@ -86,47 +48,24 @@ func (a *app) openIfThere(ctx context.Context, options store.Options) (*store.St
 	return archive, err
 }
 
-func (a *app) archivePath() string { return cmp.Or(a.dbFlag, os.Getenv("PZL_DB"), defaultArchive) }
+func (a *app) archivePath() string { return cmp.Or(a.DB, os.Getenv("PZL_DB"), defaultArchive) }
 
-// say prints one line of a result. Whatever is formatted into it stays text.
-func (a *app) say(format string, args ...any) {
-	fmt.Fprintln(a.stdout, safetext.Line(fmt.Sprintf(format, args...)))
+func (a *app) findRun(ctx context.Context, number string, options store.Options) (model.Run, error) {
+	id, err := parseRunID(number)
+	if err != nil {
+		return model.Run{}, err
+	}
+	archive, err := a.open(ctx, options)
+	if err != nil {
+		return model.Run{}, err
+	}
+	return archive.Run(ctx, id)
 }
 
-// tell prints a line that is not part of the result.
-func (a *app) tell(message string) { fmt.Fprintln(a.stderr, safetext.Block(ui.WithFlags(message))) }
-
-func (a *app) warn(message string) { a.tell("warning: " + message) }
-
-// command words a command line for the user to paste, on the same archive.
-func (a *app) command(words ...string) string {
-	if a.dbFlag != "" {
-		words = append(words, "--db", a.dbFlag)
+func (a *app) findSet(ctx context.Context, name string, options store.Options) (model.Revision, error) {
+	archive, err := a.open(ctx, options)
+	if err != nil {
+		return model.Revision{}, err
 	}
-	quoted := []string{"pzl"}
-	for _, word := range words {
-		quoted = append(quoted, safetext.Shell(word))
-	}
-	return strings.Join(quoted, " ")
-}
-
-func (a *app) sayInterrupted() {
-	message := "pzl: interrupted"
-	if command := a.resumeCommand.Load(); command != nil {
-		message += "; what was done is recorded. Finish the run with:\n  " + *command
-	}
-	fmt.Fprintln(os.Stderr, message)
-}
-
-func isTerminal(file *os.File) bool {
-	return term.IsTerminal(int(file.Fd())) && os.Getenv("TERM") != "dumb"
-}
-
-func useColour() bool { return isTerminal(os.Stdout) && os.Getenv("NO_COLOR") == "" }
-
-func terminalWidth() int {
-	if width, _, err := term.GetSize(int(os.Stdout.Fd())); err == nil && width > 0 {
-		return width
-	}
-	return 80
+	return archive.Set(ctx, name)
 }

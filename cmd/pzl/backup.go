@@ -18,7 +18,7 @@ func (a *app) backupCommand() *cobra.Command {
 				err = archive.Backup(cmd.Context(), args[0])
 			}
 			if err == nil {
-				a.say("Copied %s to %s.", a.archivePath(), args[0])
+				a.Say("Copied %s to %s.", a.archivePath(), args[0])
 			}
 			return err
 		},

@@ -6,20 +6,14 @@ import (
 	"github.com/spf13/cobra"
 
 	"pzl/engine/runner"
-	"pzl/internal/judge"
-	"pzl/internal/roster"
 	"pzl/internal/text/human"
 	"pzl/store"
 	"pzl/store/model"
 )
 
 func (a *app) blessCommand() *cobra.Command {
-	var (
-		argument string
-		forget   bool
-		jobs     int
-		limits   model.Limits
-	)
+	var options runner.BlessOptions
+	var forget bool
 	cmd := &cobra.Command{
 		Use:   "bless SET --engine E",
 		Short: "Give the cases that have no answer a trusted engine's answers",
@@ -34,7 +28,7 @@ an answer are left alone. If the engine fails on any case, nothing changes.
 		ValidArgsFunction: firstArgument(a.completeSets()),
 		RunE: func(cmd *cobra.Command, args []string) error {
 			ctx := cmd.Context()
-			if forget == (argument != "") {
+			if forget == (options.Engine != "") {
 				return model.Inputf("say whose answers to trust with --engine, or else drop the blessed ones with --forget")
 			}
 			set, err := a.findSet(ctx, args[0], store.Options{Write: true})
@@ -44,45 +38,23 @@ an answer are left alone. If the engine fails on any case, nothing changes.
 			if forget {
 				return a.forgetBlessings(ctx, set)
 			}
-			if err := a.warnIfStale(ctx, set, args[0], false); err != nil {
-				return err
-			}
-			entry, err := roster.Resolve(ctx, a.archive, argument, a.warn)
-			if err != nil {
-				return err
-			}
-			task, err := entry.Task(ctx, a.archive, set, limits, false)
-			if err != nil {
-				return err
-			}
-			missing := set.Cases - set.Answered
-			if missing == 0 {
-				a.say("Every case of %s has an answer already; nothing changed.", set.SetName)
-				return nil
-			}
-			task.Blessing = true
-			built, err := judge.New(ctx, task)
-			if err != nil {
-				return err
-			}
-			defer built.Close()
-			engine, err := a.keep(ctx, entry)
-			if err != nil {
-				return err
-			}
-			task.Engine = engine.Label()
-			bar := a.startProgress(task.Engine, 0, missing, nil)
-			set, err = runner.Bless(ctx, a.archive, set, task, judge.Local{Judge: built, Jobs: jobs}, bar.update)
-			if bar.stop(); err == nil {
-				a.say("Blessed %s of %s with the answers of %s (revision %d).", human.Plural(missing, "case"), set.SetName, task.Engine, set.Number)
+			options.Events = a.events()
+			blessed, err := runner.Bless(ctx, a.archive, set, options)
+			a.StopProgress()
+			switch {
+			case err != nil:
+			case blessed.Cases == 0:
+				a.Say("Every case of %s has an answer already; nothing changed.", set.SetName)
+			default:
+				a.Say("Blessed %s of %s with the answers of %s (revision %d).", human.Plural(blessed.Cases, "case"), set.SetName, blessed.Engine.Label(), blessed.Set.Number)
 			}
 			return err
 		},
 	}
 	cmd.Flags().BoolVar(&forget, "forget", false, "drop every blessed answer instead, in a new revision")
-	cmd.Flags().StringVarP(&argument, "engine", "e", "", "the `engine` to trust: NAME, NAME@VERSION, [NAME=]FILE or [NAME=]git:REV:PATH")
-	addJobsFlag(cmd, &jobs)
-	addLimitFlags(cmd, &limits)
+	cmd.Flags().StringVarP(&options.Engine, "engine", "e", "", "the `engine` to trust: NAME, NAME@VERSION, [NAME=]FILE or [NAME=]git:REV:PATH")
+	addJobsFlag(cmd, &options.Jobs)
+	addLimitFlags(cmd, &options.Limits)
 	completeFlag(cmd, "engine", a.completeEngines())
 	return cmd
 }
@@ -93,9 +65,9 @@ func (a *app) forgetBlessings(ctx context.Context, set model.Revision) error {
 	case err != nil:
 		return err
 	case revised.Number == set.Number:
-		a.say("No case of %s has a blessed answer.", set.SetName)
+		a.Say("No case of %s has a blessed answer.", set.SetName)
 	default:
-		a.say("Forgot %s of %s (revision %d).", human.Plural(set.Answered-revised.Answered, "blessed answer"), set.SetName, revised.Number)
+		a.Say("Forgot %s of %s (revision %d).", human.Plural(set.Answered-revised.Answered, "blessed answer"), set.SetName, revised.Number)
 	}
 	return nil
 }

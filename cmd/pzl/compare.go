@@ -1,12 +1,12 @@
 package main
 
 import (
-	"cmp"
 	"context"
-	"slices"
 
 	"github.com/spf13/cobra"
 
+	"pzl/internal/ui"
+	"pzl/internal/ui/console"
 	"pzl/internal/ui/table"
 	"pzl/store"
 	"pzl/store/model"
@@ -19,6 +19,7 @@ type compareFlags struct {
 	top              int
 	list             bool
 	failOnRegression bool
+	gate             report.GateOptions
 	output           table.Options
 }
 
@@ -40,15 +41,17 @@ run. With no arguments, they are the last two runs of the set most recently run.
 			if err != nil {
 				return err
 			}
+			f.gate.Names = args
 			return a.compare(cmd.Context(), runs, f)
 		},
 	}
 	flags := cmd.Flags()
 	flags.StringVar(&f.set, "set", "", "the set (default: the latest that all of them have run)")
 	flags.StringVar(&f.by, "by", "", "break the figures down by file, group or size")
-	flags.IntVar(&f.top, "top", examplesShown, "how many cases to name of each sort")
+	flags.IntVar(&f.top, "top", console.ExamplesShown, "how many cases to name of each sort")
 	flags.BoolVar(&f.list, "list", false, "list every case that differs, instead of the figures")
 	flags.BoolVar(&f.failOnRegression, "fail-on-regression", false, "exit 1 if an accepted case now fails or the score is significantly worse, and 2 if that cannot be ruled out")
+	flags.BoolVar(&f.gate.AllowSignChange, "allow-sign-change", false, "for --fail-on-regression: scores may rightly be of either sign")
 	addListFlags(cmd, &f.output)
 	completeFlag(cmd, "set", a.completeSets())
 	completeFlag(cmd, "by", fixed(report.Breakdowns...))
@@ -73,66 +76,18 @@ func (a *app) compare(ctx context.Context, runs []model.Run, f compareFlags) (er
 	}
 	var c *report.Comparison
 	if f.list {
-		c, err = a.listDifferences(ctx, runs, f.output)
+		c, err = a.Differences(ctx, a.archive, runs, f.output)
 	} else if c, err = report.Compare(ctx, a.archive, runs, report.CompareOptions{Top: f.top, By: report.Breakdown(f.by)}); err == nil {
-		err = a.sayComparison(c, f)
+		err = a.Comparison(c, f.by, f.output)
 	}
 	if err != nil {
 		return err
 	}
-	for _, warning := range c.Warnings() {
-		a.warn(warning)
+	for _, warning := range ui.Warnings(c) {
+		a.Warn(warning)
 	}
 	if !f.failOnRegression {
 		return nil
 	}
-	return a.gate(ctx, c)
+	return a.gate(ctx, c, runs, f.gate)
 }
-
-// differenceRow is a case that differs between the baseline and a later run.
-type differenceRow struct {
-	*report.Difference
-	run  *model.Run
-	file string
-}
-
-// listDifferences streams the cases that differ. The comparison goes on to its end even if a table is cut.
-func (a *app) listDifferences(ctx context.Context, runs []model.Run, output table.Options) (c *report.Comparison, err error) {
-	files := make([][]model.FileSpan, len(runs))
-	for i, run := range runs {
-		if files[i], err = a.archive.Files(ctx, run.Revision); err != nil {
-			return nil, err
-		}
-	}
-	output.Empty = "No case differs."
-	writeErr := table.Write(a.stdout, output, differenceColumns, func(yield func(differenceRow, error) bool) {
-		wanted := true
-		c, err = report.Compare(ctx, a.archive, runs, report.CompareOptions{Visit: func(run int, d *report.Difference) error {
-			if wanted && d.Change != report.Unchanged {
-				wanted = yield(differenceRow{d, &runs[run], model.FileOf(files[run], d.After.CaseNo).Name}, nil)
-			}
-			return nil
-		}})
-		if err != nil && wanted {
-			yield(differenceRow{}, err)
-		}
-	})
-	return c, cmp.Or(err, writeErr)
-}
-
-var differenceColumns = slices.Concat(
-	engineColumns(func(d differenceRow) *model.Run { return d.run }),
-	[]table.Column[differenceRow]{
-		{Key: "case_id", Value: func(d differenceRow) table.Value { return table.Int(d.After.CaseID) }},
-		{Key: "case_no", Title: "Case", Right: true, Value: func(d differenceRow) table.Value { return table.Int(d.After.CaseNo) }},
-		{Key: "file", Title: "File", Value: func(d differenceRow) table.Value { return table.Text(d.file) }},
-		{Key: "change", Title: "Change", Value: func(d differenceRow) table.Value { return table.Text(d.Change.String()) }},
-		{Title: "Before", Show: func(d differenceRow) string { return report.DescribeOutcome(d.Before) }},
-		{Title: "After", Show: func(d differenceRow) string { return report.DescribeOutcome(d.After) }},
-		{Key: "baseline_case_no", Value: func(d differenceRow) table.Value { return table.Int(d.Before.CaseNo) }},
-		{Key: "baseline_verdict", Value: func(d differenceRow) table.Value { return table.Text(d.Before.Verdict.String()) }},
-		scoreColumn("baseline_score", "", func(d differenceRow) (float64, bool) { return d.Before.Score, d.Before.HasScore }),
-		{Key: "verdict", Value: func(d differenceRow) table.Value { return table.Text(d.After.Verdict.String()) }},
-		scoreColumn("score", "", func(d differenceRow) (float64, bool) { return d.After.Score, d.After.HasScore }),
-	},
-)

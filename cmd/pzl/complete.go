@@ -7,7 +7,6 @@ import (
 	"github.com/spf13/cobra"
 
 	"pzl/engine/registry"
-	"pzl/internal/roster"
 	"pzl/internal/text/safetext"
 	"pzl/store"
 	"pzl/store/model"
@@ -78,8 +77,8 @@ func (a *app) completeRuns() cobra.CompletionFunc {
 }
 
 func builtinLabels() (labels []string) {
-	for _, entry := range roster.Builtins() {
-		labels = append(labels, entry.Label)
+	for _, builtin := range registry.Engines() {
+		labels = append(labels, builtin.Label())
 	}
 	return labels
 }

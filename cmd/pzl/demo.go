@@ -2,13 +2,14 @@ package main
 
 import (
 	"context"
-	"runtime"
 	"strconv"
 
 	"github.com/spf13/cobra"
 
+	"pzl/engine/registry"
+	"pzl/engine/runner"
 	"pzl/internal/demo"
-	"pzl/internal/roster"
+	"pzl/internal/ui/console"
 	"pzl/internal/ui/table"
 	"pzl/store"
 	"pzl/store/model"
@@ -30,20 +31,20 @@ func (a *app) demo(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	imported, err := demo.Import(ctx, archive, a.warn)
+	imported, err := demo.Import(ctx, archive, a.Warn)
 	if err != nil {
 		return err
 	}
 	var runs []model.Run
 	for _, example := range imported {
-		a.say("%s", describeImport(importRow{Imported: example})[0])
+		a.Say("%s", console.Import{Imported: example}.Lines()[0])
 		if runs, err = a.runBuiltins(ctx, example.Set); err != nil {
 			return err
 		}
 	}
 	first, last := imported[0].Set.SetName, imported[len(imported)-1].Set.SetName
-	a.say("")
-	a.say("All of it is kept in %s. Try next:", a.archivePath())
+	a.Say("")
+	a.Say("All of it is kept in %s. Try next:", a.archivePath())
 	for _, words := range [][]string{
 		{"show", first, "1"},
 		{"show", last, "1", "--run", strconv.FormatInt(runs[len(runs)-1].ID, 10)},
@@ -51,25 +52,25 @@ func (a *app) demo(ctx context.Context) error {
 		{"serve"},
 		{"run", "YOUR_TESTS/", "--engine", "YOUR_SOLUTION.cpp"},
 	} {
-		a.say("  %s", a.command(words...))
+		a.Say("  %s", a.Command(words...))
 	}
-	a.say("")
+	a.Say("")
 	return a.compare(ctx, runs, compareFlags{top: 1, output: table.Options{Format: table.Aligned}})
 }
 
 // runBuiltins runs each of a kind's versions in turn, with a line on each.
 func (a *app) runBuiltins(ctx context.Context, set model.Revision) (runs []model.Run, err error) {
-	s := &session{app: a, set: set, flags: &runFlags{jobs: runtime.NumCPU(), note: "demo"}}
-	for _, entry := range roster.Builtins() {
-		if entry.Kind != set.Kind {
-			continue
+	options := runner.Options{Target: set.SetName, Note: "demo", Control: runner.Control{Build: version()}}
+	for _, builtin := range registry.Engines() {
+		if builtin.Kind == set.Kind {
+			options.Engines = append(options.Engines, builtin.Label())
 		}
-		run, err := s.judgeOne(ctx, entry)
-		if err != nil {
-			return nil, err
-		}
-		a.say("  %s: %s", entry.Label, describeTotals(run))
-		runs = append(runs, run)
 	}
-	return runs, nil
+	options.Events = a.runEvents(nil, func(outcome runner.Outcome) error {
+		a.Say("  %s: %s", outcome.Label, console.DescribeTotals(outcome.Run))
+		runs = append(runs, outcome.Run)
+		return nil
+	})
+	_, err = runner.Run(ctx, a.archive, options)
+	return runs, a.stopped(err)
 }

@@ -1,21 +1,16 @@
 package main
 
 import (
-	"cmp"
-	"fmt"
-
 	"github.com/spf13/cobra"
 
+	"pzl/importer"
+	"pzl/internal/ui/console"
 	"pzl/store"
 	"pzl/store/model"
 )
 
 func (a *app) editCommand() *cobra.Command {
-	var (
-		judging judgingFlags
-		limits  model.Limits
-		name    string
-	)
+	var options importer.EditOptions
 	cmd := &cobra.Command{
 		Use:   "edit SET",
 		Short: "Change a set's checker, limits, objective or name",
@@ -34,34 +29,26 @@ revision, and later imports keep them. Old runs keep the settings they had.`,
 			if err != nil {
 				return err
 			}
-			choices, err := judging.choices(set.Settings.Objective)
-			if err != nil {
-				return err
-			}
-			if choices.Limits = limits; choices == (model.Choices{}) && name == "" {
+			if options == (importer.EditOptions{}) {
 				return model.Inputf("say what to change: --checker, --objective, --allow-zero, a limit such as --time-limit, or --name")
 			}
-			edited, changed, err := a.archive.Edit(cmd.Context(), set, name, choices)
+			edited, changed, err := importer.Edit(cmd.Context(), a.archive, set, options)
 			if err != nil {
 				return err
 			}
 			if edited.SetName != set.SetName {
-				a.say("Renamed %s to %s.", set.SetName, edited.SetName)
+				a.Say("Renamed %s to %s.", set.SetName, edited.SetName)
 			} else if !changed {
-				a.say("No change to %s.", set.SetName)
+				a.Say("No change to %s.", set.SetName)
 			}
 			if changed {
-				a.say("%s", describeEdit(edited))
+				a.Say("%s", console.DescribeEdit(edited))
 			}
 			return nil
 		},
 	}
-	judging.add(cmd)
-	addLimitFlags(cmd, &limits)
-	cmd.Flags().StringVar(&name, "name", "", "the set's new name")
+	addJudgingFlags(cmd, &options.Judging)
+	addLimitFlags(cmd, &options.Judging.Limits)
+	cmd.Flags().StringVar(&options.Name, "name", "", "the set's new name")
 	return cmd
-}
-
-func describeEdit(set model.Revision) string {
-	return fmt.Sprintf("%s is now at revision %d: %s", set.SetName, set.Number, cmp.Or(describeSettings(set.Settings), "default settings"))
 }

@@ -2,7 +2,6 @@ package main
 
 import (
 	"context"
-	"errors"
 	"fmt"
 	"os"
 	"path/filepath"
@@ -10,14 +9,15 @@ import (
 	"github.com/mattn/go-shellwords"
 	"github.com/spf13/cobra"
 
+	"pzl/engine/registry"
+	"pzl/engine/runner"
 	"pzl/internal/program"
-	"pzl/internal/roster"
 	"pzl/internal/text/human"
 	"pzl/internal/text/naming"
 	"pzl/internal/text/safetext"
+	"pzl/internal/ui"
 	"pzl/store"
 	"pzl/store/model"
-	"pzl/store/report"
 )
 
 func (a *app) engineCommand() *cobra.Command {
@@ -50,7 +50,7 @@ kept. Nothing passes through a shell.`,
   pzl engine add jar -- java -jar build/solver.jar`,
 		Args: wantArgs(2, -1),
 		RunE: func(cmd *cobra.Command, args []string) (err error) {
-			var options program.Options
+			options := runner.EngineOptions{Warn: a.Warn, Create: a.create}
 			if dash := cmd.ArgsLenAtDash(); dash >= 0 {
 				args, options.Args = args[:dash], args[dash:]
 			}
@@ -60,19 +60,15 @@ kept. Nothing passes through a shell.`,
 			if options.Exec, err = splitCommand("--exec", exec); err != nil {
 				return err
 			}
-			var entry roster.Entry
 			switch {
 			case len(args) == 2:
-				entry, err = roster.FromFile(cmd.Context(), nil, args[0], args[1], options)
+				options.Label, options.File = args[0], args[1]
 			case len(args) == 1 && build == "" && exec == "":
-				entry, err = roster.FromCommand(args[0], options.Args)
+				options.Label = args[0]
 			default:
-				err = model.Inputf("give a name and one file, and put the program's own arguments after --")
+				return model.Inputf("give a name and one file, and put the program's own arguments after --")
 			}
-			if err != nil {
-				return err
-			}
-			return a.addEngine(cmd.Context(), entry)
+			return a.addEngine(cmd.Context(), options)
 		},
 	}
 	cmd.Flags().StringVar(&build, "build", "", "the `command` that builds it")
@@ -93,39 +89,37 @@ func splitCommand(flag, line string) ([]string, error) {
 	return words, nil
 }
 
-func (a *app) addEngine(ctx context.Context, entry roster.Entry) error {
-	if err := program.Try(ctx, entry.Program, a.warn); errors.Is(err, program.ErrUnavailable) {
-		a.warn(err.Error())
-	} else if err != nil {
+func (a *app) addEngine(ctx context.Context, options runner.EngineOptions) error {
+	if _, err := a.openIfThere(ctx, store.Options{Write: true}); err != nil {
 		return err
 	}
-	archive, err := a.open(ctx, store.Options{Create: true})
-	if err != nil {
-		return err
-	}
-	engine, added, err := entry.Keep(ctx, archive)
+	engine, added, err := runner.AddEngine(ctx, a.archive, options)
 	switch {
 	case err != nil:
 		return err
 	case !added:
-		a.say("No change: this is %s.", engine.Label())
+		a.Say("No change: this is %s.", engine.Label())
 	case engine.Kept:
-		a.say("Kept %s as %s (%s, %s).", entry.Label, engine.Label(), engine.Language, human.Plural(len(entry.Program.Files), "file"))
+		kept, err := a.archive.Program(ctx, engine)
+		if err != nil {
+			return err
+		}
+		a.Say("Kept %s as %s (%s, %s).", options.File, engine.Label(), engine.Language, human.Plural(len(kept.Files), "file"))
 	default:
-		a.say("Added %s. A bare command is not kept: it runs only while its files stay as they are now.", engine.Label())
+		a.Say("Added %s. A bare command is not kept: it runs only while its files stay as they are now.", engine.Label())
 	}
 	return nil
 }
 
 func (a *app) findProgram(ctx context.Context, name string) (model.EngineVersion, *model.Program, error) {
-	if entry, ok := roster.Builtin(name); ok {
-		return model.EngineVersion{}, nil, model.Inputf("%s is built in, so the archive holds no source for it; `pzl engines` describes it", entry.Label)
+	if builtin, ok := registry.FindEngine(name); ok {
+		return model.EngineVersion{}, nil, model.Inputf("%s is built in, so the archive holds no source for it; `pzl engines` describes it", builtin.Label())
 	}
 	archive, err := a.open(ctx, store.Options{})
 	if err != nil {
 		return model.EngineVersion{}, nil, err
 	}
-	engine, err := roster.Find(ctx, archive, name)
+	engine, err := runner.FindVersion(ctx, archive, name)
 	if err != nil {
 		return engine, nil, err
 	}
@@ -150,16 +144,7 @@ func (a *app) engineShowCommand() *cobra.Command {
 			if folder != "" {
 				return a.saveProgram(kept, folder)
 			}
-			a.say("%s", engine.Label())
-			a.sayFacts(append(report.ProgramFacts(kept),
-				report.Fact{Topic: "Added", Text: human.Moment(engine.CreatedAt)},
-				report.Fact{Topic: "From", Text: engine.Origin},
-				report.Fact{Topic: "Git commit", Text: engine.GitCommit}))
-			for _, file := range kept.Files {
-				a.say("")
-				a.say("==> %s <==", file.Name)
-				a.sayBlock(report.FileText(file))
-			}
+			a.Program(engine, kept)
 			return nil
 		},
 	}
@@ -177,7 +162,7 @@ func (a *app) saveProgram(kept *model.Program, folder string) error {
 	if err := program.WriteFiles(kept, folder); err != nil {
 		return err
 	}
-	a.say("Wrote %s; the main one is %s.", human.Plural(len(kept.Files), "file"), filepath.Join(folder, kept.Main))
+	a.Say("Wrote %s; the main one is %s.", human.Plural(len(kept.Files), "file"), filepath.Join(folder, kept.Main))
 	return nil
 }
 
@@ -197,10 +182,10 @@ func (a *app) engineDiffCommand() *cobra.Command {
 			if err != nil {
 				return err
 			}
-			if diff := report.ProgramDiff(old.Label(), oldProgram, next.Label(), nextProgram); diff != "" {
-				fmt.Fprint(a.stdout, safetext.Block(diff))
+			if diff := ui.ProgramDiff(old.Label(), oldProgram, next.Label(), nextProgram); diff != "" {
+				fmt.Fprint(a, safetext.Block(diff))
 			} else {
-				a.say("%s and %s read the same.", old.Label(), next.Label())
+				a.Say("%s and %s read the same.", old.Label(), next.Label())
 			}
 			return nil
 		},

@@ -49,9 +49,9 @@ func (a *app) exportCommand() *cobra.Command {
 				return err
 			}
 			for _, warning := range writer.Warnings() {
-				a.warn(warning)
+				a.Warn(warning)
 			}
-			a.say("Wrote %s of %s to %s.", human.Plural(set.Cases, "case"), set.SetName, args[1])
+			a.Say("Wrote %s of %s to %s.", human.Plural(set.Cases, "case"), set.SetName, args[1])
 			return nil
 		},
 	}

@@ -11,7 +11,7 @@ import (
 	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
 
-	"pzl/internal/checker"
+	"pzl/importer"
 	"pzl/internal/text/naming"
 	"pzl/internal/ui/table"
 	"pzl/store/model"
@@ -126,45 +126,17 @@ func addLimitFlags(cmd *cobra.Command, limits *model.Limits) {
 	flags.Var((*sizeValue)(&limits.OutputMB), "output-limit", "output in MiB (default: the set's, or 256)")
 }
 
-// judgingFlags are the flags that say how a set's outputs are judged.
-type judgingFlags struct {
-	flags     *pflag.FlagSet
-	checker   string
-	objective string
-	allowZero bool
-}
-
-var objectives = []string{string(model.Exact), string(model.Maximise), string(model.Minimise)}
-
-func (j *judgingFlags) add(cmd *cobra.Command) {
-	j.flags = cmd.Flags()
-	j.flags.StringVar(&j.checker, "checker", "", "how outputs are judged: default, tokens [FLAG...], lines, exact, a stock testlib\n"+
+func addJudgingFlags(cmd *cobra.Command, judging *importer.Judging) {
+	flags := cmd.Flags()
+	flags.StringVar(&judging.Checker, "checker", "", "how outputs are judged: default, tokens [FLAG...], lines, exact, a stock testlib\n"+
 		"name such as rcmp6, or testlib:FILE, kattis:FILE, boca:FILE, scorer:FILE")
-	j.flags.StringVar(&j.objective, "objective", "", "how versions rank: exact, max or min")
-	j.flags.BoolVar(&j.allowZero, "allow-zero", false, "take a scorer's \"Score = 0\" as a valid output")
-	completeFlag(cmd, "objective", fixed(objectives...))
-}
-
-// choices reads the flags. The objective is the set's so far, which tells what a bare checker file is.
-func (j *judgingFlags) choices(objective model.Objective) (model.Choices, error) {
-	choices := model.Choices{Objective: model.Objective(j.objective)}
-	if j.objective != "" {
-		if objective = choices.Objective; objective != model.Exact && !objective.Scored() {
-			return choices, model.Unknown("objective", j.objective, objectives)
-		}
-	}
-	if j.flags != nil && j.flags.Changed("allow-zero") {
-		choices.AllowZero = &j.allowZero
-	}
-	if j.checker == "" {
-		return choices, nil
-	}
-	chosen, err := checker.Parse(j.checker, objective)
-	choices.Checker = &chosen
-	if err == nil && chosen.Program != nil {
-		choices.CheckerFile, err = checker.File(j.checker)
-	}
-	return choices, err
+	flags.StringVar((*string)(&judging.Objective), "objective", "", "how versions rank: exact, max or min")
+	flags.BoolFunc("allow-zero", "take a scorer's \"Score = 0\" as a valid output", func(text string) error {
+		allowed, err := strconv.ParseBool(text)
+		judging.AllowZero = &allowed
+		return err
+	})
+	completeFlag(cmd, "objective", fixed(string(model.Exact), string(model.Maximise), string(model.Minimise)))
 }
 
 // checkSetName refuses a flag's value that other commands could not take as the name of a set.

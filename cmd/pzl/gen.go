@@ -40,7 +40,7 @@ func (a *app) genCommand() *cobra.Command {
 					return err
 				}
 			}
-			return puzzle.Generate(a.stdout, options)
+			return puzzle.Generate(a, options)
 		},
 	}
 	flags := cmd.Flags()

@@ -2,13 +2,10 @@ package main
 
 import (
 	"context"
-	"fmt"
-	"slices"
-	"strings"
 
 	"github.com/spf13/cobra"
 
-	"pzl/internal/text/human"
+	"pzl/internal/ui/console"
 	"pzl/internal/ui/table"
 	"pzl/store"
 	"pzl/store/model"
@@ -43,83 +40,11 @@ With a case, show every result on that case, and where it broke or was best.`,
 }
 
 func (a *app) setHistory(ctx context.Context, set model.Revision, output table.Options) error {
-	standings, err := report.History(ctx, a.archive, set, examplesShown)
+	standings, err := report.History(ctx, a.archive, set, report.HistoryOptions{Top: console.ExamplesShown})
 	if err != nil {
 		return err
 	}
-	output.Empty = a.noCompleteRun(set)
-	versus := func(s report.Standing) *report.Versus { return s.Versus }
-	step := func(s report.Standing) *report.Versus {
-		if !s.IsStep() {
-			return nil
-		}
-		return s.Versus
-	}
-	columns := slices.Concat(standingColumns(set, false), []table.Column[report.Standing]{
-		{Title: "Change", Sparse: true, Show: describeStep},
-		outdatedColumn,
-		previousColumn("previous_engine", func(run *model.Run) table.Value { return table.Text(run.Engine.Label()) }),
-		previousColumn("previous_run_id", func(run *model.Run) table.Value { return table.Int(run.ID) }),
-		{Key: "conclusion", Value: func(s report.Standing) table.Value { return table.Text(string(s.Conclusion)).NonZero() }},
-	}, changeColumns(versus, step), termsColumns(versus))
-	a.warnOfOddSigns(standings)
-	if err := table.Write(a.stdout, output, columns, table.All(standings)); err != nil || !output.Format.ForPeople() {
-		return err
-	}
-	var notes []string
-	for _, s := range standings {
-		note := func(verb string, change report.Change) {
-			if !s.IsStep() || s.Versus.Changes[change] == 0 {
-				return
-			}
-			// The same numbers may be other cases' now.
-			cases := listCases(s.Versus, change) + titleIf(s.Run.Revision.Checksum != set.Checksum, fmt.Sprintf(" of revision %d", s.Run.Revision.Number))
-			if len(s.Skipped) == 0 {
-				notes = append(notes, fmt.Sprintf("%s %s %s.", s.Run.Engine.Label(), verb, cases))
-				return
-			}
-			notes = append(notes, fmt.Sprintf("A version between %s and %s %s %s; %s.", s.Skipped[0], s.Run.Engine.Label(), verb, cases, describeSkipped(s.Skipped)))
-		}
-		note("broke", report.Regressed)
-		note("fixed", report.Fixed)
-	}
-	prose{a, output.Format == table.Markdown}.notes(notes)
-	return nil
-}
-
-func describeSkipped(labels []string) string {
-	if len(labels) > 2 {
-		return labels[0] + " to " + labels[len(labels)-1] + " did not run the set"
-	}
-	return strings.Join(labels, " and ") + " did not run the set"
-}
-
-func previousColumn(key string, value func(*model.Run) table.Value) table.Column[report.Standing] {
-	return table.Column[report.Standing]{Key: key, Value: func(s report.Standing) table.Value {
-		if s.Previous == nil {
-			return table.Null
-		}
-		return value(s.Previous)
-	}}
-}
-
-// describeStep says how a version stands against the one before it.
-func describeStep(s report.Standing) string {
-	if s.Versus == nil {
-		return ""
-	}
-	step, changes := string(s.Conclusion), s.Versus.CountChanges(report.Fixed, report.Regressed)
-	if !s.IsStep() && s.Versus.Wins+s.Versus.Losses > 0 {
-		changes = []string{describeWins(s.Versus)}
-	}
-	changes = append(changes, s.Versus.CountChanges(report.AnswerChanged, report.TermsChanged)...)
-	if len(changes) > 0 {
-		step += ": " + strings.Join(changes, ", ")
-	}
-	if !s.IsStep() || len(s.Skipped) > 0 {
-		step += " (against " + s.Previous.Engine.Label() + ")"
-	}
-	return step + otherTerms(*s.Previous, s.Run, s.Versus.Unlike)
+	return a.History(set, standings, output)
 }
 
 func (a *app) caseHistory(ctx context.Context, set model.Revision, name string, output table.Options) error {
@@ -131,29 +56,5 @@ func (a *app) caseHistory(ctx context.Context, set model.Revision, name string, 
 	if err != nil {
 		return err
 	}
-	if output.Format.ForPeople() {
-		prose{a, output.Format == table.Markdown}.heading(fmt.Sprintf("%s, case %d: %s:%d", set.SetName, c.No, c.File.Name, c.Line))
-	}
-	output.Empty = "No run has a result for it."
-	return table.Write(a.stdout, output, attemptColumns, table.All(attempts))
-}
-
-var attemptColumns = slices.Concat(
-	engineColumns(func(a report.Attempt) *model.Run { return &a.Run }),
-	[]table.Column[report.Attempt]{
-		{Key: "case_id", Value: func(a report.Attempt) table.Value { return table.Int(a.Result.CaseID) }},
-		{Key: "case_no", Value: func(a report.Attempt) table.Value { return table.Int(a.Result.CaseNo) }},
-	},
-	outcomeColumns(func(a report.Attempt) *model.StoredResult { return a.Result }),
-	[]table.Column[report.Attempt]{
-		{Title: "Change", Sparse: true, Show: report.Attempt.Remark},
-		{Key: "change", Value: func(a report.Attempt) table.Value { return table.Text(a.Change.String()).If(!a.First) }},
-		{Key: "best", Value: func(a report.Attempt) table.Value { return table.Bool(a.Best) }},
-		{Key: "message", Title: "Message", Sparse: true, Value: func(a report.Attempt) table.Value { return table.Text(a.Result.Message).NonZero() }},
-		{Key: "started_at", Value: func(a report.Attempt) table.Value { return table.Moment(a.Run.StartedAt) }},
-	},
-)
-
-func (a *app) noCompleteRun(set model.Revision) string {
-	return fmt.Sprintf("No version has a complete run of its %s. Start one with `%s`.", human.Plural(set.Cases, "case"), a.command("run", set.SetName))
+	return a.CaseHistory(set, c, attempts, output)
 }

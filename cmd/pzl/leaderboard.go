@@ -1,14 +1,10 @@
 package main
 
 import (
-	"slices"
-	"time"
-
 	"github.com/spf13/cobra"
 
 	"pzl/internal/ui/table"
 	"pzl/store"
-	"pzl/store/model"
 	"pzl/store/report"
 )
 
@@ -29,53 +25,13 @@ limits, are outdated and come last.`,
 			if err != nil {
 				return err
 			}
-			standings, err := report.Leaderboard(cmd.Context(), a.archive, set)
+			standings, err := report.Leaderboard(cmd.Context(), a.archive, set, report.LeaderboardOptions{})
 			if err != nil {
 				return err
 			}
-			a.warnOfOddSigns(standings)
-			output.Empty = a.noCompleteRun(set)
-			columns := slices.Concat(
-				[]table.Column[report.Standing]{countColumn("rank", "Rank", func(s report.Standing) int64 { return int64(s.Rank) })},
-				standingColumns(set, true),
-				[]table.Column[report.Standing]{outdatedColumn},
-			)
-			return table.Write(a.stdout, output, columns, table.All(standings))
+			return a.Leaderboard(set, standings, output)
 		},
 	}
 	addListFlags(cmd, &output)
 	return cmd
-}
-
-var outdatedColumn = table.Column[report.Standing]{
-	Key: "outdated", Title: "Remark", Sparse: true,
-	Value: func(s report.Standing) table.Value { return table.Bool(s.Outdated != 0) },
-	Show:  report.Standing.Remark,
-}
-
-func (a *app) warnOfOddSigns(standings []report.Standing) {
-	for _, s := range standings {
-		if s.OddSigns.Count > 0 {
-			a.warn(report.DescribeOddSigns(s.Run, s.OddSigns))
-		}
-	}
-}
-
-func standingColumns(set model.Revision, withRelative bool) []table.Column[report.Standing] {
-	scored := set.Settings.Objective.Scored()
-	columns := slices.Concat(
-		engineColumns(func(s report.Standing) *model.Run { return &s.Run }),
-		tallyColumns(func(s report.Standing) model.Tally { return s.Run.Tally }),
-		[]table.Column[report.Standing]{
-			scoreColumn("total_score", "", func(s report.Standing) (float64, bool) { return s.Total, scored || s.Run.Scored > 0 }),
-			scoreColumn("mean_score", titleIf(scored, "Mean"), func(s report.Standing) (float64, bool) { return s.Mean, scored || s.Run.Scored > 0 }),
-		},
-	)
-	if withRelative {
-		columns = append(columns, relativeColumn(scored, func(s report.Standing) float64 { return s.Relative }))
-	}
-	return append(columns,
-		timeColumn(func(s report.Standing) time.Duration { return s.Run.Time }),
-		memoryColumn(func(s report.Standing) int64 { return s.Run.MemoryKB }),
-	)
 }

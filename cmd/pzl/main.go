@@ -10,8 +10,6 @@ import (
 	"syscall"
 	"time"
 
-	"pzl/internal/text/safetext"
-	"pzl/internal/ui"
 	"pzl/store/model"
 )
 
@@ -70,11 +68,7 @@ func (a *app) explain(err error) int {
 	if status, ok := errors.AsType[exitStatus](err); ok {
 		return int(status)
 	}
-	prefix := "pzl: "
-	if _, isList := errors.AsType[*model.FaultList](err); isList {
-		prefix = "" // each line starts with file:line, which editors follow
-	}
-	fmt.Fprintln(a.stderr, prefix+safetext.Block(ui.WithFlags(err.Error())))
+	a.Error(err)
 	if model.IsInput(err) {
 		return exitBadInput
 	}

@@ -2,11 +2,9 @@ package main
 
 import (
 	"database/sql/driver"
-	"fmt"
 	"io"
 	"iter"
 	"os"
-	"slices"
 
 	"github.com/spf13/cobra"
 
@@ -39,39 +37,10 @@ are private and may change.`,
 				statement = string(text)
 			}
 			return archive.Query(cmd.Context(), statement, func(names []string, rows iter.Seq2[[]driver.Value, error]) error {
-				return table.Write(a.stdout, output, queryColumns(names, output.Format), rows)
+				return a.Rows(names, rows, output)
 			})
 		},
 	}
 	addListFlags(cmd, &output)
 	return cmd
-}
-
-func queryColumns(names []string, format table.Format) []table.Column[[]driver.Value] {
-	columns := make([]table.Column[[]driver.Value], len(names))
-	var used []string
-	for i, name := range names {
-		// A column needs a name to be shown, and in JSON a second of the same name would hide the first.
-		for n := 2; name == "" || format == table.JSON && slices.Contains(used, name); n++ {
-			name = fmt.Sprintf("%s_%d", names[i], n)
-		}
-		used = append(used, name)
-		columns[i] = table.Column[[]driver.Value]{Key: name, Title: name, Value: func(row []driver.Value) table.Value { return sqlValue(row[i]) }}
-	}
-	return columns
-}
-
-func sqlValue(value driver.Value) table.Value {
-	switch value := value.(type) {
-	case int64:
-		return table.Int(value)
-	case float64:
-		return table.Float(value)
-	case string:
-		return table.Text(value)
-	case []byte:
-		return table.Text(string(value))
-	default:
-		return table.Null
-	}
 }

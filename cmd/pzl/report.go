@@ -12,6 +12,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"pzl/internal/text/human"
+	"pzl/internal/ui"
 	"pzl/internal/web"
 	"pzl/store/model"
 )
@@ -51,20 +52,20 @@ func (a *app) writeReport(ctx context.Context, names []string, set, file string)
 	if err != nil {
 		return err
 	}
-	for _, warning := range c.Warnings() {
-		a.warn(warning)
+	for _, warning := range ui.Warnings(c) {
+		a.Warn(warning)
 	}
 	if file == "-" {
-		_, err := io.WriteString(a.stdout, html)
+		_, err := io.WriteString(a, html)
 		return err
 	}
 	if err := replaceFile(target, html); err != nil {
 		return fmt.Errorf("cannot write %s: %w", file, err)
 	}
 	for i := range c.Runs[1:] {
-		a.say("%s", c.Headline(&c.Runs[i+1]))
+		a.Say("%s", ui.Headline(c, &c.Runs[i+1]))
 	}
-	a.say("Wrote %s (%s).", file, human.Bytes(int64(len(html))))
+	a.Say("Wrote %s (%s).", file, human.Bytes(int64(len(html))))
 	return nil
 }
 

@@ -52,7 +52,7 @@ func (a *app) removeSets(cmd *cobra.Command, names []string) (err error) {
 		return err
 	}
 	for i, set := range sets {
-		a.say("Removed %s, with %s and %s.", set.SetName, human.Plural(set.Cases, "case"), human.Plural(len(runs[i]), "run"))
+		a.Say("Removed %s, with %s and %s.", set.SetName, human.Plural(set.Cases, "case"), human.Plural(len(runs[i]), "run"))
 	}
 	return nil
 }
@@ -71,7 +71,7 @@ func (a *app) removeRuns(cmd *cobra.Command, numbers []string) (err error) {
 		return err
 	}
 	for _, run := range runs {
-		a.say("Removed run %d: %s on %s, with %s.", run.ID, run.Engine.Label(), run.Revision.SetName, human.Plural(run.Tally.Total(), "result"))
+		a.Say("Removed run %d: %s on %s, with %s.", run.ID, run.Engine.Label(), run.Revision.SetName, human.Plural(run.Tally.Total(), "result"))
 	}
 	return nil
 }

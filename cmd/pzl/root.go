@@ -23,7 +23,8 @@ func (a *app) execute(ctx context.Context, args []string) error {
 	if a.archive != nil {
 		err = cmp.Or(err, a.archive.Close())
 	}
-	return cmp.Or(err, a.stdout.err)
+	_, writeErr := a.Wrote()
+	return cmp.Or(err, writeErr)
 }
 
 func (a *app) rootCommand() *cobra.Command {
@@ -43,7 +44,7 @@ damaged; 2 bad usage or input; 3 archive or system failure; 130 interrupted.`,
 		SilenceErrors: true,
 		SilenceUsage:  true,
 	}
-	root.PersistentFlags().StringVar(&a.dbFlag, "db", "", "the archive's `file` (default: $PZL_DB, or else ./"+defaultArchive+")")
+	root.PersistentFlags().StringVar(&a.DB, "db", "", "the archive's `file` (default: $PZL_DB, or else ./"+defaultArchive+")")
 	root.SetFlagErrorFunc(suggestFlag)
 	cobra.EnableCommandSorting = false
 	for _, group := range []struct {
@@ -64,7 +65,7 @@ damaged; 2 bad usage or input; 3 archive or system failure; 130 interrupted.`,
 			root.AddCommand(command)
 		}
 	}
-	root.SetOut(a.stdout) // the completion command takes its writer when it is made
+	root.SetOut(a) // the completion command takes its writer when it is made
 	root.InitDefaultCompletionCmd()
 	if completion, _, err := root.Find([]string{"completion"}); err == nil {
 		completion.Example = "  source <(pzl completion bash)"

@@ -2,34 +2,28 @@ package main
 
 import (
 	"cmp"
-	"context"
 	"errors"
 	"fmt"
 	"slices"
+	"strings"
 
 	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
 
-	"pzl/internal/intake"
-	"pzl/internal/roster"
-	"pzl/internal/text/naming"
+	"pzl/engine/runner"
+	"pzl/importer"
+	"pzl/internal/ui"
+	"pzl/internal/ui/console"
 	"pzl/internal/ui/table"
 	"pzl/store"
 	"pzl/store/model"
 )
 
 type runFlags struct {
+	runner.Options
 	importing importFlags
-	engines   []string
-	folder    string
 	resume    string
 	cases     string
-	note      string
-	jobs      int
-	limits    model.Limits
-	reuse     bool
-	failFast  bool
-	isolate   bool
 	output    table.Options
 	cluster   clusterFlags
 }
@@ -63,10 +57,13 @@ Programs run with your own rights: this is no sandbox.`,
 		},
 		ValidArgsFunction: firstArgument(a.completeSets()),
 		RunE: func(cmd *cobra.Command, args []string) error {
-			if err := f.cluster.check(cmd, a.warn); err != nil {
+			if err := f.cluster.check(cmd, a.Warn); err != nil {
 				return err
 			}
-			defer f.cluster.close(a.warn)
+			f.Cluster, f.Build = f.cluster.cluster(a.Tell), version()
+			f.Events = a.runEvents(f.cluster.resumeWords, func(outcome runner.Outcome) error {
+				return a.Outcome(cmd.Context(), a.archive, outcome, f.output.Format)
+			})
 			if f.resume != "" {
 				return a.resumeRun(cmd, &f)
 			}
@@ -74,16 +71,16 @@ Programs run with your own rights: this is no sandbox.`,
 		},
 	}
 	flags := cmd.Flags()
-	flags.StringArrayVarP(&f.engines, "engine", "e", nil, "an `engine`: NAME, NAME@VERSION, [NAME=]FILE or [NAME=]git:REV:PATH; may be repeated")
-	flags.StringVar(&f.folder, "engines", "", "run every solution in this `folder`")
+	flags.StringArrayVarP(&f.Engines, "engine", "e", nil, "an `engine`: NAME, NAME@VERSION, [NAME=]FILE or [NAME=]git:REV:PATH; may be repeated")
+	flags.StringVar(&f.Folder, "engines", "", "run every solution in this `folder`")
 	flags.StringVar(&f.resume, "resume", "", "finish this interrupted `run`")
 	flags.StringVar(&f.cases, "cases", "", "only these cases, such as 7 or 1-100,250")
-	flags.StringVar(&f.note, "note", "", "a note to keep with the run")
-	flags.BoolVar(&f.reuse, "reuse", false, "run only the cases that this version has no result for under the same terms")
-	flags.BoolVar(&f.failFast, "fail-fast", false, "stop at the first failed case")
-	flags.BoolVar(&f.isolate, "isolate", false, "give each case its own process")
-	addJobsFlag(cmd, &f.jobs)
-	addLimitFlags(cmd, &f.limits)
+	flags.StringVar(&f.Note, "note", "", "a note to keep with the run")
+	flags.BoolVar(&f.Reuse, "reuse", false, "run only the cases that this version has no result for under the same terms")
+	flags.BoolVar(&f.FailFast, "fail-fast", false, "stop at the first failed case")
+	flags.BoolVar(&f.Isolate, "isolate", false, "give each case its own process")
+	addJobsFlag(cmd, &f.Jobs)
+	addLimitFlags(cmd, &f.Limits)
 	addFormatFlag(cmd, &f.output)
 	f.importing.add(cmd)
 	f.cluster.add(cmd)
@@ -92,82 +89,44 @@ Programs run with your own rights: this is no sandbox.`,
 	return cmd
 }
 
-func (a *app) startRuns(cmd *cobra.Command, target string, f *runFlags) error {
+func (a *app) startRuns(cmd *cobra.Command, target string, f *runFlags) (err error) {
 	ctx := cmd.Context()
-	selection, err := model.ParseSelection(f.cases)
+	f.Target, f.Import = target, a.importOptions(f.importing)
+	f.Cases, err = model.ParseSelection(f.cases)
 	if err = cmp.Or(err, checkSetName(cmd, "set")); err != nil {
 		return err
 	}
-	set, err := a.setToRun(cmd, target, f)
-	if err != nil || f.importing.dryRun {
+	if f.Import.DryRun {
+		return a.importEach(ctx, []string{target}, f.Import, f.output)
+	}
+	if _, err := a.openIfThere(ctx, store.Options{Write: true}); err != nil {
 		return err
 	}
-	if selection.Count(set.Cases) == 0 {
-		return model.Inputf("--cases %s selects nothing: the cases of %s go from 1 to %d", f.cases, set.SetName, set.Cases)
+	f.Edited = func(set model.Revision) { a.Tell(console.DescribeEdit(set)) }
+	f.Chosen = a.TellNotes
+	f.Imported = func(imported importer.Imported) {
+		a.WarnOfSettings(imported.Set)
+		if imported.Changed || f.Import.Solutions && len(imported.Solutions) > 0 {
+			a.Tell(strings.Join(console.Import{Imported: imported}.Lines(), "\n"))
+		}
 	}
-	s := &session{app: a, flags: f, set: set, selection: selection}
-	if s.solutions, err = a.archive.Solutions(ctx, set); err != nil {
-		return err
+	outcomes, err := runner.Run(ctx, a.archive, f.Options)
+	if noEngine, ok := errors.AsType[*runner.NoEngineError](err); ok {
+		return fmt.Errorf("%w: %s", err, a.Command("run", noEngine.Set.SetName, "--engine", "FILE"))
 	}
-	if err := s.chooseEngines(ctx); err != nil {
-		return err
+	if errors.Is(err, store.ErrNoArchive) {
+		return ui.WithArchiveAdvice(fmt.Errorf("%w at %s", err, a.archivePath()))
 	}
-	return s.runAll(ctx)
+	return a.endRuns(outcomes, err, f)
 }
 
-// setToRun finds the set that an argument names, or imports the path that it is.
-func (a *app) setToRun(cmd *cobra.Command, target string, f *runFlags) (model.Revision, error) {
-	ctx, flags := cmd.Context(), &f.importing
-	reading := slices.IndexFunc(readingFlags, cmd.Flags().Changed)
-	if !naming.AlwaysPath(target) && (reading < 0 || !naming.Exists(target)) {
-		var set model.Revision
-		archive, err := a.open(ctx, store.Options{Write: true})
-		if err == nil {
-			set, err = archive.Set(ctx, target)
-		}
-		switch {
-		case err == nil && reading >= 0:
-			return set, model.Inputf("--%s is for reading files, and %s is a stored set; give its path instead", readingFlags[reading], target)
-		case err == nil:
-			return a.reviseToRun(ctx, set, target, f)
-		case !errors.Is(err, model.ErrUnknown) && !errors.Is(err, store.ErrNoArchive):
-			return set, err
-		case !naming.MeantAsPath(target):
-			return set, fmt.Errorf("no file or folder is called %q, and %w", target, err)
-		}
+func (a *app) endRuns(outcomes []runner.Outcome, err error, f *runFlags) error {
+	err = a.stopped(err)
+	if err == nil && (len(outcomes) > 1 || f.output.Format != table.Aligned || f.Folder != "") {
+		err = a.Outcomes(outcomes, f.output)
 	}
-	if flags.dryRun {
-		return model.Revision{}, a.importEach(ctx, []string{target}, flags, f.output)
-	}
-	row, err := a.importPaths(ctx, []string{target}, flags)
-	if err == nil && (row.Changed || flags.Solutions && len(row.Solutions) > 0) {
-		for _, line := range describeImport(row) {
-			a.tell(line)
-		}
-	}
-	return row.Set, err
-}
-
-// reviseToRun gives a stored set the checker or objective named on the command line, and warns if its files have changed.
-func (a *app) reviseToRun(ctx context.Context, set model.Revision, target string, f *runFlags) (model.Revision, error) {
-	choices, err := f.importing.judging.choices(set.Settings.Objective)
-	if err == nil && choices != (model.Choices{}) {
-		var changed bool
-		if set, changed, err = a.archive.Edit(ctx, set, "", choices); changed {
-			a.tell(describeEdit(set))
-		}
-	}
-	if err != nil {
-		return set, err
-	}
-	a.tellNotes(set)
-	return set, a.warnIfStale(ctx, set, target, len(f.engines) == 0 && f.folder == "")
-}
-
-func (a *app) warnIfStale(ctx context.Context, set model.Revision, name string, withSolutions bool) error {
-	warnings, err := intake.Stale(ctx, a.archive, set, name, withSolutions)
-	for _, warning := range warnings {
-		a.warn(warning)
+	if err == nil && slices.ContainsFunc(outcomes, runner.Outcome.Failed) {
+		return exitStatus(exitFailed)
 	}
 	return err
 }
@@ -181,39 +140,10 @@ func (a *app) resumeRun(cmd *cobra.Command, f *runFlags) (err error) {
 	if err != nil {
 		return err
 	}
-	ctx := cmd.Context()
-	run, err := a.findRun(ctx, f.resume, store.Options{Write: true})
+	run, err := a.findRun(cmd.Context(), f.resume, store.Options{Write: true})
 	if err != nil {
 		return err
 	}
-	entry, err := roster.Stored(ctx, a.archive, run.Engine)
-	if err != nil {
-		return err
-	}
-	f.limits, f.isolate = run.Limits, run.Isolated
-	s := &session{app: a, flags: f, set: run.Revision, selection: run.Selection, resuming: run.ID, entries: []roster.Entry{entry}}
-	if s.solutions, err = a.archive.Solutions(ctx, run.Revision); err != nil {
-		return err
-	}
-	return s.runAll(ctx)
-}
-
-func (a *app) findRun(ctx context.Context, number string, options store.Options) (model.Run, error) {
-	id, err := parseRunID(number)
-	if err != nil {
-		return model.Run{}, err
-	}
-	archive, err := a.open(ctx, options)
-	if err != nil {
-		return model.Run{}, err
-	}
-	return archive.Run(ctx, id)
-}
-
-func (a *app) findSet(ctx context.Context, name string, options store.Options) (model.Revision, error) {
-	archive, err := a.open(ctx, options)
-	if err != nil {
-		return model.Revision{}, err
-	}
-	return archive.Set(ctx, name)
+	outcome, err := runner.Resume(cmd.Context(), a.archive, run.ID, f.Control)
+	return a.endRuns([]runner.Outcome{outcome}, err, f)
 }

@@ -4,16 +4,14 @@ import (
 	"context"
 	"slices"
 	"strings"
-	"time"
 
 	"github.com/spf13/cobra"
 
-	"pzl/internal/roster"
-	"pzl/internal/text/human"
+	"pzl/engine/registry"
+	"pzl/engine/runner"
 	"pzl/internal/ui/table"
 	"pzl/store"
 	"pzl/store/model"
-	"pzl/store/report"
 )
 
 var statuses = []string{string(model.Running), string(model.Complete), string(model.Partial), string(model.Interrupted)}
@@ -36,10 +34,11 @@ func (a *app) runsCommand() *cobra.Command {
 			if err != nil {
 				return err
 			}
-			if slices.Reverse(runs); filter != (model.RunFilter{}) {
+			slices.Reverse(runs)
+			if filter != (model.RunFilter{}) {
 				output.Empty = "No run matches."
 			}
-			return table.Write(a.stdout, output, runColumns, table.All(runs))
+			return a.Runs(runs, output)
 		},
 	}
 	cmd.Flags().StringVar(&set, "set", "", "only the runs of this set")
@@ -59,8 +58,8 @@ func (a *app) runFilter(ctx context.Context, setName, engine, status string) (mo
 		return filter, model.Unknown("status", status, statuses)
 	}
 	archive, err := a.open(ctx, store.Options{})
-	if _, builtin := roster.Builtin(engine); err == nil && engine != "" && !builtin {
-		_, err = roster.Find(ctx, archive, engine)
+	if _, builtin := registry.FindEngine(engine); err == nil && engine != "" && !builtin {
+		_, err = runner.FindVersion(ctx, archive, engine)
 	}
 	if err != nil || setName == "" {
 		return filter, err
@@ -69,32 +68,3 @@ func (a *app) runFilter(ctx context.Context, setName, engine, status string) (mo
 	filter.SetID = set.SetID
 	return filter, err
 }
-
-var runColumns = slices.Concat(
-	[]table.Column[model.Run]{
-		{Key: "run_id", Title: "Run", Right: true, Value: func(r model.Run) table.Value { return table.Int(r.ID) }},
-		{Key: "set_name", Title: "Set", Value: func(r model.Run) table.Value { return table.Text(r.Revision.SetName) }},
-		{Key: "revision", Title: "Rev", Right: true, Value: func(r model.Run) table.Value { return table.Int(r.Revision.Number) }},
-		{Key: "engine", Title: "Engine", Value: func(r model.Run) table.Value { return table.Text(r.Engine.Label()) }},
-		{Key: "status", Title: "Status", Value: func(r model.Run) table.Value { return table.Text(string(r.Status)) }},
-	},
-	tallyColumns(func(r model.Run) model.Tally { return r.Tally }),
-	[]table.Column[model.Run]{
-		countColumn("reused", "", func(r model.Run) int64 { return r.Reused }),
-		scoreColumn("total_score", "", func(r model.Run) (float64, bool) { return r.Score, r.Scored > 0 }),
-		scoreColumn("", "Score", report.WholeScore),
-		timeColumn(func(r model.Run) time.Duration { return r.Time }),
-		{Key: "memory_kb", Value: func(r model.Run) table.Value { return table.Int(r.MemoryKB).NonZero() }},
-		{Key: "started_at", Title: "Started", Value: func(r model.Run) table.Value { return table.Moment(r.StartedAt) },
-			Show: func(r model.Run) string { return human.Moment(r.StartedAt) }},
-		{Key: "time_limit_ms", Value: func(r model.Run) table.Value { return table.Millis(r.Limits.Time) }},
-		{Key: "wall_limit_ms", Value: func(r model.Run) table.Value { return table.Millis(r.Limits.Wall) }},
-		{Key: "memory_limit_mb", Value: func(r model.Run) table.Value { return table.Int(r.Limits.MemoryMB) }},
-		{Key: "output_limit_mb", Value: func(r model.Run) table.Value { return table.Int(r.Limits.OutputMB) }},
-		{Key: "jobs", Value: func(r model.Run) table.Value { return table.Int(r.Jobs) }},
-		{Key: "host", Value: func(r model.Run) table.Value { return table.Text(r.Host) }},
-		{Key: "build", Value: func(r model.Run) table.Value { return table.Text(r.Build) }},
-		{Key: "git_commit", Value: func(r model.Run) table.Value { return table.Text(r.GitCommit).NonZero() }},
-		{Key: "note", Title: "Note", Sparse: true, Value: func(r model.Run) table.Value { return table.Text(r.Note).NonZero() }},
-	},
-)

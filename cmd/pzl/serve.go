@@ -45,22 +45,22 @@ func (a *app) serve(ctx context.Context, address string) error {
 	}
 	listener, err := new(net.ListenConfig).Listen(ctx, "tcp", address)
 	if errors.Is(err, syscall.EADDRINUSE) {
-		return fmt.Errorf("%s is in use, perhaps by another `pzl serve`; `%s` takes a free port", address, a.command("serve", "--addr", "127.0.0.1:0"))
+		return fmt.Errorf("%s is in use, perhaps by another `pzl serve`; `%s` takes a free port", address, a.Command("serve", "--addr", "127.0.0.1:0"))
 	} else if err != nil {
 		return err
 	}
 	reachable := *listener.Addr().(*net.TCPAddr)
 	if !reachable.IP.IsLoopback() {
-		a.warn("there is no login: anyone who can reach " + address + " can read the whole archive, kept source included")
+		a.Warn("there is no login: anyone who can reach " + address + " can read the whole archive, kept source included")
 	}
 	if reachable.IP.IsUnspecified() {
 		reachable.IP = net.IPv4(127, 0, 0, 1)
 	}
-	a.say("http://%s/", &reachable)
-	a.tell("Serving " + a.archivePath() + "; Ctrl-C stops it.")
+	a.Say("http://%s/", &reachable)
+	a.Tell("Serving " + a.archivePath() + "; Ctrl-C stops it.")
 	site := &web.Site{
 		Open:    func(ctx context.Context) (*store.Store, error) { return a.open(ctx, store.Options{}) },
-		Command: a.command, Warn: a.warn,
+		Command: a.Command, Warn: a.Warn,
 	}
 	return site.Serve(ctx, listener)
 }

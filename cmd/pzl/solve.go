@@ -3,12 +3,13 @@ package main
 import (
 	"cmp"
 	"os"
+	"slices"
+	"strings"
 
 	"github.com/spf13/cobra"
 
 	"pzl/engine"
 	"pzl/engine/registry"
-	"pzl/internal/roster"
 	"pzl/store/model"
 )
 
@@ -30,7 +31,7 @@ func (a *app) solveCommand() *cobra.Command {
 			if err != nil {
 				return err
 			}
-			source := engine.Source{Name: "stdin", Input: os.Stdin, Order: order, Warn: a.warn}
+			source := engine.Source{Name: "stdin", Input: os.Stdin, Order: order, Warn: a.Warn}
 			if len(args) == 2 && args[1] != "-" {
 				file, err := openInput(args[1])
 				if err != nil {
@@ -39,8 +40,9 @@ func (a *app) solveCommand() *cobra.Command {
 				defer file.Close()
 				source.Name, source.Input = args[1], file
 			}
-			if err = puzzle.Filter(cmd.Context(), version, source, a.stdout); err == nil && !a.stdout.used {
-				a.warn(source.Name + " holds no cases")
+			err = puzzle.Filter(cmd.Context(), version, source, a)
+			if solved, _ := a.Wrote(); err == nil && !solved {
+				a.Warn(source.Name + " holds no cases")
 			}
 			return err
 		},
@@ -63,15 +65,10 @@ func findPuzzle(name string) (engine.Puzzle, error) {
 }
 
 func builtinVersion(puzzle engine.Puzzle, label string) (int, error) {
-	var labels []string
-	for _, entry := range roster.Builtins() {
-		if entry.Kind == puzzle.Name() {
-			labels = append(labels, entry.Label)
-		}
+	if builtin, ok := registry.FindEngine(label); ok && builtin.Name == puzzle.Name() {
+		return builtin.Version, nil
 	}
-	if entry, ok := roster.Builtin(label); ok && entry.Kind == puzzle.Name() {
-		return entry.Builtin, nil
-	}
+	labels := slices.DeleteFunc(builtinLabels(), func(label string) bool { return !strings.HasPrefix(label, puzzle.Name()+"@") })
 	return 0, model.Unknown("built-in "+puzzle.Name()+" engine", label, labels)
 }
 

@@ -27,13 +27,13 @@ func (a *app) verifyCommand() *cobra.Command {
 				return err
 			}
 			if len(problems) == 0 {
-				a.say("%s is ok: its structure, foreign keys and digests all hold.", a.archivePath())
+				a.Say("%s is ok: its structure, foreign keys and digests all hold.", a.archivePath())
 				return nil
 			}
 			for _, problem := range problems {
-				a.say("%s", problem)
+				a.Say("%s", problem)
 			}
-			a.say("%s is damaged: %s.", a.archivePath(), human.Plural(len(problems), "finding"))
+			a.Say("%s is damaged: %s.", a.archivePath(), human.Plural(len(problems), "finding"))
 			return exitStatus(exitFailed)
 		},
 	}

@@ -3,12 +3,13 @@ package main
 import (
 	"github.com/spf13/cobra"
 
+	"pzl/engine/runner"
 	"pzl/internal/cluster"
 	"pzl/store/model"
 )
 
 func (a *app) workerCommand() *cobra.Command {
-	var options cluster.WorkerOptions
+	var options runner.WorkOptions
 	cmd := &cobra.Command{
 		Use:   "worker --server URL",
 		Short: "Judge cases for runs on other machines",
@@ -24,8 +25,8 @@ rights: this is no sandbox.`,
 			if options.Access.URLs == "" {
 				return model.Inputf("a worker needs --server URL; `pzl run SET --listen :4222` prints the whole command")
 			}
-			options.Access.Token, options.Tell = cluster.TakeToken(), a.tell
-			return cluster.Work(cmd.Context(), options)
+			options.Access.Token, options.Notify = cluster.TakeToken(), a.Tell
+			return runner.Work(cmd.Context(), options)
 		},
 	}
 	addAccessFlags(cmd, &options.Access, "take work from the NATS server at this `URL`; commas separate a cluster's")
@@ -34,7 +35,7 @@ rights: this is no sandbox.`,
 	return cmd
 }
 
-func addAccessFlags(cmd *cobra.Command, access *cluster.Access, serverUsage string) {
+func addAccessFlags(cmd *cobra.Command, access *runner.Access, serverUsage string) {
 	flags := cmd.Flags()
 	flags.StringVar(&access.URLs, "server", "", serverUsage)
 	flags.StringVar(&access.Creds, "creds", "", "a NATS credentials `file` for --server, in place of PZL_TOKEN")

@@ -11,14 +11,58 @@ import (
 
 	"pzl/engine"
 	"pzl/engine/registry"
+	"pzl/importer"
 	"pzl/internal/judge"
 	"pzl/store"
 	"pzl/store/model"
 )
 
-// Bless gives each case without an answer the engine's output, in a new revision. If the
-// engine fails on any, nothing changes. Progress is told how many have been answered.
-func Bless(ctx context.Context, archive *store.Store, set model.Revision, task judge.Task, executor judge.Executor, progress func(model.Tally)) (model.Revision, error) {
+// BlessOptions steer Bless.
+type BlessOptions struct {
+	Engine string // as in Options.Engines
+	Limits model.Limits
+	Jobs   int // 0 for all cores
+	Events
+}
+
+// Blessed is what came of Bless.
+type Blessed struct {
+	Set    model.Revision
+	Engine model.EngineVersion // zero if every case had an answer
+	Cases  int64
+}
+
+// Bless gives each case without an answer the engine's output, in a new revision. If the engine fails on any, nothing changes.
+func Bless(ctx context.Context, archive *store.Store, set model.Revision, options BlessOptions) (Blessed, error) {
+	control := Control{Jobs: options.Jobs, Events: options.Events}.withDefaults()
+	blessed := Blessed{Set: set, Cases: set.Cases - set.Answered}
+	if err := importer.WarnIfStale(ctx, archive, set, false, control.Warn); err != nil {
+		return blessed, err
+	}
+	c, err := resolveEngine(ctx, archive, options.Engine, control.Warn)
+	if err != nil {
+		return blessed, err
+	}
+	task, err := c.task(ctx, archive, set, options.Limits)
+	if err != nil || blessed.Cases == 0 {
+		return blessed, c.noteFailure(ctx, archive, err)
+	}
+	task.Blessing = true
+	built, err := judge.New(ctx, task)
+	if err != nil {
+		return blessed, c.noteFailure(ctx, archive, err)
+	}
+	defer built.Close()
+	if blessed.Engine, err = c.keep(ctx, archive, control.Notify); err != nil {
+		return blessed, err
+	}
+	task.Engine = blessed.Engine.Label()
+	control.Started(Start{Engine: blessed.Engine, Cases: blessed.Cases})
+	blessed.Set, err = blessWith(ctx, archive, set, task, judge.Local{Judge: built, Jobs: control.Jobs}, control.Progress)
+	return blessed, err
+}
+
+func blessWith(ctx context.Context, archive *store.Store, set model.Revision, task judge.Task, executor judge.Executor, progress func(model.Tally)) (model.Revision, error) {
 	size, err := task.Batching()
 	if err != nil {
 		return set, err

@@ -14,8 +14,8 @@ import (
 	"pzl/store/model"
 )
 
-// Batches lists the cases that each process of a run is to get, or nothing if a result does not depend on its neighbours.
-func Batches(ctx context.Context, archive *store.Store, set model.Revision, selection model.Selection, task judge.Task) (spans []model.BatchSpan, err error) {
+// sharedBatches lists the cases that each process of a run is to get, or nothing if a result does not depend on its neighbours.
+func sharedBatches(ctx context.Context, archive *store.Store, set model.Revision, selection model.Selection, task judge.Task) (spans []model.BatchSpan, err error) {
 	size, err := task.Batching()
 	if err != nil || !size.Shared {
 		return nil, err

@@ -1,180 +1,195 @@
+// Package runner goes from names and paths to recorded runs. It chooses the set and the engines, has
+// the judge decide each case, here or on workers, and commits the results. It holds no SQL and prints nothing.
 package runner
 
 import (
 	"context"
 	"errors"
-	"slices"
-	"time"
+	"fmt"
+	"os"
 
 	"pzl/internal/judge"
-	"pzl/internal/process"
+	"pzl/internal/program"
 	"pzl/store"
 	"pzl/store/model"
 )
 
-const (
-	// Results are committed when they are this old or this many, whichever comes first.
-	commitInterval = 200 * time.Millisecond
-	commitResults  = 32 << 10
-	commitBytes    = 8 << 20
-
-	heartbeatInterval = 2 * time.Second
-	// After an interrupt, this is how long the last commit may wait for another writer.
-	gracePeriod = 500 * time.Millisecond
-)
-
-var errFailedFast = errors.New("stopped at the first failure")
-
-// Options steer a run.
-type Options struct {
-	FailFast bool
-	// Progress, unless nil, is told the run's verdicts so far whenever they grow.
-	Progress func(model.Tally)
-}
-
-// Run judges the cases that the recorder's run has no result for, and finishes the run.
-// If ctx ends or anything fails, the run is left interrupted with all that had been judged.
-func Run(ctx context.Context, archive *store.Store, recorder *store.Recorder, task judge.Task, executor judge.Executor, options Options) (model.Run, error) {
-	writing, stopWriting := context.WithCancel(context.WithoutCancel(ctx))
-	defer stopWriting()
-	defer context.AfterFunc(ctx, func() { time.AfterFunc(gracePeriod, stopWriting) })()
-
-	err := judgeMissing(ctx, writing, archive, recorder, task, executor, options)
-	status := model.Partial
-	switch run := recorder.Run(); {
-	case run.Tally.Total() == run.Revision.Cases:
-		status, err = model.Complete, nil
-	case errors.Is(err, errFailedFast):
-		err = nil
-	case err != nil:
-		status = model.Interrupted
-	}
-	if finishErr := recorder.Finish(writing, status); err == nil {
-		err = finishErr
-	}
-	return recorder.Run(), err
-}
-
-func judgeMissing(ctx, writing context.Context, archive *store.Store, recorder *store.Recorder, task judge.Task, executor judge.Executor, options Options) error {
-	run := recorder.Run()
-	size, err := task.Batching()
+// Run judges each engine on a set in turn, and records every result. The archive may be nil if Options.Import can create it.
+//
+// A failed case is no error. If ctx ends or anything fails, the run in progress is left interrupted with all that
+// had been judged, and Resume finishes it.
+func Run(ctx context.Context, archive *store.Store, options Options) ([]Outcome, error) {
+	options.Control = options.withDefaults()
+	archive, set, err := findOrImport(ctx, archive, options)
 	if err != nil {
-		return err
+		return nil, err
 	}
-	recorded, reused := newBitset(run.Revision.Cases), newBitset(run.Revision.Cases)
-	err = archive.Recorded(ctx, run, func(caseNo int64, wasReused bool) {
-		if recorded.add(caseNo); wasReused {
-			reused.add(caseNo)
+	if options.Cases.Count(set.Cases) == 0 {
+		return nil, model.Inputf("option Cases %s selects nothing: the cases of %s go from 1 to %d", options.Cases, set.SetName, set.Cases)
+	}
+	s, err := newSession(ctx, archive, set, options)
+	if err != nil {
+		return nil, err
+	}
+	defer s.workers.close()
+	named, others, err := s.chooseEngines(ctx)
+	if err != nil {
+		return s.outcomes, err
+	}
+	// A mistake in the second engine should not wait for the first one's run.
+	for _, c := range named[min(1, len(named)):] {
+		if err := s.tryBuild(ctx, c); err != nil {
+			return s.outcomes, err
 		}
+	}
+	s.amongRivals = len(named)+len(others) > max(len(named), 1)
+	for i, c := range append(named, others...) {
+		err := s.judge(ctx, c, func(task judge.Task) (*store.Recorder, error) { return s.startRun(ctx, c, task) })
+		if i >= len(named) && c.isAtFault(err) {
+			err = s.finish(Outcome{Label: c.label, Err: err})
+		}
+		if err != nil {
+			return s.outcomes, err
+		}
+	}
+	return s.outcomes, nil
+}
+
+// Resume finishes a run that was interrupted, or stopped by FailFast, under the terms with which it began.
+func Resume(ctx context.Context, archive *store.Store, runID int64, control Control) (Outcome, error) {
+	run, err := archive.Run(ctx, runID)
+	if err != nil {
+		return Outcome{}, err
+	}
+	c, err := storedEngine(ctx, archive, run.Engine)
+	if err != nil {
+		return Outcome{}, err
+	}
+	s, err := newSession(ctx, archive, run.Revision, Options{Cases: run.Selection, Limits: run.Limits, Isolate: run.Isolated, Control: control.withDefaults()})
+	if err != nil {
+		return Outcome{}, err
+	}
+	defer s.workers.close()
+	err = s.judge(ctx, c, func(judge.Task) (*store.Recorder, error) {
+		recorder, err := archive.ResumeRun(ctx, runID)
+		if err != nil {
+			return nil, err
+		}
+		if err := recorder.MoveTo(ctx, hostName(), s.Build); err != nil {
+			return nil, errors.Join(err, recorder.Finish(context.WithoutCancel(ctx), model.Interrupted))
+		}
+		return recorder, nil
 	})
 	if err != nil {
+		return Outcome{}, err
+	}
+	return s.outcomes[0], nil
+}
+
+// session is some engines, each run in turn on one set.
+type session struct {
+	Options
+	archive     *store.Store
+	set         model.Revision
+	solutions   []model.Solution
+	workers     workers
+	amongRivals bool
+	outcomes    []Outcome
+}
+
+func newSession(ctx context.Context, archive *store.Store, set model.Revision, options Options) (*session, error) {
+	solutions, err := archive.Solutions(ctx, set)
+	return &session{Options: options, archive: archive, set: set, solutions: solutions, workers: workers{Control: options.Control}}, err
+}
+
+// judge builds an engine, and only then has begin put its run on record.
+func (s *session) judge(ctx context.Context, c candidate, begin func(judge.Task) (*store.Recorder, error)) error {
+	task, built, err := s.build(ctx, c)
+	if err != nil {
 		return err
 	}
-	f := &feeder{
-		store: archive, revision: run.Revision, selection: run.Selection, size: size,
-		belongs: func(c *model.Case) bool { return !reused.has(c.No) },
-		pending: func(c *model.Case) bool { return !recorded.has(c.No) },
+	if built != nil {
+		defer built.Close()
+		for _, warning := range built.Warnings() {
+			s.Warn(warning)
+		}
 	}
-	c := &committer{recorder: recorder, recorded: recorded, options: options, tally: run.Tally}
-	return f.judgeAll(ctx, executor, func(judged <-chan judge.Judged) error { return c.consume(writing, judged) })
+	if err := s.workers.connect(ctx); err != nil {
+		return err
+	}
+	recorder, err := begin(task)
+	if err != nil {
+		return err
+	}
+	run := recorder.Run()
+	task.Engine = run.Engine.Label()
+	start := Start{Engine: run.Engine, RunID: run.ID, Done: run.Tally.Total(), Cases: s.Cases.Count(s.set.Cases)}
+	var executor judge.Executor = judge.Local{Judge: built, Jobs: s.Jobs}
+	if s.Cluster != nil {
+		spread := s.workers.coordinator.NewRun(task)
+		defer spread.Close(ctx)
+		executor, start.Workers = spread, spread.Workers
+	}
+	s.Started(start)
+	if run, err = record(ctx, s.archive, recorder, task, executor, s.Control); err != nil {
+		return err
+	}
+	outcome := Outcome{Label: task.Engine, Run: run}
+	for _, solution := range s.solutions {
+		if solution.Engine.ID == run.Engine.ID && run.Status == model.Complete {
+			outcome.Promise = &solution.Promise
+		}
+	}
+	return s.finish(outcome)
 }
 
-// committer gathers judged batches into transactions.
-type committer struct {
-	recorder *store.Recorder
-	recorded bitset // before this process began
-	options  Options
-	tally    model.Tally
-
-	waiting        []judge.Judged
-	results, bytes int
+func (s *session) finish(outcome Outcome) error {
+	outcome.AmongRivals = s.amongRivals
+	s.outcomes = append(s.outcomes, outcome)
+	return s.Finished(outcome)
 }
 
-func (c *committer) consume(ctx context.Context, judged <-chan judge.Judged) error {
-	ticker := time.NewTicker(commitInterval)
-	defer ticker.Stop()
-	lastCommit := time.Now()
-	for {
-		select {
-		case j, open := <-judged:
-			if !open {
-				return c.commit(ctx)
-			}
-			if stop := c.take(j); stop {
-				if err := c.commit(ctx); err != nil {
-					return err
-				}
-				return errFailedFast
-			}
-			if c.results < commitResults && c.bytes < commitBytes {
-				continue
-			}
-		case <-ticker.C:
-			if len(c.waiting) == 0 && time.Since(lastCommit) < heartbeatInterval {
-				continue
-			}
-		}
-		if err := c.commit(ctx); err != nil {
-			return err
-		}
-		lastCommit = time.Now()
+// build gives no judge for an engine that only the workers can run.
+func (s *session) build(ctx context.Context, c candidate) (judge.Task, *judge.Judge, error) {
+	task, err := c.task(ctx, s.archive, s.set, s.Limits)
+	task.Isolate = s.Isolate
+	var built *judge.Judge
+	if err == nil {
+		built, err = judge.New(ctx, task)
 	}
+	if s.Cluster != nil && errors.Is(err, program.ErrUnavailable) {
+		s.Warn(fmt.Sprintf("%s is left for the workers to build: %v", c.label, err))
+		return task, nil, nil
+	}
+	return task, built, c.noteFailure(ctx, s.archive, err)
 }
 
-// take queues the results that are new, and reports whether the run is to stop here.
-func (c *committer) take(j judge.Judged) (stop bool) {
-	kept := 0
-	for i := range j.Results {
-		result := &j.Results[i]
-		// A batch that was cut short is given to the program whole again, so some of it may be recorded.
-		if stop || c.recorded.has(result.CaseNo) {
-			process.Discard(result.Output)
-			continue
-		}
-		c.tally[result.Verdict]++
-		c.results += 1 + len(result.Placements)
-		c.bytes += int(result.Output.Size())
-		stop = c.options.FailFast && result.Verdict.Failed()
-		if kept != i {
-			j.Results[kept] = *result
-		}
-		kept++
+func (s *session) tryBuild(ctx context.Context, c candidate) error {
+	_, built, err := s.build(ctx, c)
+	if built != nil {
+		return built.Close()
 	}
-	c.waiting = append(c.waiting, judge.Judged{Results: j.Results[:kept], Committed: j.Committed})
-	if c.options.Progress != nil {
-		c.options.Progress(c.tally)
-	}
-	return stop
-}
-
-func (c *committer) commit(ctx context.Context) error {
-	batches := make([][]model.Result, len(c.waiting))
-	for i, j := range c.waiting {
-		batches[i] = j.Results
-	}
-	// Rows that arrive in order are appended, which is faster and leaves the pages full.
-	slices.SortFunc(batches, func(a, b []model.Result) int { return int(firstID(a) - firstID(b)) })
-	err := c.recorder.Record(ctx, batches)
-	for _, j := range c.waiting {
-		judge.DiscardOutputs(j.Results)
-		if err == nil && j.Committed != nil {
-			j.Committed()
-		}
-	}
-	c.waiting, c.results, c.bytes = nil, 0, 0
 	return err
 }
 
-func firstID(results []model.Result) int64 {
-	if len(results) == 0 {
-		return 0
+func (s *session) startRun(ctx context.Context, c candidate, task judge.Task) (*store.Recorder, error) {
+	engine, err := c.keep(ctx, s.archive, s.Notify)
+	if err != nil {
+		return nil, err
 	}
-	return results[0].CaseID
+	run := model.Run{
+		Revision: s.set, Engine: engine, Limits: task.Settings.Limits, Isolated: s.Isolate, Selection: s.Cases,
+		Jobs: s.Jobs, Host: hostName(), Build: s.Build, GitCommit: c.gitCommit, Note: s.Note,
+	}
+	if s.Reuse {
+		if run.Batches, err = sharedBatches(ctx, s.archive, s.set, s.Cases, task); err != nil {
+			return nil, err
+		}
+	}
+	return s.archive.StartRun(ctx, run, s.Reuse)
 }
 
-// bitset is a set of case numbers: ten million take a megabyte.
-type bitset []uint64
-
-func newBitset(highest int64) bitset { return make(bitset, highest/64+1) }
-func (b bitset) add(n int64)         { b[n/64] |= 1 << (n % 64) }
-func (b bitset) has(n int64) bool    { return b[n/64]&(1<<(n%64)) != 0 }
+func hostName() string {
+	host, _ := os.Hostname() // a run is worth having without it
+	return host
+}

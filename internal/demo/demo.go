@@ -8,9 +8,9 @@ import (
 	"os"
 	"path/filepath"
 
-	"pzl/internal/intake"
+	"pzl/importer"
+	"pzl/internal/text/naming"
 	"pzl/store"
-	"pzl/store/model"
 )
 
 // The examples come from `pzl gen`, with the answers of each kind's first version.
@@ -22,7 +22,7 @@ var examples embed.FS
 var files = []string{"crush.in", "queen.in", "tetris.in", "games.in"}
 
 // Import puts each example in the archive as a set of its own.
-func Import(ctx context.Context, archive *store.Store, warn func(string)) (sets []intake.Imported, err error) {
+func Import(ctx context.Context, archive *store.Store, warn func(string)) (sets []importer.Imported, err error) {
 	dir, err := os.MkdirTemp("", "pzl-demo-")
 	if err != nil {
 		return nil, err
@@ -36,22 +36,14 @@ func Import(ctx context.Context, archive *store.Store, warn func(string)) (sets 
 		return nil, err
 	}
 	for _, file := range files {
-		imported, err := importExample(ctx, archive, filepath.Join(dir, file), warn)
+		// The temporary folder differs each time, and a second demo should find the same sets.
+		imported, err := importer.Import(ctx, archive, []string{filepath.Join(dir, file)}, importer.ImportOptions{
+			Set: "demo-" + naming.Stem(file), Origin: "demo:" + file, Options: importer.Options{Warn: warn},
+		})
 		if err != nil {
 			return nil, err
 		}
 		sets = append(sets, imported)
 	}
 	return sets, nil
-}
-
-func importExample(ctx context.Context, archive *store.Store, path string, warn func(string)) (intake.Imported, error) {
-	source, err := intake.Open(ctx, model.Revision{}, []string{path}, intake.Request{Warn: warn})
-	if err != nil {
-		return intake.Imported{}, err
-	}
-	defer source.Close()
-	// The temporary folder differs each time, and a second demo should find the same sets.
-	source.Names, source.Origin = []string{"demo-" + source.Names[0]}, "demo:"+filepath.Base(path)
-	return source.Store(ctx, archive)
 }

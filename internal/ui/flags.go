@@ -1,12 +1,21 @@
 package ui
 
-import "regexp"
+import (
+	"errors"
+	"fmt"
+	"regexp"
+
+	"pzl/store"
+)
 
 // The library's messages speak of "option InputGlob", which is a field of its options. These are the flags that set each.
 var flagOf = map[string]string{
 	"AnswerGlob": "--answer-glob",
 	"Answers":    "--answers",
 	"Build":      "--build",
+	"Cases":      "--cases",
+	"DryRun":     "--dry-run",
+	"Path":       "--db",
 	"CA":         "--tls-ca",
 	"CertFile":   "--tls-cert",
 	"Checker":    "--checker",
@@ -44,4 +53,12 @@ func WithFlags(message string) string {
 		}
 		return option
 	})
+}
+
+// WithArchiveAdvice adds what to type to the error of an archive that is not there.
+func WithArchiveAdvice(err error) error {
+	if errors.Is(err, store.ErrNoArchive) {
+		return fmt.Errorf("%w; start one with `pzl demo` or `pzl import PATH`, or name another with --db", err)
+	}
+	return err
 }

@@ -9,7 +9,6 @@ import (
 	"github.com/dustin/go-humanize"
 
 	"pzl/internal/text/human"
-	"pzl/store/report"
 )
 
 // unit words the values of an axis: exactly, and briefly for ticks that are step apart.
@@ -66,14 +65,14 @@ type tick struct {
 	text  string
 }
 
-func plottable(x float64) float64 { return min(max(x, -report.MaxPlotted), report.MaxPlotted) }
+func plottable(x float64) float64 { return min(max(x, -MaxPlotted), MaxPlotted) }
 
 // linearAxis covers the values with a few round ticks.
 func linearAxis(low, high float64, u unit) axis {
 	low, high = plottable(low), plottable(high)
-	if size := math.Abs(high); high-low <= max(size*1e-9, 1/report.MaxPlotted) {
+	if size := math.Abs(high); high-low <= max(size*1e-9, 1/MaxPlotted) {
 		low, high = min(low, 0), max(high, 0)
-		if size <= 1/report.MaxPlotted {
+		if size <= 1/MaxPlotted {
 			high = 1
 		}
 	}
@@ -105,7 +104,7 @@ func fittingAxis(low, high float64, u unit) axis {
 		}
 		return linearAxis(low, high, u)
 	}
-	first, last := int(math.Floor(math.Log10(max(low, 1/report.MaxPlotted)))), int(math.Ceil(math.Log10(plottable(high))))
+	first, last := int(math.Floor(math.Log10(max(low, 1/MaxPlotted)))), int(math.Ceil(math.Log10(plottable(high))))
 	a := axis{low: math.Pow10(first), high: math.Pow10(last), log: true}
 	for power := first; power <= last; power += (last-first)/6 + 1 {
 		a.ticks = append(a.ticks, tick{math.Pow10(power), u.tick(math.Pow10(power), math.Pow10(power))})

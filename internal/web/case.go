@@ -11,6 +11,7 @@ import (
 	"pzl/engine/picture"
 	"pzl/internal/text/human"
 	"pzl/internal/text/safetext"
+	"pzl/internal/ui"
 	"pzl/store/model"
 	"pzl/store/report"
 )
@@ -20,7 +21,7 @@ type caseView struct {
 	Case        model.StoredCase
 	Attempt     *report.Attempt // nil if there is no result to show
 	Notice      string
-	Facts       []report.Fact
+	Facts       []ui.Fact
 	Stderr      string
 	Stepper     stepper
 	Neighbours  pager
@@ -110,7 +111,7 @@ func (v caseView) finish(r *request, revision model.Revision, parent link) (view
 		result = v.Attempt.Result
 		show = append(show, "--run", strconv.FormatInt(v.Attempt.Run.ID, 10))
 	}
-	kind, scene, err := report.Scene(r.ctx, r.archive, revision, v.Case.Case, result)
+	kind, scene, err := ui.Scene(r.ctx, r.archive, revision, v.Case.Case, result)
 	if err != nil {
 		return nil, err
 	}
@@ -126,7 +127,7 @@ func (v caseView) finish(r *request, revision model.Revision, parent link) (view
 		Trail: []link{{"Sets", "/"}, setLink(revision.SetName), parent},
 	}
 	v.Stepper, v.Stderr = newStepper(r, drawing), stderrOf(result)
-	v.Facts = append(report.CaseFacts(v.Case, v.Attempt), fact("Get the input", r.command(show...)))
+	v.Facts = append(ui.CaseFacts(v.Case, v.Attempt), fact("Get the input", r.command(show...)))
 	history, err := report.CaseHistory(r.ctx, r.archive, revision, v.Case)
 	if err != nil {
 		return nil, err

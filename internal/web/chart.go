@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"pzl/internal/text/human"
+	"pzl/store/model"
 	"pzl/store/report"
 )
 
@@ -74,13 +75,9 @@ const (
 	maxTrended = 40
 )
 
-// trendCharts plots a set's versions in order.
-func trendCharts(versions []report.Standing, scored bool) (charts []chart, note string) {
-	if len(versions) < 2 {
-		return nil, ""
-	}
-	// Figures under different terms do not belong on one axis, so only those of the leaderboard's first group are drawn.
-	terms, all := report.Rank(versions)[0].Run.Terms(), len(versions)
+// trendCharts plots a set's versions in order. Figures under different terms do not belong on one axis.
+func trendCharts(versions []report.Standing, terms model.Terms, scored bool) (charts []chart, note string) {
+	all := len(versions)
 	versions = slices.DeleteFunc(slices.Clone(versions), func(s report.Standing) bool { return s.Run.Terms().Unlike(terms) != 0 })
 	if len(versions) < 2 {
 		return nil, ""
@@ -94,7 +91,7 @@ func trendCharts(versions []report.Standing, scored bool) (charts []chart, note 
 	}
 	var means, shares, times []float64
 	for _, s := range versions {
-		means, shares, times = append(means, s.Mean), append(shares, s.AcceptedShare()), append(times, float64(s.Run.Time))
+		means, shares, times = append(means, s.Mean), append(shares, float64(s.Run.Tally[model.AC])/float64(max(s.Run.Tally.Total(), 1))), append(times, float64(s.Run.Time))
 	}
 	charts = []chart{
 		trendChart("Accepted", versions, shares, shareUnit, linearAxis(slices.Min(shares), 1, shareUnit)),

@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"pzl/internal/text/human"
+	"pzl/internal/ui"
 	"pzl/store/model"
 	"pzl/store/report"
 )
@@ -31,7 +32,7 @@ type figuresRow struct {
 // finding is one later run against the baseline.
 type finding struct {
 	Label, Headline, Tone string
-	Facts                 []report.Fact
+	Facts                 []ui.Fact
 	Regressed             *changeList
 	Plots                 []plotPair
 	Lists                 []changeList
@@ -59,10 +60,10 @@ var changeNames = map[report.Change]string{
 	report.TermsChanged: "terms-changed", report.Unchanged: "unchanged",
 }
 
-func newComparison(c *report.Comparison, spreads []report.Spread, served bool, linkTo caseLinker) comparison {
+func newComparison(c *report.Comparison, spreads []Spread, served bool, linkTo caseLinker) comparison {
 	v := comparison{Comparison: c, Served: served, Scored: c.Scale.Objective.Scored()}
 	for i := range c.Runs {
-		v.Figures = append(v.Figures, figuresRow{&c.Runs[i], c.Label(&c.Runs[i])})
+		v.Figures = append(v.Figures, figuresRow{&c.Runs[i], ui.Label(c, &c.Runs[i])})
 	}
 	for i := range spreads {
 		v.Findings = append(v.Findings, v.finding(&c.Runs[i+1], &spreads[i], linkTo))
@@ -70,8 +71,8 @@ func newComparison(c *report.Comparison, spreads []report.Spread, served bool, l
 	return v
 }
 
-func (v comparison) finding(later *report.Figures, spread *report.Spread, linkTo caseLinker) finding {
-	f := finding{Label: v.Label(later), Headline: v.Headline(later), Tone: toneLevel, Facts: v.Facts(later)}
+func (v comparison) finding(later *report.Figures, spread *Spread, linkTo caseLinker) finding {
+	f := finding{Label: ui.Label(v.Comparison, later), Headline: ui.Headline(v.Comparison, later), Tone: toneLevel, Facts: ui.Facts(v.Comparison, later)}
 	switch v.Conclude(later) {
 	case report.Better:
 		f.Tone = toneGood
@@ -81,7 +82,7 @@ func (v comparison) finding(later *report.Figures, spread *report.Spread, linkTo
 	if v.Shared == 0 {
 		return f
 	}
-	f.Plots = plotter{v.Label(&v.Runs[0]), f.Label, spread, v.Shared, func(no int64) string { return linkTo(later.Run.ID, no) }}.plots(v.Scale)
+	f.Plots = plotter{ui.Label(v.Comparison, &v.Runs[0]), f.Label, spread, v.Shared, func(no int64) string { return linkTo(later.Run.ID, no) }}.plots(v.Scale)
 
 	versus := later.Versus
 	ofChange := func(change report.Change) changeList {
@@ -111,7 +112,7 @@ func changeURL(baseline, later model.Run, change report.Change) string {
 }
 
 func newChangeList(c *report.Comparison, later *report.Figures, title string, cases []report.Difference, linkTo caseLinker) changeList {
-	list := changeList{Title: title, Baseline: c.Label(&c.Runs[0]), Later: c.Label(later), Scored: c.Scale.Objective.Scored()}
+	list := changeList{Title: title, Baseline: ui.Label(c, &c.Runs[0]), Later: ui.Label(c, later), Scored: c.Scale.Objective.Scored()}
 	for _, d := range cases {
 		list.Rows = append(list.Rows, changeRow{d, linkTo(later.Run.ID, d.After.CaseNo), linkTo(c.Runs[0].Run.ID, d.Before.CaseNo)})
 	}
@@ -136,7 +137,7 @@ func comparePage(r *request) (view, error) {
 	if r.query.Has("change") {
 		return changesPage(r, runs)
 	}
-	c, spreads, err := report.CompareWithSpreads(r.ctx, r.archive, runs, examplesShown)
+	c, spreads, err := compareWithSpreads(r.ctx, r.archive, runs, examplesShown)
 	if err != nil {
 		return nil, err
 	}
@@ -150,9 +151,9 @@ func comparePage(r *request) (view, error) {
 func comparisonTitle(c *report.Comparison) string {
 	later := human.Plural(len(c.Runs)-1, "run")
 	if len(c.Runs) == 2 {
-		later = c.Label(&c.Runs[1])
+		later = ui.Label(c, &c.Runs[1])
 	}
-	return later + " against " + c.Label(&c.Runs[0])
+	return later + " against " + ui.Label(c, &c.Runs[0])
 }
 
 type changesView struct {
@@ -173,7 +174,7 @@ func changesPage(r *request, runs []model.Run) (view, error) {
 	if err != nil {
 		return nil, err
 	}
-	c, cases, err := report.ListChanges(r.ctx, r.archive, runs[0], runs[1], changes[at], from-1, pageLength+1)
+	c, cases, err := listChanges(r.ctx, r.archive, runs[0], runs[1], changes[at], from-1, pageLength+1)
 	if err != nil {
 		return nil, err
 	}

@@ -5,11 +5,10 @@ import (
 	"slices"
 	"strings"
 
-	"pzl/internal/roster"
 	"pzl/internal/text/human"
 	"pzl/internal/text/safetext"
+	"pzl/internal/ui"
 	"pzl/store/model"
-	"pzl/store/report"
 )
 
 // maxListedBytes bounds the source on a page, and the difference too.
@@ -17,13 +16,8 @@ const maxListedBytes = 256 << 10
 
 type enginesView struct {
 	layout
-	Engines []engineRow
+	Engines []model.EngineVersion
 	Pager   pager
-}
-
-type engineRow struct {
-	model.EngineVersion
-	About string
 }
 
 func enginesPage(r *request) (view, error) {
@@ -33,27 +27,13 @@ func enginesPage(r *request) (view, error) {
 	}
 	slices.Reverse(all)
 	engines, p, err := paginate(r, all)
-	v := enginesView{layout: layout{Template: "engines", Title: "Engines", Section: "Engines"}, Pager: p}
-	for _, e := range engines {
-		v.Engines = append(v.Engines, engineRow{e, about(e)})
-	}
-	return v, err
-}
-
-func about(e model.EngineVersion) string {
-	if entry, ok := roster.Builtin(e.Label()); ok && e.Builtin {
-		return entry.About
-	}
-	if !e.Kept {
-		return "a bare command, not kept"
-	}
-	return e.Origin
+	return enginesView{layout{Template: "engines", Title: "Engines", Section: "Engines"}, engines, p}, err
 }
 
 type engineView struct {
 	layout
 	Engine       model.EngineVersion
-	Facts        []report.Fact
+	Facts        []ui.Fact
 	Older, Newer *model.EngineVersion
 	Diff         *listing
 	Files        []listing
@@ -85,7 +65,7 @@ func enginePage(r *request) (view, error) {
 	}
 	v := engineView{layout: layout{Template: "engine", Title: e.Label(), Section: "Engines", Trail: []link{{"Engines", "/engines"}}}, Engine: e}
 	if e.Builtin {
-		v.Facts = given(fact("About", about(e)), fact("Source", "built into pzl, so the archive holds none"))
+		v.Facts = given(fact("About", ui.About(e)), fact("Source", "built into pzl, so the archive holds none"))
 	} else if err := v.addSource(r, all); err != nil {
 		return nil, err
 	}
@@ -115,11 +95,11 @@ func (v *engineView) addSource(r *request, all []model.EngineVersion) error {
 	if err != nil {
 		return err
 	}
-	v.Facts = given(append(report.ProgramFacts(program),
+	v.Facts = given(append(ui.ProgramFacts(program),
 		fact("Added", human.Moment(e.CreatedAt)), fact("From", e.Origin), fact("Git commit", e.GitCommit))...)
 	room := maxListedBytes
 	for _, file := range program.Files {
-		text := report.FileText(file)
+		text := ui.FileText(file)
 		v.Files = append(v.Files, newListing(file.Name, text, room, r.command("engine", "show", e.Label())))
 		room = max(0, room-len(text))
 	}
@@ -139,7 +119,7 @@ func (v *engineView) addSource(r *request, all []model.EngineVersion) error {
 	if err != nil {
 		return err
 	}
-	diff := report.ProgramDiff(v.Older.Label(), older, e.Label(), program)
+	diff := ui.ProgramDiff(v.Older.Label(), older, e.Label(), program)
 	v.Diff = new(newListing("", diff, maxListedBytes, r.command("engine", "diff", v.Older.Label(), e.Label())))
 	markDiff(v.Diff.Lines)
 	return nil

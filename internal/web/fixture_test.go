@@ -16,8 +16,7 @@ import (
 
 	"pzl/engine/runner"
 	"pzl/internal/demo"
-	"pzl/internal/judge"
-	"pzl/internal/roster"
+	"pzl/internal/ui"
 	"pzl/store"
 	"pzl/store/model"
 )
@@ -33,7 +32,10 @@ type fixture struct {
 func newFixture(t *testing.T) *fixture {
 	f := &fixture{t: t, path: filepath.Join(t.TempDir(), "pzl.db")}
 	site := &Site{
-		Open:    func(ctx context.Context) (*store.Store, error) { return store.Open(ctx, f.path, store.Options{}) },
+		Open: func(ctx context.Context) (*store.Store, error) {
+			archive, err := store.Open(ctx, f.path, store.Options{})
+			return archive, ui.WithArchiveAdvice(err)
+		},
 		Command: func(words ...string) string { return "pzl " + strings.Join(words, " ") },
 		Warn:    func(message string) { t.Error(message) },
 	}
@@ -73,18 +75,9 @@ func (f *fixture) addDemo() map[string][]model.Run {
 	f.check(err)
 	for _, example := range examples {
 		for _, version := range []string{"@1", "@2"} {
-			entry, _ := roster.Builtin(example.Set.Kind + version)
-			task, err := entry.Task(ctx, f.writer, example.Set, model.Limits{}, false)
+			outcomes, err := runner.Run(ctx, f.writer, runner.Options{Target: example.Set.SetName, Engines: []string{example.Set.Kind + version}})
 			f.check(err)
-			built, err := judge.New(ctx, task)
-			f.check(err)
-			engine, _, err := entry.Keep(ctx, f.writer)
-			f.check(err)
-			recorder, err := f.writer.StartRun(ctx, model.Run{Revision: example.Set, Engine: engine, Jobs: 1}, false)
-			f.check(err)
-			run, err := runner.Run(ctx, f.writer, recorder, task, judge.Local{Judge: built, Jobs: 1}, runner.Options{})
-			f.check(errors.Join(err, built.Close()))
-			runs[example.Set.SetName] = append(runs[example.Set.SetName], run)
+			runs[example.Set.SetName] = append(runs[example.Set.SetName], outcomes[0].Run)
 		}
 	}
 	return runs

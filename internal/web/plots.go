@@ -22,7 +22,7 @@ const (
 type measure struct {
 	name        string
 	unit        unit
-	differences *report.Histogram
+	differences *Histogram
 	value       func(*model.Outcome) (_ float64, known bool)
 	// gain says how good a difference is. It is nil where neither way is better.
 	gain func(difference float64) float64
@@ -38,7 +38,7 @@ type plotPair struct {
 // plotter draws a later run against the baseline.
 type plotter struct {
 	baseline, later string
-	spread          *report.Spread
+	spread          *Spread
 	shared          int64
 	caseURL         func(no int64) string
 }
@@ -187,7 +187,7 @@ func (p plotter) histogram(m measure) chart {
 	if len(bins) == 0 {
 		return chart{Title: title, Note: "There are none."}
 	}
-	tallest := slices.MaxFunc(bins, func(a, b report.Bin) int { return cmp.Compare(a.Count, b.Count) })
+	tallest := slices.MaxFunc(bins, func(a, b Bin) int { return cmp.Compare(a.Count, b.Count) })
 	x, y := linearAxis(bins[0].Low, bins[len(bins)-1].High, m.unit), linearAxis(0, float64(tallest.Count), countUnit)
 	c := newChart(title, plotHeight, plotBelow, y, "cases")
 	c.addXAxis(x, ending(p.later, 20)+" − "+ending(p.baseline, 20))

@@ -10,8 +10,8 @@ import (
 
 	"pzl/internal/text/human"
 	"pzl/internal/text/safetext"
+	"pzl/internal/ui"
 	"pzl/store/model"
-	"pzl/store/report"
 )
 
 //go:embed templates static
@@ -22,10 +22,11 @@ var templates = sync.OnceValue(func() *template.Template {
 	return template.Must(template.New("").Funcs(template.FuncMap{
 		"count": human.Count[int64], "plural": human.Plural[int64], "score": human.Score, "signed": human.Signed,
 		"percent": human.Percent, "duration": human.Duration, "memory": human.Memory, "moment": human.Moment,
-		"accepted": report.Accepted, "notAccepted": report.NotAccepted, "objective": report.DescribeObjective,
+		"accepted": ui.Accepted, "notAccepted": ui.NotAccepted, "objective": ui.DescribeObjective,
 		"setURL": setURL, "casesURL": casesURL, "caseURL": caseURL, "runsURL": runsURL, "runURL": runURL,
 		"runCaseURL": runCaseURL, "engineURL": engineURL, "compareURL": compareURL,
-		"link":       func(text, url string) link { return link{text, url} },
+		"link":  func(text, url string) link { return link{text, url} },
+		"about": ui.About, "warnings": ui.Warnings, "notes": ui.Notes, "attemptRemark": ui.AttemptRemark, "standingRemark": ui.StandingRemark,
 		"wholeScore": wholeScore, "verdictTone": verdictTone, "meter": meter, "brief": brief, "n": coordinate,
 	}).ParseFS(files, "templates/*.html"))
 })
@@ -89,7 +90,7 @@ func verdictTone(v model.Verdict) string {
 }
 
 func wholeScore(run model.Run) string {
-	if total, ok := report.WholeScore(run); ok {
+	if total, ok := ui.WholeScore(run); ok {
 		return human.Score(total)
 	}
 	return ""
@@ -134,7 +135,7 @@ func coordinate(x float64) string {
 }
 
 // given leaves out the facts that have no text.
-func given(facts ...report.Fact) (kept []report.Fact) {
+func given(facts ...ui.Fact) (kept []ui.Fact) {
 	for _, f := range facts {
 		if f.Text != "" {
 			kept = append(kept, f)
@@ -143,4 +144,4 @@ func given(facts ...report.Fact) (kept []report.Fact) {
 	return kept
 }
 
-func fact(topic, text string) report.Fact { return report.Fact{Topic: topic, Text: text} }
+func fact(topic, text string) ui.Fact { return ui.Fact{Topic: topic, Text: text} }

@@ -11,6 +11,7 @@ import (
 	"time"
 
 	"pzl/engine"
+	"pzl/internal/ui"
 	"pzl/store"
 	"pzl/store/model"
 	"pzl/store/report"
@@ -40,7 +41,7 @@ func (reportView) template() string { return "report" }
 type drawnCase struct {
 	report.Difference
 	ID, Baseline, Later string
-	Facts               []report.Fact
+	Facts               []ui.Fact
 	Stderr              string
 	Steps               int
 	Frames              []template.HTML
@@ -49,7 +50,7 @@ type drawnCase struct {
 
 // Report is a comparison of two or more runs as one HTML file that needs no other.
 func Report(ctx context.Context, archive *store.Store, runs []model.Run) (html string, _ *report.Comparison, _ error) {
-	c, spreads, err := report.CompareWithSpreads(ctx, archive, runs, maxDrawnCases)
+	c, spreads, err := compareWithSpreads(ctx, archive, runs, maxDrawnCases)
 	if err != nil {
 		return "", nil, err
 	}
@@ -107,7 +108,7 @@ func drawCases(ctx context.Context, archive *store.Store, c *report.Comparison) 
 				if slices.ContainsFunc(cases, func(drawn drawnCase) bool { return drawn.ID == id }) {
 					continue
 				}
-				drawn := drawnCase{Difference: d, ID: id, Baseline: c.Label(&c.Runs[0]), Later: c.Label(later)}
+				drawn := drawnCase{Difference: d, ID: id, Baseline: ui.Label(c, &c.Runs[0]), Later: ui.Label(c, later)}
 				if err := drawn.draw(ctx, archive, later.Run); err != nil {
 					return nil, err
 				}
@@ -140,8 +141,8 @@ func (d *drawnCase) draw(ctx context.Context, archive *store.Store, run model.Ru
 	if result == nil {
 		return fmt.Errorf("run %d was removed while the report was being written", run.ID)
 	}
-	d.Facts, d.Stderr = report.CaseFacts(stored, &report.Attempt{Run: run, Result: result}), stderrOf(result)
-	kind, scene, err := report.Scene(ctx, archive, run.Revision, stored.Case, result)
+	d.Facts, d.Stderr = ui.CaseFacts(stored, &report.Attempt{Run: run, Result: result}), stderrOf(result)
+	kind, scene, err := ui.Scene(ctx, archive, run.Revision, stored.Case, result)
 	if err != nil {
 		return err
 	}

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"pzl/internal/text/human"
+	"pzl/internal/ui"
 	"pzl/store/model"
 	"pzl/store/report"
 )
@@ -47,7 +48,7 @@ type runView struct {
 	layout
 	Run      model.Run
 	Planned  int64
-	Facts    []report.Fact
+	Facts    []ui.Fact
 	Previous *model.Run
 	Resume   string
 	Verdict  string
@@ -139,7 +140,7 @@ func verdictTabs(run model.Run, current string) []tab {
 	return tabs
 }
 
-func runFacts(run model.Run) []report.Fact {
+func runFacts(run model.Run) []ui.Fact {
 	var reused string
 	if run.Reused > 0 {
 		reused = human.Plural(run.Reused, "result")
@@ -150,7 +151,7 @@ func runFacts(run model.Run) []report.Fact {
 		fact("Revision", strconv.FormatInt(run.Revision.Number, 10)),
 		fact("Cases chosen", run.Selection.String()),
 		fact("Reused", reused),
-		fact("Limits", report.DescribeLimits(run.Limits)),
+		fact("Limits", ui.DescribeLimits(run.Limits)),
 		fact("Ran on", strings.Join(run.Hosts(), ", ")+", "+human.Plural(run.Jobs, "job")),
 		fact("Git commit", run.GitCommit),
 		fact("pzl build", run.Build),

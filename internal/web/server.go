@@ -13,6 +13,7 @@ import (
 	"sync"
 	"time"
 
+	"pzl/internal/ui"
 	"pzl/store"
 	"pzl/store/model"
 )
@@ -148,7 +149,7 @@ func (s *Site) servePage(w http.ResponseWriter, r *http.Request, build func(*req
 	default:
 		s.Warn(r.URL.RequestURI() + ": " + err.Error())
 	}
-	s.send(w, status, newProblem(status, err.Error()))
+	s.send(w, status, newProblem(status, ui.WithFlags(err.Error())))
 }
 
 func (s *Site) buildPage(ctx context.Context, r *http.Request, build func(*request) (view, error)) (view, error) {

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"pzl/internal/text/human"
+	"pzl/internal/ui"
 	"pzl/store/model"
 	"pzl/store/report"
 )
@@ -65,7 +66,7 @@ func setsPage(r *request) (view, error) {
 type setView struct {
 	layout
 	Set        model.Revision
-	Facts      []report.Fact
+	Facts      []ui.Fact
 	Scored     bool
 	Standings  []report.Standing
 	Relative   bool // the standings have it
@@ -91,25 +92,26 @@ func setPage(r *request) (view, error) {
 		layout: layout{Template: "set", Title: set.SetName, Section: "Sets", Trail: []link{{"Sets", "/"}}},
 		Set:    set, Facts: setFacts(set), Scored: set.Settings.Objective.Scored(), RunCommand: r.command("run", set.SetName),
 	}
-	versions, err := report.Trend(r.ctx, r.archive, set)
+	versions, err := report.History(r.ctx, r.archive, set, report.HistoryOptions{TotalsOnly: true})
 	if err != nil {
 		return nil, err
 	}
-	standings := report.Rank(versions)
-	if v.Relative = v.Scored && int64(len(versions))*set.Cases <= maxRelativeResults; v.Relative {
-		if standings, err = report.Leaderboard(r.ctx, r.archive, set); err != nil {
-			return nil, err
-		}
+	v.Relative = v.Scored && int64(len(versions))*set.Cases <= maxRelativeResults
+	standings, err := report.Leaderboard(r.ctx, r.archive, set, report.LeaderboardOptions{TotalsOnly: !v.Relative})
+	if err != nil {
+		return nil, err
 	}
 	for _, s := range standings {
 		if s.OddSigns.Count > 0 {
-			v.Warnings = append(v.Warnings, report.DescribeOddSigns(s.Run, s.OddSigns))
+			v.Warnings = append(v.Warnings, ui.DescribeOddSigns(s.Run, s.OddSigns))
 		}
 	}
 	if v.Standings, v.Pager, err = paginate(r, standings); err != nil {
 		return nil, err
 	}
-	v.Trends, v.TrendNote = trendCharts(versions, v.Scored)
+	if len(standings) > 0 {
+		v.Trends, v.TrendNote = trendCharts(versions, standings[0].Run.Terms(), v.Scored)
+	}
 	runs, err := r.archive.Runs(r.ctx, model.RunFilter{SetID: set.SetID})
 	if len(runs) >= 2 {
 		v.Picker = newPicker(runs, runs[len(runs)-2:])
@@ -119,7 +121,7 @@ func setPage(r *request) (view, error) {
 	return v, err
 }
 
-func setFacts(set model.Revision) []report.Fact {
+func setFacts(set model.Revision) []ui.Fact {
 	s := set.Settings
 	checker := strings.Join(append([]string{string(s.Checker.Method)}, s.Checker.Args...), " ")
 	return given(
@@ -128,7 +130,7 @@ func setFacts(set model.Revision) []report.Fact {
 		fact("Answers", human.Count(set.Answered)+" of "+human.Plural(set.Cases, "case")),
 		fact("Revision", fmt.Sprintf("%d, from %s", set.Number, human.Moment(set.CreatedAt))),
 		fact("Checker", strings.TrimSpace(checker+" "+s.Checker.Reason)),
-		fact("Limits", report.DescribeLimits(s.Limits)),
+		fact("Limits", ui.DescribeLimits(s.Limits)),
 		fact("Cannot run", s.Unsupported),
 		fact("Not applied", strings.Join(s.Notes, "\n")),
 	)

@@ -82,6 +82,8 @@ type EngineVersion struct {
 	CreatedAt time.Time
 	// Recency is highest, among a name's versions, for the content that was given last.
 	Recency int64
+	// Superseded says that its file has had other content since, or may have, which is not on record as the latest.
+	Superseded bool
 }
 
 // Label is name@version.
@@ -170,6 +172,11 @@ func (r Run) Hosts() []string {
 	return slices.Compact(hosts)
 }
 
+// OnlyRejected reports whether a checker program was asked and accepted nothing. A broken checker looks so too.
+func (r Run) OnlyRejected() bool {
+	return r.Revision.Settings.Checker.Program != nil && r.Tally[WA] > 0 && r.Tally[AC] == 0
+}
+
 // Totals sum up a run's results.
 type Totals struct {
 	Tally        Tally
@@ -217,6 +224,10 @@ type Outcome struct {
 	Time     time.Duration
 	// OutputHash tells outputs apart where the verdict leaves them open: WA and UNJUDGED.
 	OutputHash uint64
+	// Busy marks a TLE that the machine's load may have caused.
+	Busy bool
+	// Stitched marks a result that was reused with no record of the batch that it came from.
+	Stitched bool
 
 	// The rest is filled in only on request, as it costs a second look-up.
 	Terms      CaseTerms

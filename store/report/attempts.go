@@ -24,22 +24,6 @@ type Attempt struct {
 	outcome model.Outcome
 }
 
-// Remark says what happened at an attempt, if anything did.
-func (a Attempt) Remark() string {
-	var remarks []string
-	where := " here"
-	if len(a.Skipped) > 0 {
-		where = " between " + a.Skipped[0] + " and here"
-	}
-	if remark := [...]string{AnswerChanged: "answer changed", TermsChanged: "terms changed", Fixed: "fixed" + where, Regressed: "broke" + where}[a.Change]; remark != "" {
-		remarks = append(remarks, remark)
-	}
-	if a.Best {
-		remarks = append(remarks, "best")
-	}
-	return strings.Join(remarks, ", ")
-}
-
 // CaseHistory returns every result on record for one of a revision's cases, in version order.
 func CaseHistory(ctx context.Context, archive *store.Store, set model.Revision, c model.StoredCase) ([]Attempt, error) {
 	runs, err := archive.Runs(ctx, model.RunFilter{SetID: set.SetID})
@@ -139,6 +123,7 @@ func (f attemptFinder) find(ctx context.Context, run model.Run) (*Attempt, error
 		}
 	}
 	o := model.Outcome{CaseNo: r.CaseNo, Verdict: r.Verdict, HasScore: r.HasScore, Score: r.Score, Time: r.Time, Terms: f.terms[run.Revision.ID]}
+	o.Busy = r.Verdict == model.TLE && strings.Contains(r.Message, model.BusyMachine)
 	if r.Process != nil {
 		o.Wall, o.MemoryKB = r.Process.Wall, r.Process.MemoryKB
 	}

@@ -66,7 +66,8 @@ func (s *slicer) of(o *model.Outcome) *Slice {
 		name, order = s.sizes[power], int64(power)
 	default:
 		file := model.FileOf(s.files, o.CaseNo)
-		if name, order = file.Name, file.First; s.by == ByGroup {
+		name, order = file.Name, file.First
+		if s.by == ByGroup {
 			name = cmp.Or(file.Group, "(no group)")
 		}
 	}

@@ -2,13 +2,10 @@ package report
 
 import (
 	"context"
-	"io"
 	"path"
 	"strconv"
 	"strings"
 
-	"pzl/engine"
-	"pzl/engine/registry"
 	"pzl/store"
 	"pzl/store/model"
 )
@@ -39,27 +36,4 @@ func FindCase(ctx context.Context, archive *store.Store, revision model.Revision
 		return model.StoredCase{}, model.Inputf("%s holds cases %d to %d; name one by its number", found[0].Name, found[0].First, found[0].Last)
 	}
 	return archive.Case(ctx, revision, found[0].First)
-}
-
-// maxSceneBytes is how much of each text is drawn: all of any built-in kind's, and the start of a huge generic file.
-const maxSceneBytes = 16 << 20
-
-// Scene gathers what a kind needs to draw a case, with a result unless that is nil.
-func Scene(ctx context.Context, archive *store.Store, revision model.Revision, c model.Case, result *model.StoredResult) (engine.Kind, engine.Scene, error) {
-	scene := engine.Scene{HasAnswer: c.HasAnswer}
-	kind, err := registry.Find(revision.Kind)
-	read := func(content model.Content) (data []byte) {
-		if scene.Cut = scene.Cut || content.Size() > maxSceneBytes; err == nil {
-			data, err = io.ReadAll(io.LimitReader(archive.OpenContent(ctx, content), maxSceneBytes))
-		}
-		return data
-	}
-	scene.Input = read(c.Input)
-	if c.HasAnswer {
-		scene.Answer = read(c.Answer)
-	}
-	if result != nil {
-		scene.Output, scene.HasOutput, scene.Accepted = read(result.Output), true, result.Verdict == model.AC
-	}
-	return kind, scene, err
 }

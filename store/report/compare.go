@@ -1,4 +1,5 @@
-// Package report works out the figures that the terminal and the browser both show.
+// Package report works out how runs compare: Compare, Gate, History and Leaderboard. It only reads
+// the archive, and gives figures, never sentences; wording them is the caller's.
 package report
 
 import (
@@ -40,7 +41,7 @@ type Versus struct {
 	Unlike     model.Mismatch
 	// Wins, ties and losses are of the other cases. They go by score in a scored set and by verdict in an exact one.
 	Wins, Ties, Losses int64
-	Timing             stats.Timing
+	timing             stats.Timing
 	scores             stats.Paired
 
 	// Examples has the first cases of each Change but Unchanged. Gains and Drops
@@ -60,11 +61,8 @@ type CompareOptions struct {
 
 // Compare sets runs against the first, in one pass and constant memory.
 func Compare(ctx context.Context, archive *store.Store, runs []model.Run, options CompareOptions) (*Comparison, error) {
-	for _, run := range runs {
-		if run.Revision.SetID != runs[0].Revision.SetID {
-			return nil, model.Inputf("run %d is of %s and run %d is of %s; only runs of one set can be compared",
-				runs[0].ID, runs[0].Revision.SetName, run.ID, run.Revision.SetName)
-		}
+	if err := checkComparable(runs); err != nil {
+		return nil, err
 	}
 	scale := scaleOf(runs[len(runs)-1].Revision.Settings.Objective, runs...)
 	slicer, err := newSlicer(ctx, archive, runs, options.By)
@@ -83,9 +81,7 @@ func Compare(ctx context.Context, archive *store.Store, runs []model.Run, option
 	var d Difference
 	err = merge(ctx, sources, len(runs), func(outcomes []*model.Outcome) error {
 		c.Shared++
-		if odd := scale.oddSign(outcomes[:len(runs)]); odd >= 0 {
-			c.Runs[odd].OddSigns.add(outcomes[odd].CaseNo)
-		}
+		scale.oddSigns(outcomes[:len(runs)], func(i int) { c.Runs[i].OddSigns.add(outcomes[i].CaseNo) })
 		slice := slicer.of(outcomes[len(runs)-1])
 		for i := range runs {
 			var best *model.Outcome
@@ -112,6 +108,19 @@ func Compare(ctx context.Context, archive *store.Store, runs []model.Run, option
 	return c, c.placeExamples(ctx, archive)
 }
 
+func checkComparable(runs []model.Run) error {
+	if len(runs) < 2 {
+		return model.Inputf("a comparison needs two or more runs, the baseline first")
+	}
+	for _, run := range runs {
+		if run.Revision.SetID != runs[0].Revision.SetID {
+			return model.Inputf("run %d is of %s and run %d is of %s; only runs of one set can be compared",
+				runs[0].ID, runs[0].Revision.SetName, run.ID, run.Revision.SetName)
+		}
+	}
+	return nil
+}
+
 // outcomeSources has one source a run. In a scored set, those of the best known scores follow, and bestOf says which is each run's.
 func outcomeSources(ctx context.Context, archive *store.Store, runs []model.Run, scale Scale, withCases bool) (sources []source, bestOf []int, _ error) {
 	withCases = withCases || !sameTerms(runs[0].Terms(), runs...)
@@ -135,7 +144,8 @@ func outcomeSources(ctx context.Context, archive *store.Store, runs []model.Run,
 func newFigures(runs []model.Run) []Figures {
 	figures := make([]Figures, len(runs))
 	for i, run := range runs {
-		if figures[i].Run = run; i > 0 {
+		figures[i].Run = run
+		if i > 0 {
 			figures[i].Versus = &Versus{}
 		}
 	}
@@ -157,7 +167,7 @@ func (f *Figures) add(scale Scale, d *Difference, best *model.Outcome, top int) 
 
 func (v *Versus) add(scale Scale, d *Difference, top int) {
 	v.Changes[d.Change]++
-	v.Timing.Add(d.Before.Time, d.After.Time)
+	v.timing.Add(d.Before.Time, d.After.Time)
 	if d.Change != Unchanged {
 		v.Examples[d.Change] = keepTop(v.Examples[d.Change], d, top, byCaseNumber)
 	}
@@ -199,9 +209,6 @@ func (f *Figures) Mean() float64 { return f.Total / float64(max(f.Cases(), 1)) }
 // Relative is, in a scored set, the mean share of the best score known for each case.
 func (f *Figures) Relative() float64 { return f.relative / float64(max(f.Cases(), 1)) }
 
-// Test is, in a scored set, the paired test of the later score less the baseline's.
-func (v *Versus) Test() stats.Test { return v.scores.Test() }
-
 func (c *Comparison) placeExamples(ctx context.Context, archive *store.Store) error {
 	for _, f := range c.Runs[1:] {
 		for _, list := range append(f.Versus.Examples[:], f.Versus.Gains, f.Versus.Drops) {
@@ -219,7 +226,7 @@ func (c *Comparison) placeExamples(ctx context.Context, archive *store.Store) er
 
 // Identical reports, without reading their results, that two runs compare on every case and did the same.
 func Identical(a, b model.Run) bool {
-	return sameTerms(a.Terms(), b) && a.Tally == b.Tally && a.Checksum == b.Checksum && a.Tally[model.JE] == 0
+	return sameTerms(a.Terms(), b) && a.Tally == b.Tally && a.Checksum == b.Checksum && a.Tally[model.JE]+a.Tally[model.TLE] == 0
 }
 
 // CaseCount is some cases of a run.

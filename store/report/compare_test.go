@@ -31,7 +31,7 @@ func (a archive) check(err error) {
 	}
 }
 
-var crash = math.NaN()
+var crash, starved = math.NaN(), math.Inf(1)
 
 // run imports the inputs as the set's cases, and records a new version's run with each one's score.
 func (a archive) run(objective model.Objective, inputs []int, score func(input int) float64) model.Run {
@@ -57,7 +57,9 @@ func (a archive) run(objective model.Objective, inputs []int, score func(input i
 	for c, err := range a.Cases(ctx, set, model.Span{First: 1, Last: set.Cases}) {
 		a.check(err)
 		result := model.Result{CaseID: c.ID, CaseNo: c.No, Verdict: model.RE}
-		if points := score(inputs[c.No-1]); !math.IsNaN(points) {
+		if points := score(inputs[c.No-1]); points == starved {
+			result.Verdict, result.Message = model.TLE, "too slow; "+model.BusyMachine
+		} else if !math.IsNaN(points) {
 			result.Verdict, result.HasScore, result.Score = model.AC, true, points
 		}
 		results = append(results, result)
@@ -79,6 +81,27 @@ func (a archive) compare(runs ...model.Run) *Comparison {
 	c, err := Compare(a.t.Context(), a.Store, runs, CompareOptions{Top: 3})
 	a.check(err)
 	return c
+}
+
+func (a archive) regression(c *Comparison) bool {
+	clearance, err := Gate(a.t.Context(), a.Store, []model.Run{c.Runs[0].Run, c.Runs[1].Run}, GateOptions{})
+	a.check(err)
+	return clearance.Regression
+}
+
+func TestATimeOutOnABusyMachineSettlesNothing(t *testing.T) {
+	busy := model.Outcome{Verdict: model.TLE, Busy: true}
+	for _, other := range []model.Outcome{{Verdict: model.AC}, {Verdict: model.RE}} {
+		if change, compares := classify(&other, &busy, 0); compares || change == Regressed {
+			t.Errorf("%s, then busy: %s, compares: %v", other.Verdict, change, compares)
+		}
+	}
+	a := newArchive(t)
+	baseline := a.scores(model.Exact, starved)
+	clearance, err := Gate(t.Context(), a.Store, []model.Run{baseline, a.scores(model.Exact, crash)}, GateOptions{})
+	if err != nil || len(clearance.Doubts) != 1 || clearance.Doubts[0].Reason != BusyMachine {
+		t.Errorf("%+v, %v", clearance, err)
+	}
 }
 
 func TestRunsCompareOnTheCasesThatAllShare(t *testing.T) {
@@ -123,11 +146,11 @@ func TestACrashNeverImprovesAMean(t *testing.T) {
 			crashing[victim] = crash
 			c := a.compare(whole, a.scores(test.objective, crashing...))
 			later := c.Runs[1]
-			if c.Scale.Gain(later.Mean()-c.Runs[0].Mean()) > 0 || later.Versus.Losses != 1 || later.Versus.Wins != 0 || !c.Regression() {
+			if c.Scale.Gain(later.Mean()-c.Runs[0].Mean()) > 0 || later.Versus.Losses != 1 || later.Versus.Wins != 0 || !a.regression(c) {
 				t.Errorf("%s %v: mean %v against %v, %+v", test.objective, crashing, later.Mean(), c.Runs[0].Mean(), later.Versus)
 			}
 		}
-		standings, err := Leaderboard(t.Context(), a.Store, whole.Revision)
+		standings, err := Leaderboard(t.Context(), a.Store, whole.Revision, LeaderboardOptions{})
 		if err != nil || standings[0].Run.ID != whole.ID || standings[1].Rank != 2 {
 			t.Errorf("%s %v: the version that never crashes is not alone in front: %v", test.objective, test.scores, err)
 		}
@@ -169,8 +192,8 @@ func TestConclusions(t *testing.T) {
 	} {
 		a := newArchive(t)
 		c := a.compare(a.scores(test.objective, base...), a.scores(test.objective, test.later...))
-		if got := c.Conclude(&c.Runs[1]); got != test.want || c.Regression() != test.regression {
-			t.Errorf("%s %v: %s, regression %v", test.objective, test.later, got, c.Regression())
+		if got := c.Conclude(&c.Runs[1]); got != test.want || a.regression(c) != test.regression {
+			t.Errorf("%s %v: %s, regression %v", test.objective, test.later, got, a.regression(c))
 		}
 	}
 }
@@ -189,7 +212,7 @@ func TestLeaderboardPutsOutdatedVersionsLast(t *testing.T) {
 	a := newArchive(t)
 	old := a.scores(model.Maximise, 100)
 	set := a.scores(model.Maximise, 50, 10).Revision
-	standings, err := Leaderboard(t.Context(), a.Store, set)
+	standings, err := Leaderboard(t.Context(), a.Store, set, LeaderboardOptions{})
 	a.check(err)
 	if first, last := standings[0], standings[1]; first.Outdated != 0 || first.Relative != 0.75 || last.Run.ID != old.ID || last.Outdated == 0 {
 		t.Errorf("%+v", standings)

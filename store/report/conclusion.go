@@ -1,14 +1,9 @@
 package report
 
 import (
-	"fmt"
-	"math"
-	"slices"
-	"strings"
+	"time"
 
 	"pzl/internal/stats"
-	"pzl/internal/text/human"
-	"pzl/store/model"
 )
 
 // Conclusion is how a run stands against the baseline, in a word or two. JSON carries these texts.
@@ -35,22 +30,22 @@ func (v *Versus) conclude(scale Scale) Conclusion {
 		return NoEvidence
 	case v.Wins+v.Losses == 0:
 		return Same
-	case !scale.Objective.Scored() || v.onlyVerdictsMoved():
+	case !scale.Objective.Scored() || v.OnlyVerdictsMoved():
 		return direction(float64(v.Wins-v.Losses), Mixed)
 	}
 	switch test := v.Test(); {
 	case test.TooFew:
 		return TooFew
-	case test.Significant():
+	case test.Significant:
 		return direction(scale.Gain(test.Mean), NoEvidence)
 	default:
 		return NoEvidence
 	}
 }
 
-// onlyVerdictsMoved reports whether a version differs only in fixing cases, or only in breaking them, and in too
+// OnlyVerdictsMoved reports whether a version differs only in fixing cases, or only in breaking them, and in too
 // many for chance. The t-test could miss even that, since a failure may count the same as the score that it replaces.
-func (v *Versus) onlyVerdictsMoved() bool {
+func (v *Versus) OnlyVerdictsMoved() bool {
 	moved := v.Wins + v.Losses
 	return moved >= stats.MinDiffering && (moved == v.Changes[Fixed] || moved == v.Changes[Regressed])
 }
@@ -66,197 +61,32 @@ func direction(gain float64, level Conclusion) Conclusion {
 	}
 }
 
-// Regression reports whether any later run fails a case that the baseline had accepted, or scores significantly worse.
-func (c *Comparison) Regression() bool {
-	return slices.ContainsFunc(c.Runs[1:], func(f Figures) bool { return f.Versus.Changes[Regressed] > 0 || c.Conclude(&f) == Worse })
+// Test is Student's paired t-test, two-sided, of the later scores less the baseline's.
+type Test struct {
+	Mean        float64
+	Differing   int64   // cases whose scores are not equal
+	TooFew      bool    // so few differ that the fields below are unset
+	Low, High   float64 // the 95% interval for the mean
+	P           float64
+	Significant bool // the interval leaves zero out
 }
 
-// Label names one of the runs: by its engine version, and by its id too where that is not enough.
-func (c *Comparison) Label(f *Figures) string {
-	for i := range c.Runs {
-		if other := &c.Runs[i].Run; other.ID != f.Run.ID && other.Engine.ID == f.Run.Engine.ID {
-			return fmt.Sprintf("%s (run %d)", f.Run.Engine.Label(), f.Run.ID)
-		}
-	}
-	return f.Run.Engine.Label()
+// Test tests, in a scored set, the cases that compare.
+func (v *Versus) Test() Test {
+	t := v.scores.Test()
+	return Test{t.Mean, v.scores.Differing, t.TooFew, t.Low, t.High, t.P, t.Significant()}
 }
 
-// Headline is the conclusion on a later run as a sentence.
-func (c *Comparison) Headline(f *Figures) string {
-	later, baseline := c.Label(f), c.Label(&c.Runs[0])
-	switch conclusion := c.Conclude(f); {
-	case f.Cases() == 0:
-		return fmt.Sprintf("%s and %s share no case.", later, baseline)
-	case f.Versus.Uncompared == f.Cases():
-		return fmt.Sprintf("No case of %s can be compared with %s.", later, baseline)
-	case conclusion == Better || conclusion == Worse:
-		return fmt.Sprintf("%s is %s than %s.", later, conclusion, baseline)
-	case conclusion == Mixed:
-		return fmt.Sprintf("%s fixes as many cases of %s as it breaks.", later, baseline)
-	case conclusion == NoEvidence:
-		return fmt.Sprintf("No evidence either way that %s differs from %s.", later, baseline)
-	case conclusion == TooFew:
-		return fmt.Sprintf("Too few cases to tell %s from %s.", later, baseline)
-	case f.Versus.Changes[Unchanged] == f.Cases():
-		return fmt.Sprintf("No case differs between %s and %s.", baseline, later)
-	default:
-		return fmt.Sprintf("%s is neither better nor worse than %s.", later, baseline)
-	}
+// Timing is the CPU time of a later run against the baseline's.
+type Timing struct {
+	Before, After time.Duration
+	Ratio         float64 // 0 if Before was too short to measure
+	Changed       bool    // by more than noise
+	TooShort      bool    // both are, for any difference to count
 }
 
-// Fact is one line of the grounds for a conclusion.
-type Fact struct{ Topic, Text string }
-
-// Facts gives the grounds for the conclusion on a later run.
-func (c *Comparison) Facts(f *Figures) []Fact {
-	v := f.Versus
-	if f.Cases() == 0 {
-		return nil
-	}
-	var uncompared []Fact
-	if v.Uncompared > 0 {
-		uncompared = []Fact{{"Not compared", human.Plural(v.Uncompared, "case") + ": " + c.whyUncompared(f)}}
-	}
-	if !c.Scale.Objective.Scored() || v.Uncompared == f.Cases() {
-		return slices.Concat([]Fact{{"Cases", v.CaseSummary()}}, uncompared, []Fact{{"Time", v.TimeSummary()}})
-	}
-	cases := fmt.Sprintf("%s won, %s tied, %s lost", human.Count(v.Wins), human.Count(v.Ties), human.Count(v.Losses))
-	if failures := v.CountChanges(Fixed, Regressed); len(failures) > 0 {
-		cases += "; " + strings.Join(failures, ", ")
-	}
-	test := v.Test()
-	score := human.Signed(test.Mean) + " a case on average"
-	if base := c.Runs[0].Mean(); base != 0 && test.Mean != 0 {
-		score += " (" + wordPercent(100*(test.Mean/math.Abs(base))) + ")"
-	}
-	chance := fmt.Sprintf("95%% interval %s to %s; %s", human.Signed(test.Low), human.Signed(test.High), wordP(test.P))
-	if v.onlyVerdictsMoved() && !test.Significant() {
-		chance = "the verdicts decide: all that changed went the same way"
-	} else if test.TooFew {
-		chance = fmt.Sprintf("a test needs %d cases whose scores differ, and there are %d", stats.MinDiffering, v.scores.Differing)
-	}
-	return slices.Concat([]Fact{{"Score", score}, {"Test", chance}, {"Cases", cases}}, uncompared, []Fact{{"Time", v.TimeSummary()}})
-}
-
-func (c *Comparison) whyUncompared(f *Figures) string {
-	var reasons []string
-	if f.Versus.Changes[AnswerChanged] > 0 {
-		reasons = append(reasons, "another answer")
-	}
-	if f.Versus.Changes[TermsChanged] > 0 {
-		reasons = append(reasons, DescribeMismatch(f.Versus.Unlike))
-	}
-	if f.Tally[model.JE]+c.Runs[0].Tally[model.JE] > 0 {
-		reasons = append(reasons, "the checker failed (JE)")
-	}
-	if f.Tally[model.Unjudged]+c.Runs[0].Tally[model.Unjudged] > 0 {
-		reasons = append(reasons, "no answer to judge by")
-	}
-	return strings.Join(reasons, "; ")
-}
-
-func wordPercent(percent float64) string {
-	if math.Abs(percent) >= 1e4 {
-		return human.Signed(percent) + "%"
-	}
-	return fmt.Sprintf("%+.1f%%", percent)
-}
-
-func wordP(p float64) string {
-	if p < 0.001 {
-		return "p < 0.001"
-	}
-	return fmt.Sprintf("p = %.3f", p)
-}
-
-// CaseSummary counts the cases by their change.
-func (v *Versus) CaseSummary() string {
-	parts := []string{}
-	for _, change := range []Change{Fixed, Regressed, Changed} {
-		parts = append(parts, human.Count(v.Changes[change])+" "+change.String())
-	}
-	parts = append(parts, v.CountChanges(AnswerChanged, TermsChanged)...)
-	return strings.Join(append(parts, human.Count(v.Changes[Unchanged])+" unchanged"), ", ")
-}
-
-// CountChanges words the counts that are not zero.
-func (v *Versus) CountChanges(changes ...Change) (parts []string) {
-	for _, change := range changes {
-		switch count := v.Changes[change]; {
-		case count == 0:
-		case change == AnswerChanged:
-			parts = append(parts, human.Count(count)+" whose answer changed")
-		case change == TermsChanged:
-			parts = append(parts, human.Count(count)+" under other terms")
-		default:
-			parts = append(parts, human.Count(count)+" "+change.String())
-		}
-	}
-	return parts
-}
-
-// TimeChange is "faster", "slower" or "within noise".
-func (v *Versus) TimeChange() string {
-	switch {
-	case !v.Timing.Changed():
-		return "within noise"
-	case v.Timing.After < v.Timing.Before:
-		return "faster"
-	default:
-		return "slower"
-	}
-}
-
-// TimeSummary gives the time ratio and whether it means anything.
-func (v *Versus) TimeSummary() string {
-	t := &v.Timing
-	times := human.Duration(t.Before) + " → " + human.Duration(t.After)
-	if t.Ratio() > 0 {
-		times += ", ratio " + human.Ratio(t.Ratio())
-	}
-	if t.TooShort() {
-		return times + ": too brief to tell from noise"
-	}
-	return times + ": " + v.TimeChange()
-}
-
-// Warnings names what makes the runs less than alike.
-func (c *Comparison) Warnings() (all []string) {
-	base := c.Runs[0].Run
-	for i, f := range c.Runs {
-		run := f.Run
-		if run.Status != model.Complete {
-			all = append(all, fmt.Sprintf("run %d is %s: it has %s of %s", run.ID, run.Status,
-				human.Count(run.Tally.Total()), human.Plural(run.Revision.Cases, "case")))
-		}
-		if hosts := run.Hosts(); len(hosts) > 1 {
-			all = append(all, fmt.Sprintf("the times of run %d come from different hosts (%s)", run.ID, strings.Join(hosts, ", ")))
-		}
-		if f.OddSigns.Count > 0 {
-			all = append(all, DescribeOddSigns(run, f.OddSigns))
-		}
-		if i == 0 {
-			continue
-		}
-		pair, unlike := fmt.Sprintf("runs %d and %d", base.ID, run.ID), f.Versus.Unlike|run.Terms().Unlike(base.Terms())&^model.OtherInput
-		if unlike.Has(model.OtherLimits) {
-			all = append(all, fmt.Sprintf("%s had different limits (%s; %s)", pair, DescribeLimits(base.Limits), DescribeLimits(run.Limits)))
-		}
-		if unlike.Has(model.OtherChecker) {
-			all = append(all, pair+" had different checkers or objectives")
-		} else if unlike.Has(model.OtherFlags) {
-			all = append(all, pair+" had different checker flags for some cases")
-		}
-		if unlike.Has(model.OtherInput) {
-			all = append(all, pair+" got some inputs in different field orders")
-		}
-		if !slices.Equal(run.Hosts(), base.Hosts()) {
-			all = append(all, fmt.Sprintf("%s ran on different hosts (%s; %s), so their times may not compare",
-				pair, strings.Join(base.Hosts(), ", "), strings.Join(run.Hosts(), ", ")))
-		}
-		if run.Isolated != base.Isolated {
-			all = append(all, "only one of "+pair+" gave each case its own process")
-		}
-	}
-	return all
+// Timing compares the times of all shared cases.
+func (v *Versus) Timing() Timing {
+	t := &v.timing
+	return Timing{t.Before, t.After, t.Ratio(), t.Changed(), t.TooShort()}
 }

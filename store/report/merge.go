@@ -52,7 +52,8 @@ func (c *cursor) fill(ctx context.Context, scan source) error {
 		return nil
 	}
 	err := scan(ctx, func(o model.Outcome) error {
-		if chunk = append(chunk, o); len(chunk) == chunkLength {
+		chunk = append(chunk, o)
+		if len(chunk) == chunkLength {
 			return send()
 		}
 		return nil
@@ -77,7 +78,8 @@ func (c *cursor) seek(id int64) *model.Outcome {
 		}
 		var open bool
 		c.at = 0
-		if c.chunk, open = <-c.chunks; !open {
+		c.chunk, open = <-c.chunks
+		if !open {
 			return nil
 		}
 	}
@@ -115,15 +117,18 @@ func intersect(cursors []*cursor, required int, visit func([]*model.Outcome) err
 			if i == required {
 				i = 0
 			}
-			if outcomes[i] = cursors[i].seek(id); outcomes[i] == nil {
+			outcomes[i] = cursors[i].seek(id)
+			if outcomes[i] == nil {
 				return errMerged
 			}
-			if agreed++; outcomes[i].CaseID > id {
+			agreed++
+			if outcomes[i].CaseID > id {
 				id, agreed = outcomes[i].CaseID, 1
 			}
 		}
 		for i := required; i < len(cursors); i++ {
-			if outcomes[i] = cursors[i].seek(id); outcomes[i] != nil && outcomes[i].CaseID != id {
+			outcomes[i] = cursors[i].seek(id)
+			if outcomes[i] != nil && outcomes[i].CaseID != id {
 				outcomes[i] = nil
 			}
 		}

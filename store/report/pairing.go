@@ -16,7 +16,8 @@ func sameTerms(terms model.Terms, runs ...model.Run) bool {
 
 // side is what is needed of a run to read one of its outcomes.
 type side struct {
-	terms model.Terms
+	terms    model.Terms
+	mayShare bool // the kind lets a program take many cases at once
 	// batched says that a program got many cases at once. Then no process took longer than the whole run, which is all that is known.
 	batched bool
 	whole   time.Duration
@@ -25,7 +26,7 @@ type side struct {
 func sideOf(run model.Run) side {
 	rules, err := registry.Rules(run.Revision.Kind)
 	mayShare := err != nil || rules.Traits().ManyPerProcess // of another program's kind, nothing is known
-	return side{run.Terms(), mayShare && !run.Engine.Builtin && !run.Isolated, run.Time}
+	return side{run.Terms(), mayShare, mayShare && !run.Engine.Builtin && !run.Isolated, run.Time}
 }
 
 // holdsUnder reports whether an outcome would have been the same under other limits, as far as its measurements tell.
@@ -78,6 +79,8 @@ func classify(before, after *model.Outcome, unlike model.Mismatch) (_ Change, co
 	switch {
 	case unlike.Has(model.OtherInput | model.OtherLimits):
 		return TermsChanged, false
+	case before.Busy || after.Busy:
+		return Changed, false
 	// No checker is asked about a crash, so it needs no answer and stands under any.
 	case is.Crashed() && (was == model.AC || was == model.Unjudged):
 		return Regressed, true

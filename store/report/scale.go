@@ -61,33 +61,34 @@ func (s Scale) Gain(change float64) float64 {
 	return change
 }
 
-// oddSign finds, among one case's outcomes, the only score of its sign, or returns -1. Some scorers mark an
-// invalid output with -1, which would be the best score of a min set. Of just two, the better one is suspected.
-func (s Scale) oddSign(outcomes []*model.Outcome) int {
+// oddSigns calls suspect for those of one case's scores whose sign sets them apart. Some scorers mark an invalid
+// output with -1, which would be the best score of a min set. So the better side is suspected if it has only one value.
+func (s Scale) oddSigns(outcomes []*model.Outcome, suspect func(i int)) {
 	if !s.Objective.Scored() {
-		return -1
+		return
 	}
-	var negative, positive struct{ count, last int }
-	for i, o := range outcomes {
-		switch {
-		case o == nil || o.Verdict != model.AC || !o.HasScore:
-		case o.Score < 0:
-			negative.count, negative.last = negative.count+1, i
-		case o.Score > 0:
-			positive.count, positive.last = positive.count+1, i
+	gainOf := func(o *model.Outcome) float64 {
+		if o == nil || o.Verdict != model.AC || !o.HasScore {
+			return 0
+		}
+		return s.Gain(o.Score)
+	}
+	worse, lowestBetter, highestBetter := 0, math.Inf(1), 0.0
+	for _, o := range outcomes {
+		if gain := gainOf(o); gain < 0 {
+			worse++
+		} else if gain > 0 {
+			lowestBetter, highestBetter = min(lowestBetter, gain), max(highestBetter, gain)
 		}
 	}
-	better, worse := positive, negative
-	if s.Objective == model.Minimise {
-		better, worse = negative, positive
+	if worse == 0 || highestBetter == 0 {
+		return
 	}
-	switch {
-	case better.count == 1 && worse.count > 0:
-		return better.last
-	case worse.count == 1 && better.count > 0:
-		return worse.last
-	default:
-		return -1
+	oneValue := lowestBetter == highestBetter
+	for i, o := range outcomes {
+		if gain := gainOf(o); oneValue && gain > 0 || !oneValue && worse == 1 && gain < 0 {
+			suspect(i)
+		}
 	}
 }
 

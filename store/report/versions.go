@@ -53,12 +53,6 @@ func referenceTerms(set model.Revision, runs []model.Run) model.Terms {
 	return terms
 }
 
-// Trend returns a set's versions in order. It reads no results, so it is as quick on any set.
-func Trend(ctx context.Context, archive *store.Store, set model.Revision) ([]Standing, error) {
-	all, err := archive.Runs(ctx, model.RunFilter{SetID: set.SetID})
-	return standingsAmong(set, all), err
-}
-
 func standingsAmong(set model.Revision, all []model.Run) []Standing {
 	reference := referenceTerms(set, all)
 	chosen := make(map[int64]model.Run) // by version
@@ -84,11 +78,19 @@ func standingsAmong(set model.Revision, all []model.Run) []Standing {
 	return standings
 }
 
-// History is Trend with what each version changed, listing up to top cases of each change.
-func History(ctx context.Context, archive *store.Store, set model.Revision, top int) ([]Standing, error) {
-	standings, err := Trend(ctx, archive, set)
-	if err != nil {
-		return nil, err
+// HistoryOptions steer History.
+type HistoryOptions struct {
+	Top int // how many cases of each change to list
+	// TotalsOnly leaves out what each version changed. No result is read then, so it is as quick on any set.
+	TotalsOnly bool
+}
+
+// History returns a set's versions in order, with what each changed.
+func History(ctx context.Context, archive *store.Store, set model.Revision, options HistoryOptions) ([]Standing, error) {
+	all, err := archive.Runs(ctx, model.RunFilter{SetID: set.SetID})
+	standings := standingsAmong(set, all)
+	if err != nil || options.TotalsOnly {
+		return standings, err
 	}
 	versions, err := archive.Engines(ctx)
 	var earlier []model.Run
@@ -102,7 +104,7 @@ func History(ctx context.Context, archive *store.Store, set model.Revision, top 
 			s.Versus, s.Conclusion = &Versus{Ties: s.Run.Tally.Total()}, Same
 			s.Versus.Changes[Unchanged] = s.Versus.Ties
 		default:
-			c, err := Compare(ctx, archive, []model.Run{*s.Previous, s.Run}, CompareOptions{Top: top})
+			c, err := Compare(ctx, archive, []model.Run{*s.Previous, s.Run}, CompareOptions{Top: options.Top})
 			if err != nil {
 				return nil, err
 			}
@@ -134,8 +136,14 @@ func versionsBetween(versions []model.EngineVersion, older, newer model.EngineVe
 	return labels
 }
 
-// Leaderboard is Trend, ranked, with each version's Relative and OddSigns.
-func Leaderboard(ctx context.Context, archive *store.Store, set model.Revision) ([]Standing, error) {
+// LeaderboardOptions steer Leaderboard.
+type LeaderboardOptions struct {
+	// TotalsOnly leaves out Relative and OddSigns, for which every version's results are read.
+	TotalsOnly bool
+}
+
+// Leaderboard returns a set's versions, ranked.
+func Leaderboard(ctx context.Context, archive *store.Store, set model.Revision, options LeaderboardOptions) ([]Standing, error) {
 	all, err := archive.Runs(ctx, model.RunFilter{SetID: set.SetID})
 	standings := standingsAmong(set, all)
 	byTerms := make(map[model.Terms][]*Standing)
@@ -143,18 +151,17 @@ func Leaderboard(ctx context.Context, archive *store.Store, set model.Revision) 
 		byTerms[s.Run.Terms()] = append(byTerms[s.Run.Terms()], &standings[i])
 	}
 	for _, alike := range byTerms {
-		if err == nil {
+		if err == nil && !options.TotalsOnly {
 			err = readScores(ctx, archive, alike, all)
 		}
 	}
-	return Rank(standings), err
+	return rank(standings), err
 }
 
-// Rank orders a set's versions: by accepted cases in an exact set, by mean score in a scored one.
+// rank orders a set's versions: by accepted cases in an exact set, by mean score in a scored one.
 // Equal versions share a rank, the faster first. Figures under different terms do not
 // compare, so outdated versions come last, each group apart and the latest group first.
-func Rank(standings []Standing) []Standing {
-	standings = slices.Clone(standings)
+func rank(standings []Standing) []Standing {
 	newest := make(map[model.Terms]int64)
 	for _, s := range standings {
 		newest[s.Run.Terms()] = max(newest[s.Run.Terms()], s.Run.ID)
@@ -193,9 +200,7 @@ func readScores(ctx context.Context, archive *store.Store, standings []*Standing
 				standings[i].Relative += relative(own[i], best)
 			}
 		}
-		if odd := scale.oddSign(own); odd >= 0 {
-			standings[odd].OddSigns.add(own[odd].CaseNo)
-		}
+		scale.oddSigns(own, func(i int) { standings[i].OddSigns.add(own[i].CaseNo) })
 		return nil
 	})
 	for i := range standings {

@@ -1,10 +1,11 @@
-package main
+package console
 
 import (
 	"strings"
 	"time"
 
 	"pzl/internal/text/human"
+	"pzl/internal/ui"
 	"pzl/internal/ui/table"
 	"pzl/store/model"
 	"pzl/store/report"
@@ -73,8 +74,8 @@ func engineColumns[T any](run func(T) *model.Run) []table.Column[T] {
 // tallyColumns give programs a count of each verdict, and people the accepted share and the rest in words.
 func tallyColumns[T any](tally func(T) model.Tally) []table.Column[T] {
 	columns := []table.Column[T]{
-		{Title: "Accepted", Right: true, Show: func(row T) string { return report.Accepted(tally(row)) }},
-		{Title: "Others", Sparse: true, Show: func(row T) string { return report.NotAccepted(tally(row)) }},
+		{Title: "Accepted", Right: true, Show: func(row T) string { return ui.Accepted(tally(row)) }},
+		{Title: "Others", Sparse: true, Show: func(row T) string { return ui.NotAccepted(tally(row)) }},
 		countColumn("cases", "", func(row T) int64 { return tally(row).Total() }),
 		countColumn("accepted", "", func(row T) int64 { return tally(row)[model.AC] }),
 		countColumn("failed", "", func(row T) int64 { return tally(row).Failed() }),

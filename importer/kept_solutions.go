@@ -1,4 +1,4 @@
-package intake
+package importer
 
 import (
 	"context"
@@ -7,21 +7,20 @@ import (
 	"slices"
 	"strings"
 
-	"pzl/importer"
 	"pzl/internal/text/naming"
 	"pzl/store"
 	"pzl/store/model"
 )
 
 // keptAs finds what is kept of the solution at the same place in the package, wherever the package itself then was.
-func keptAs(kept []model.Solution, solution importer.Solution) int {
+func keptAs(kept []model.Solution, solution Solution) int {
 	return slices.IndexFunc(kept, func(k model.Solution) bool {
 		return strings.HasSuffix(filepath.ToSlash(k.Engine.Origin), "/"+solution.Name)
 	})
 }
 
 // solutionChanges words how a package's solutions differ from the kept ones.
-func solutionChanges(kept []model.Solution, now []importer.Solution) (changes []string) {
+func solutionChanges(kept []model.Solution, now []Solution) (changes []string) {
 	present := make([]bool, len(kept))
 	for _, solution := range now {
 		at := keptAs(kept, solution)
@@ -46,20 +45,20 @@ func solutionChanges(kept []model.Solution, now []importer.Solution) (changes []
 }
 
 // readSolutions loads the package's solutions, and says how they differ from the kept ones.
-func (s *Source) readSolutions(setName string, kept []model.Solution) []importer.Solution {
+func (s *source) readSolutions(setName string, kept []model.Solution) []Solution {
 	now := s.problems[0].Solutions()
-	if len(now) == 0 && s.request.Solutions {
-		s.request.Warn("option Solutions found none in " + setName)
+	if len(now) == 0 && s.Solutions {
+		s.Warn("option Solutions found none in " + setName)
 	}
-	if len(kept) > 0 || !s.request.Solutions {
+	if len(kept) > 0 || !s.Solutions {
 		for _, change := range solutionChanges(kept, now) {
-			s.request.Tell(setName + ": " + change)
+			s.Notify(setName + ": " + change)
 		}
 	}
 	return now
 }
 
-func (s *Source) storeSolutions(ctx context.Context, archive *store.Store, set model.Revision, earlier []model.Solution) ([]model.Solution, error) {
+func (s *source) storeSolutions(ctx context.Context, archive *store.Store, set model.Revision, earlier []model.Solution) ([]model.Solution, error) {
 	var kept []model.Solution
 	for _, solution := range s.readSolutions(set.SetName, earlier) {
 		// Every package has an accepted/sol, so these are named after their set.
@@ -70,7 +69,7 @@ func (s *Source) storeSolutions(ctx context.Context, archive *store.Store, set m
 		name = strings.ReplaceAll(path.Join(set.SetName, name), "@", "_")
 		next := model.NewEngine{
 			Names:   []string{naming.Stem(name), name},
-			Origin:  filepath.Join(s.Origin, filepath.FromSlash(solution.Name)),
+			Origin:  filepath.Join(s.origin, filepath.FromSlash(solution.Name)),
 			Program: solution.Program,
 		}
 		if at := keptAs(earlier, solution); at >= 0 {

@@ -1,4 +1,4 @@
-package roster
+package runner
 
 import (
 	"os"
@@ -17,7 +17,7 @@ func TestFilesWithOneMainAreOneSolution(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	entries, unreadable, err := FromFolder(t.Context(), nil, dir)
+	entries, unreadable, err := enginesInFolder(t.Context(), nil, dir)
 	var names []string
 	for _, entry := range entries {
 		names = append(names, entry.pending.Names[0])

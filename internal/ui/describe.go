@@ -1,12 +1,14 @@
-package report
+// Package ui words what the library returns, for the terminal and the browser alike. It works out no figure of its own, and writes to no archive.
+package ui
 
 import (
-	"cmp"
 	"fmt"
 	"strings"
 
+	"pzl/engine/registry"
 	"pzl/internal/text/human"
 	"pzl/store/model"
+	"pzl/store/report"
 )
 
 // DescribeLimits words the limits that are set.
@@ -57,7 +59,7 @@ func DescribeMismatch(m model.Mismatch) string {
 }
 
 // DescribeOddSigns warns of scores that may be a scorer's way to reject an output.
-func DescribeOddSigns(run model.Run, odd CaseCount) string {
+func DescribeOddSigns(run model.Run, odd report.CaseCount) string {
 	return fmt.Sprintf("%s (run %d) has a score whose sign differs from every other on %s, such as case %d; does the scorer mark an invalid output so?",
 		run.Engine.Label(), run.ID, human.Plural(odd.Count, "case"), odd.First)
 }
@@ -91,62 +93,8 @@ func DescribeOutcome(o model.Outcome) string {
 	return o.Verdict.String() + " " + human.Score(o.Score)
 }
 
-// Notes says what a reader needs to know to take a comparison's figures rightly.
-func (c *Comparison) Notes() (notes []string) {
-	failures := false
-	for i := range c.Runs {
-		f := &c.Runs[i]
-		failures = failures || f.Scored < f.Cases()
-		if f.Unshared() > 0 {
-			notes = append(notes, fmt.Sprintf("Left out: %s of %s that not every run has.", human.Plural(f.Unshared(), "case"), c.Label(f)))
-		}
-	}
-	if c.Scale.Objective.Scored() {
-		notes = append(notes, "Of best: each score as a share of its case's best under these terms, averaged.")
-		if failures {
-			notes = append(notes, fmt.Sprintf("In totals and means a failed case counts as %s, no better than any score here.", human.Score(c.Scale.FailureScore)))
-		}
-	}
-	return notes
-}
-
-// CaseFacts says where a case's answer came from and, unless attempt is nil, how a run did on it.
-func CaseFacts(c model.StoredCase, attempt *Attempt) []Fact {
-	answer := "none is known"
-	if c.BlessedBy != "" {
-		answer = "blessed from " + c.BlessedBy
-	} else if c.HasAnswer {
-		answer = "from " + cmp.Or(c.File.AnswerName, c.File.Name)
-	}
-	facts := []Fact{{"Answer", answer}}
-	if attempt == nil {
-		return facts
-	}
-	r := attempt.Result
-	verdict := r.Verdict.String()
-	if r.HasScore {
-		verdict += ", score " + human.Score(r.Score)
-	}
-	run := fmt.Sprintf("%s, run %d", attempt.Run.Engine.Label(), attempt.Run.ID)
-	if r.ReusedFrom != 0 {
-		run += fmt.Sprintf(", reused from run %d", r.ReusedFrom)
-	}
-	if r.Worker != "" {
-		run += ", on " + r.Worker
-	}
-	cost := human.Duration(r.Time) + " CPU"
-	if p := r.Process; p != nil {
-		cost += fmt.Sprintf(", %s wall, %s memory, %s", human.Duration(p.Wall), human.Memory(p.MemoryKB), cmp.Or(p.Signal, fmt.Sprintf("exit code %d", p.ExitCode)))
-	}
-	facts = append(facts, Fact{"Engine", run}, Fact{"Verdict", verdict})
-	if r.Message != "" {
-		facts = append(facts, Fact{"Why", r.Message})
-	}
-	return append(facts, Fact{"Took", cost})
-}
-
-// Remark says why a standing is set apart, if it is.
-func (s Standing) Remark() string {
+// StandingRemark says why a standing is set apart, if it is.
+func StandingRemark(s report.Standing) string {
 	var parts []string
 	if s.Outdated&^model.OtherLimits != 0 {
 		parts = append(parts, fmt.Sprintf("on revision %d", s.Run.Revision.Number))
@@ -155,4 +103,19 @@ func (s Standing) Remark() string {
 		parts = append(parts, "under other limits: "+DescribeLimits(s.Run.Limits))
 	}
 	return strings.Join(parts, ", ")
+}
+
+// About says in a few words what an engine version is, or where it came from.
+func About(e model.EngineVersion) string {
+	builtin, known := registry.FindEngine(e.Label())
+	switch {
+	case e.Builtin && known:
+		return builtin.About
+	case e.Builtin:
+		return "Go code in another program"
+	case !e.Kept:
+		return "a bare command, not kept"
+	default:
+		return e.Origin
+	}
 }

@@ -1,4 +1,4 @@
-package roster
+package runner
 
 import (
 	"bytes"
@@ -15,15 +15,9 @@ import (
 	"pzl/store/model"
 )
 
-// Unreadable is a source file in a folder of solutions that could not be loaded.
-type Unreadable struct {
-	File string
-	Err  error
-}
-
-// FromFolder reads every solution below dir: source files, and executables that have no source of the same name.
+// enginesInFolder reads every solution below dir: source files, and executables that have no source of the same name.
 // A file that another one includes or imports is part of that solution, not one itself.
-func FromFolder(ctx context.Context, archive *store.Store, dir string) (entries []Entry, unreadable []Unreadable, err error) {
+func enginesInFolder(ctx context.Context, archive *store.Store, dir string) (entries []candidate, unreadable []Outcome, err error) {
 	sources, executables, err := listFolder(dir)
 	if err != nil {
 		return nil, nil, model.Inputf("option Folder: %w", err)
@@ -33,17 +27,17 @@ func FromFolder(ctx context.Context, archive *store.Store, dir string) (entries 
 		if !isSource && slices.ContainsFunc(sources, func(source string) bool { return naming.Stem(source) == naming.Stem(file) }) {
 			continue
 		}
-		switch entry, err := FromFile(ctx, archive, "", file, program.Options{}); {
+		switch entry, err := fileEngine(ctx, archive, "", file, program.Options{}); {
 		case err == nil:
 			entries = append(entries, entry)
 		case !model.IsInput(err):
 			return nil, nil, err
 		case isSource: // some file systems mark every file executable
-			unreadable = append(unreadable, Unreadable{file, err})
+			unreadable = append(unreadable, Outcome{Label: file, Err: err})
 		}
 	}
 	all := slices.Clone(entries)
-	entries = slices.DeleteFunc(entries, func(e Entry) bool { return slices.ContainsFunc(all, e.isPartOf) })
+	entries = slices.DeleteFunc(entries, func(e candidate) bool { return slices.ContainsFunc(all, e.isPartOf) })
 	if entries, err = joinFragments(ctx, archive, entries); err != nil {
 		return nil, nil, err
 	}
@@ -58,21 +52,21 @@ func FromFolder(ctx context.Context, archive *store.Store, dir string) (entries 
 
 // joinFragments replaces the Go or Java files of a folder by the folder, where just one of them has a main function.
 // The label of each entry is still its path.
-func joinFragments(ctx context.Context, archive *store.Store, entries []Entry) ([]Entry, error) {
+func joinFragments(ctx context.Context, archive *store.Store, entries []candidate) ([]candidate, error) {
 	for _, fragment := range slices.Clone(entries) {
-		if !program.IsFragment(fragment.Program) {
+		if !program.IsFragment(fragment.program) {
 			continue
 		}
-		dir := filepath.Dir(fragment.Label)
-		isSibling := func(e Entry) bool {
-			return filepath.Dir(e.Label) == dir && e.Program.Language == fragment.Program.Language
+		dir := filepath.Dir(fragment.label)
+		isSibling := func(e candidate) bool {
+			return filepath.Dir(e.label) == dir && e.program.Language == fragment.program.Language
 		}
-		mains := slices.DeleteFunc(slices.Clone(entries), func(e Entry) bool { return !isSibling(e) || program.IsFragment(e.Program) })
+		mains := slices.DeleteFunc(slices.Clone(entries), func(e candidate) bool { return !isSibling(e) || program.IsFragment(e.program) })
 		if len(mains) != 1 {
 			continue
 		}
-		switch whole, err := FromFile(ctx, archive, "", dir, program.Options{}); {
-		case err == nil && whole.Program.Main == mains[0].Program.Main:
+		switch whole, err := fileEngine(ctx, archive, "", dir, program.Options{}); {
+		case err == nil && whole.program.Main == mains[0].program.Main:
 			first := slices.IndexFunc(entries, isSibling)
 			entries = slices.Insert(slices.DeleteFunc(entries, isSibling), first, whole)
 		case err != nil && !model.IsInput(err):
@@ -83,8 +77,8 @@ func joinFragments(ctx context.Context, archive *store.Store, entries []Entry) (
 }
 
 // nameFrom names a new engine by its whole path below dir, so that the first student's is ana/sol and not just sol.
-func (e *Entry) nameFrom(dir string) {
-	rel, err := filepath.Rel(dir, e.Label)
+func (e *candidate) nameFrom(dir string) {
+	rel, err := filepath.Rel(dir, e.label)
 	if err != nil {
 		return
 	}
@@ -121,18 +115,18 @@ func listFolder(dir string) (sources, executables []string, err error) {
 	return sources, executables, err
 }
 
-func (e Entry) isPartOf(other Entry) bool {
-	if len(other.Program.Files) <= len(e.Program.Files) {
+func (e candidate) isPartOf(other candidate) bool {
+	if len(other.program.Files) <= len(e.program.Files) {
 		return false
 	}
 	var own []byte
-	for _, file := range e.Program.Files {
-		if file.Name == e.Program.Main {
+	for _, file := range e.program.Files {
+		if file.Name == e.program.Main {
 			own = file.Data
 		}
 	}
-	for _, file := range other.Program.Files {
-		if file.Name != other.Program.Main && path.Base(file.Name) == path.Base(e.Program.Main) && bytes.Equal(file.Data, own) {
+	for _, file := range other.program.Files {
+		if file.Name != other.program.Main && path.Base(file.Name) == path.Base(e.program.Main) && bytes.Equal(file.Data, own) {
 			return true
 		}
 	}

@@ -1,4 +1,4 @@
-package main
+package console
 
 import (
 	"fmt"
@@ -9,6 +9,7 @@ import (
 	"github.com/vbauerster/mpb/v8"
 	"github.com/vbauerster/mpb/v8/decor"
 
+	"pzl/engine/runner"
 	"pzl/internal/text/human"
 	"pzl/internal/text/safetext"
 	"pzl/store/model"
@@ -16,19 +17,17 @@ import (
 
 // progressBar shows a run's count, rate and time left on a terminal, and nothing elsewhere.
 type progressBar struct {
-	app       *app
 	container *mpb.Progress
 	bar       *mpb.Bar
 	failed    atomic.Int64
 }
 
-// startProgress takes over the app's stderr until stop. Extra, unless nil, adds to the line.
-func (a *app) startProgress(label string, done, total int64, extra func() string) *progressBar {
-	p := &progressBar{app: a}
+// StartProgress takes over stderr until StopProgress.
+func (out *Console) StartProgress(run runner.Start) {
 	if !isTerminal(os.Stderr) {
-		return p
+		return
 	}
-	start := time.Now()
+	p, done, total, start := &progressBar{}, run.Done, run.Cases, time.Now()
 	status := func(s decor.Statistics) string {
 		line := fmt.Sprintf(" %s/%s", human.Count(s.Current), human.Count(total))
 		if rate := float64(s.Current-done) / time.Since(start).Seconds(); rate > 0 {
@@ -38,30 +37,33 @@ func (a *app) startProgress(label string, done, total int64, extra func() string
 		if failed := p.failed.Load(); failed > 0 {
 			line += ", " + human.Count(failed) + " failed"
 		}
-		if extra != nil {
-			line += ", " + safetext.Line(extra())
+		if run.Workers != nil {
+			line += ", " + safetext.Line(run.Workers())
 		}
 		return line
 	}
 	p.container = mpb.New(mpb.WithOutput(os.Stderr), mpb.WithWidth(30))
 	// A total one too high keeps the bar from ending by itself, before stop.
-	p.bar = p.container.AddBar(total+1, mpb.PrependDecorators(decor.Name(safetext.Line(label))), mpb.AppendDecorators(decor.Any(status)))
+	p.bar = p.container.AddBar(total+1, mpb.PrependDecorators(decor.Name(safetext.Line(run.Engine.Label()))), mpb.AppendDecorators(decor.Any(status)))
 	p.bar.SetCurrent(done)
-	a.stderr.redirect(p.container)
-	return p
+	out.stderr.redirect(p.container)
+	out.bar = p
 }
 
-func (p *progressBar) update(tally model.Tally) {
-	if p.bar != nil {
+// Progress moves the bar.
+func (out *Console) Progress(tally model.Tally) {
+	if p := out.bar; p != nil {
 		p.failed.Store(tally.Failed())
 		p.bar.SetCurrent(tally.Total())
 	}
 }
 
-func (p *progressBar) stop() {
-	if p.bar != nil {
-		p.app.stderr.redirect(os.Stderr)
+// StopProgress removes the bar, if there is one.
+func (out *Console) StopProgress() {
+	if p := out.bar; p != nil {
+		out.stderr.redirect(os.Stderr)
 		p.bar.Abort(true)
 		p.container.Wait()
+		out.bar = nil
 	}
 }

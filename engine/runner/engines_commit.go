@@ -1,4 +1,4 @@
-package roster
+package runner
 
 import (
 	"context"
@@ -11,30 +11,30 @@ import (
 
 const commitPrefix = "git:"
 
-// fromCommit is FromFile for git:REV:PATH. Without a label the engine is REV:NAME, which leaves NAME to the working file.
-func fromCommit(ctx context.Context, archive *store.Store, label, argument string, options program.Options) (Entry, error) {
+// commitEngine is fileEngine for git:REV:PATH. Without a label the engine is REV:NAME, which leaves NAME to the working file.
+func commitEngine(ctx context.Context, archive *store.Store, label, argument string, options program.Options) (candidate, error) {
 	revision, file, _ := strings.Cut(strings.TrimPrefix(argument, commitPrefix), ":")
 	if revision == "" || file == "" {
-		return Entry{}, model.Inputf("%q needs a revision and a path, as in git:origin/main:sol.cpp", argument)
+		return candidate{}, model.Inputf("%q needs a revision and a path, as in git:origin/main:sol.cpp", argument)
 	}
 	pending, err := newEngine(label, file)
 	if err != nil {
-		return Entry{}, err
+		return candidate{}, err
 	}
 	if label == "" {
 		// It is built as the working file is, so that the two differ only in their sources.
 		if pending, options, err = inherit(ctx, archive, pending, options); err != nil {
-			return Entry{}, err
+			return candidate{}, err
 		}
 		pending = namedAfter(revision, pending)
 	}
 	if pending, options, err = inherit(ctx, archive, pending, options); err != nil {
-		return Entry{}, err
+		return candidate{}, err
 	}
 	if pending.Program, pending.GitCommit, err = program.LoadCommit(ctx, revision, file, options); err != nil {
-		return Entry{}, err
+		return candidate{}, err
 	}
-	return Entry{Label: argument, Program: pending.Program, GitCommit: pending.GitCommit, pending: pending}, nil
+	return candidate{label: argument, program: pending.Program, gitCommit: pending.GitCommit, pending: pending}, nil
 }
 
 func namedAfter(revision string, working model.NewEngine) model.NewEngine {

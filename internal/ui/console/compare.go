@@ -1,4 +1,4 @@
-package main
+package console
 
 import (
 	"fmt"
@@ -6,9 +6,9 @@ import (
 	"strings"
 	"time"
 
-	"pzl/internal/stats"
 	"pzl/internal/text/human"
 	"pzl/internal/text/safetext"
+	"pzl/internal/ui"
 	"pzl/internal/ui/table"
 	"pzl/store/model"
 	"pzl/store/report"
@@ -20,7 +20,8 @@ type figuresRow struct {
 	slice string
 }
 
-func (a *app) sayComparison(c *report.Comparison, f compareFlags) error {
+// Comparison prints the figures of a comparison, broken down unless by is empty.
+func (out *Console) Comparison(c *report.Comparison, by string, output table.Options) error {
 	var whole, sliced []figuresRow
 	for i := range c.Runs {
 		whole = append(whole, figuresRow{Figures: &c.Runs[i]})
@@ -30,37 +31,37 @@ func (a *app) sayComparison(c *report.Comparison, f compareFlags) error {
 			sliced = append(sliced, figuresRow{&slice.Runs[i], slice.Name})
 		}
 	}
-	if !f.output.Format.ForPeople() {
-		if f.by != "" {
+	if !output.Format.ForPeople() {
+		if by != "" {
 			whole = sliced
 		}
-		return table.Write(a.stdout, f.output, figuresColumns(c, f.by), table.All(whole))
+		return table.Write(out, output, figuresColumns(c, by), table.All(whole))
 	}
-	p := prose{a, f.output.Format == table.Markdown}
-	p.heading(fmt.Sprintf("%s: %s, %s", c.Set, human.Plural(c.Shared, "case"), report.DescribeObjective(c.Scale.Objective)))
-	if err := table.Write(a.stdout, table.Options{Format: f.output.Format}, figuresColumns(c, ""), table.All(whole)); err != nil {
+	p := prose{out, output.Format == table.Markdown}
+	p.heading(fmt.Sprintf("%s: %s, %s", c.Set, human.Plural(c.Shared, "case"), ui.DescribeObjective(c.Scale.Objective)))
+	if err := table.Write(out, table.Options{Format: output.Format}, figuresColumns(c, ""), table.All(whole)); err != nil {
 		return err
 	}
-	notes := c.Notes()
+	notes := ui.Notes(c)
 	if p.markdown { // a pull request has no stderr
-		for _, warning := range c.Warnings() {
+		for _, warning := range ui.Warnings(c) {
 			notes = append(notes, "Warning: "+warning+".")
 		}
 	}
 	p.notes(notes)
 	for i := range c.Runs[1:] {
 		later := &c.Runs[i+1]
-		p.finding(c.Headline(later), append(c.Facts(later), exampleFacts(c, later.Versus)...))
+		p.finding(ui.Headline(c, later), append(ui.Facts(c, later), exampleFacts(c, later.Versus)...))
 	}
-	if f.by == "" {
+	if by == "" {
 		return nil
 	}
-	a.say("")
-	return table.Write(a.stdout, f.output, figuresColumns(c, f.by), table.All(sliced))
+	out.Say("")
+	return table.Write(out, output, figuresColumns(c, by), table.All(sliced))
 }
 
 // exampleFacts names the cases behind the counts.
-func exampleFacts(c *report.Comparison, v *report.Versus) (facts []report.Fact) {
+func exampleFacts(c *report.Comparison, v *report.Versus) (facts []ui.Fact) {
 	add := func(topic string, examples []report.Difference, total int64, word func(report.Difference) string) {
 		var lines []string
 		for _, d := range examples {
@@ -70,11 +71,11 @@ func exampleFacts(c *report.Comparison, v *report.Versus) (facts []report.Fact) 
 			lines = append(lines, "… and "+human.Count(more)+" more; --list has all")
 		}
 		if len(lines) > 0 {
-			facts = append(facts, report.Fact{Topic: topic, Text: strings.Join(lines, "\n")})
+			facts = append(facts, ui.Fact{Topic: topic, Text: strings.Join(lines, "\n")})
 		}
 	}
 	verdicts := func(d report.Difference) string {
-		return report.DescribeOutcome(d.Before) + " → " + report.DescribeOutcome(d.After)
+		return ui.DescribeOutcome(d.Before) + " → " + ui.DescribeOutcome(d.After)
 	}
 	scores := func(d report.Difference) string {
 		if d.Change != report.Changed {
@@ -98,7 +99,7 @@ func exampleFacts(c *report.Comparison, v *report.Versus) (facts []report.Fact) 
 func figuresColumns(c *report.Comparison, by string) []table.Column[figuresRow] {
 	scored := c.Scale.Objective.Scored()
 	versus := func(r figuresRow) *report.Versus { return r.Versus }
-	test := func(key string, value func(stats.Test) float64, evenIfTooFew bool) table.Column[figuresRow] {
+	test := func(key string, value func(report.Test) float64, evenIfTooFew bool) table.Column[figuresRow] {
 		return versusColumn(key, versus, func(v *report.Versus) table.Value {
 			return table.Float(value(v.Test())).If(scored && v.Wins+v.Ties+v.Losses > 0 && (evenIfTooFew || !v.Test().TooFew))
 		})
@@ -132,12 +133,12 @@ func figuresColumns(c *report.Comparison, by string) []table.Column[figuresRow] 
 		},
 		changeColumns(versus, versus),
 		[]table.Column[figuresRow]{
-			test("mean_difference", func(t stats.Test) float64 { return t.Mean }, true),
-			test("interval_low", func(t stats.Test) float64 { return t.Low }, false),
-			test("interval_high", func(t stats.Test) float64 { return t.High }, false),
-			test("p_value", func(t stats.Test) float64 { return t.P }, false),
-			versusColumn("time_ratio", versus, func(v *report.Versus) table.Value { return table.Float(v.Timing.Ratio()).NonZero() }),
-			versusColumn("time_change", versus, func(v *report.Versus) table.Value { return table.Text(v.TimeChange()) }),
+			test("mean_difference", func(t report.Test) float64 { return t.Mean }, true),
+			test("interval_low", func(t report.Test) float64 { return t.Low }, false),
+			test("interval_high", func(t report.Test) float64 { return t.High }, false),
+			test("p_value", func(t report.Test) float64 { return t.P }, false),
+			versusColumn("time_ratio", versus, func(v *report.Versus) table.Value { return table.Float(v.Timing().Ratio).NonZero() }),
+			versusColumn("time_change", versus, func(v *report.Versus) table.Value { return table.Text(ui.TimeChange(v)) }),
 		},
 		termsColumns(versus),
 	)
@@ -145,7 +146,7 @@ func figuresColumns(c *report.Comparison, by string) []table.Column[figuresRow] 
 
 // prose writes the sentences around a table, as plain text or as Markdown.
 type prose struct {
-	*app
+	*Console
 	markdown bool
 }
 
@@ -153,38 +154,38 @@ func (p prose) heading(text string) {
 	if p.markdown {
 		text = "### " + safetext.Markdown(text)
 	}
-	p.say("%s", text)
-	p.say("")
+	p.Say("%s", text)
+	p.Say("")
 }
 
 func (p prose) notes(notes []string) {
 	for _, note := range notes {
 		if p.markdown {
-			p.say("")
+			p.Say("")
 			note = safetext.Markdown(note)
 		}
-		p.say("%s", note)
+		p.Say("%s", note)
 	}
 }
 
-func (p prose) finding(headline string, facts []report.Fact) {
-	p.say("")
+func (p prose) finding(headline string, facts []ui.Fact) {
+	p.Say("")
 	if !p.markdown {
-		p.say("%s", headline)
+		p.Say("%s", headline)
 		p.sayFacts(facts)
 		return
 	}
-	p.say("**%s**", safetext.Markdown(headline))
-	p.say("")
+	p.Say("**%s**", safetext.Markdown(headline))
+	p.Say("")
 	for _, fact := range facts {
 		lines := strings.Split(fact.Text, "\n")
 		if len(lines) == 1 {
-			p.say("- %s: %s", fact.Topic, safetext.Markdown(fact.Text))
+			p.Say("- %s: %s", fact.Topic, safetext.Markdown(fact.Text))
 			continue
 		}
-		p.say("- %s:", fact.Topic)
+		p.Say("- %s:", fact.Topic)
 		for _, line := range lines {
-			p.say("  - %s", safetext.Markdown(line))
+			p.Say("  - %s", safetext.Markdown(line))
 		}
 	}
 }

@@ -1,0 +1,171 @@
+package runner
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"slices"
+	"time"
+
+	"pzl/internal/judge"
+	"pzl/internal/process"
+	"pzl/store"
+	"pzl/store/model"
+)
+
+const (
+	// Results are committed when they are this old or this many, whichever comes first.
+	commitInterval = 200 * time.Millisecond
+	commitResults  = 32 << 10
+	commitBytes    = 8 << 20
+
+	heartbeatInterval = 2 * time.Second
+	// After an interrupt, this is how long the last commit may wait for another writer.
+	gracePeriod = 500 * time.Millisecond
+)
+
+var errFailedFast = errors.New("stopped at the first failure")
+
+// record judges the cases that the recorder's run has no result for, and finishes the run.
+// If ctx ends or anything fails, the run is left interrupted with all that had been judged.
+func record(ctx context.Context, archive *store.Store, recorder *store.Recorder, task judge.Task, executor judge.Executor, options Control) (model.Run, error) {
+	writing, stopWriting := context.WithCancel(context.WithoutCancel(ctx))
+	defer stopWriting()
+	defer context.AfterFunc(ctx, func() { time.AfterFunc(gracePeriod, stopWriting) })()
+
+	err := judgeMissing(ctx, writing, archive, recorder, task, executor, options)
+	status := model.Partial
+	switch run := recorder.Run(); {
+	case run.Tally.Total() == run.Revision.Cases:
+		status, err = model.Complete, nil
+	case errors.Is(err, errFailedFast):
+		err = nil
+	case err != nil:
+		status = model.Interrupted
+	}
+	err = cmp.Or(err, recorder.Finish(writing, status))
+	return recorder.Run(), err
+}
+
+func judgeMissing(ctx, writing context.Context, archive *store.Store, recorder *store.Recorder, task judge.Task, executor judge.Executor, options Control) error {
+	run := recorder.Run()
+	size, err := task.Batching()
+	if err != nil {
+		return err
+	}
+	recorded, reused := newBitset(run.Revision.Cases), newBitset(run.Revision.Cases)
+	err = archive.Recorded(ctx, run, func(caseNo int64, wasReused bool) {
+		recorded.add(caseNo)
+		if wasReused {
+			reused.add(caseNo)
+		}
+	})
+	if err != nil {
+		return err
+	}
+	f := &feeder{
+		store: archive, revision: run.Revision, selection: run.Selection, size: size,
+		belongs: func(c *model.Case) bool { return !reused.has(c.No) },
+		pending: func(c *model.Case) bool { return !recorded.has(c.No) },
+	}
+	c := &committer{recorder: recorder, recorded: recorded, options: options, tally: run.Tally}
+	return f.judgeAll(ctx, executor, func(judged <-chan judge.Judged) error { return c.consume(writing, judged) })
+}
+
+// committer gathers judged batches into transactions.
+type committer struct {
+	recorder *store.Recorder
+	recorded bitset // before this process began
+	options  Control
+	tally    model.Tally
+
+	waiting        []judge.Judged
+	results, bytes int
+}
+
+func (c *committer) consume(ctx context.Context, judged <-chan judge.Judged) error {
+	ticker := time.NewTicker(commitInterval)
+	defer ticker.Stop()
+	lastCommit := time.Now()
+	for {
+		select {
+		case j, open := <-judged:
+			if !open {
+				return c.commit(ctx)
+			}
+			if c.take(j) {
+				if err := c.commit(ctx); err != nil {
+					return err
+				}
+				return errFailedFast
+			}
+			if c.results < commitResults && c.bytes < commitBytes {
+				continue
+			}
+		case <-ticker.C:
+			if len(c.waiting) == 0 && time.Since(lastCommit) < heartbeatInterval {
+				continue
+			}
+		}
+		if err := c.commit(ctx); err != nil {
+			return err
+		}
+		lastCommit = time.Now()
+	}
+}
+
+// take queues the results that are new, and reports whether the run is to stop here.
+func (c *committer) take(j judge.Judged) (stop bool) {
+	kept := 0
+	for i := range j.Results {
+		result := &j.Results[i]
+		// A batch that was cut short is given to the program whole again, so some of it may be recorded.
+		if stop || c.recorded.has(result.CaseNo) {
+			process.Discard(result.Output)
+			continue
+		}
+		c.tally[result.Verdict]++
+		c.results += 1 + len(result.Placements)
+		c.bytes += int(result.Output.Size())
+		stop = c.options.FailFast && result.Verdict.Failed()
+		if kept != i {
+			j.Results[kept] = *result
+		}
+		kept++
+	}
+	c.waiting = append(c.waiting, judge.Judged{Results: j.Results[:kept], Committed: j.Committed})
+	c.options.Progress(c.tally)
+	return stop
+}
+
+func (c *committer) commit(ctx context.Context) error {
+	batches := make([][]model.Result, len(c.waiting))
+	for i, j := range c.waiting {
+		batches[i] = j.Results
+	}
+	// Rows that arrive in order are appended, which is faster and leaves the pages full.
+	slices.SortFunc(batches, func(a, b []model.Result) int { return int(firstID(a) - firstID(b)) })
+	err := c.recorder.Record(ctx, batches)
+	for _, j := range c.waiting {
+		judge.DiscardOutputs(j.Results)
+		if err == nil && j.Committed != nil {
+			j.Committed()
+		}
+	}
+	c.waiting, c.results, c.bytes = nil, 0, 0
+	return err
+}
+
+func firstID(results []model.Result) int64 {
+	if len(results) == 0 {
+		return 0
+	}
+	return results[0].CaseID
+}
+
+// bitset is a set of case numbers: ten million take a megabyte.
+type bitset []uint64
+
+func newBitset(highest int64) bitset { return make(bitset, highest/64+1) }
+func (b bitset) add(n int64)         { b[n/64] |= 1 << (n % 64) }
+func (b bitset) has(n int64) bool    { return b[n/64]&(1<<(n%64)) != 0 }

@@ -1,0 +1,97 @@
+package runner
+
+import (
+	"runtime"
+
+	"pzl/importer"
+	"pzl/store/model"
+)
+
+// Options say what Run is to judge.
+type Options struct {
+	// Target is a stored set's name, or else a path to import first. "./x" is always a path.
+	Target string
+	// Import says how to read a path. Its Judging also revises a stored set.
+	Import importer.ImportOptions
+	// Engines are each NAME, NAME@VERSION, [NAME=]FILE or [NAME=]git:REV:PATH. With none and no
+	// Folder, the package's own solutions run, or else the kind's newest built-in.
+	Engines []string
+	Folder  string          // run every solution below it, too
+	Cases   model.Selection // empty for all
+	Limits  model.Limits    // for these runs only, in place of the set's
+	Reuse   bool            // take over the results that a version has under the same terms
+	Isolate bool            // give each case its own process
+	Note    string
+	Control
+}
+
+// Control says where and how cases are judged. It is no part of a run's terms, so a resumed run may have another.
+type Control struct {
+	Jobs     int // cases or batches at once; 0 for all cores
+	FailFast bool
+	Cluster  *Cluster // nil to judge on this machine
+	Build    string   // the version of this program, which runs record
+	Events
+}
+
+// Events report what happens. Any may be nil. Warn, Notify and Progress may be called from any goroutine.
+type Events struct {
+	Warn   func(message string)
+	Notify func(message string)
+	// Imported and Edited say that Run read its target from a path, or revised the stored one. Chosen then gives the set.
+	Imported func(importer.Imported)
+	Edited   func(model.Revision)
+	Chosen   func(model.Revision)
+	Started  func(Start)
+	// Progress is told the verdicts so far whenever they grow.
+	Progress func(model.Tally)
+	// Finished is told each outcome as it comes. Its error ends the work.
+	Finished func(Outcome) error
+}
+
+// Start is an engine that is about to be given its cases.
+type Start struct {
+	Engine      model.EngineVersion
+	RunID       int64 // 0 when blessing
+	Done, Cases int64
+	// Workers describes who is at work, for a progress line. It is nil in a local run.
+	Workers func() string
+}
+
+// Outcome is a finished run, or one of a folder's or a package's solutions that could not be run.
+type Outcome struct {
+	Label string // name@version, or the file of a solution that has no version
+	Run   model.Run
+	Err   error // why there is no Run
+	// Promise is what the set's package says of this solution, if the run is complete.
+	Promise *model.Promise
+	// AmongRivals says that the engines are different people's solutions, and not steps of one history.
+	AmongRivals bool
+}
+
+// Failed reports whether something is amiss. A solution that its package says is wrong may be wrong.
+func (o Outcome) Failed() bool {
+	if o.Promise != nil {
+		return !o.Promise.KeptBy(o.Run.Tally)
+	}
+	return o.Err != nil || o.Run.Tally.Failed() > 0
+}
+
+func (c Control) withDefaults() Control {
+	if c.Jobs <= 0 {
+		c.Jobs = runtime.NumCPU()
+	}
+	c.Warn, c.Notify, c.Progress, c.Started = orIgnore(c.Warn), orIgnore(c.Notify), orIgnore(c.Progress), orIgnore(c.Started)
+	c.Imported, c.Edited, c.Chosen = orIgnore(c.Imported), orIgnore(c.Edited), orIgnore(c.Chosen)
+	if c.Finished == nil {
+		c.Finished = func(Outcome) error { return nil }
+	}
+	return c
+}
+
+func orIgnore[T any](callback func(T)) func(T) {
+	if callback == nil {
+		return func(T) {}
+	}
+	return callback
+}

@@ -1,0 +1,227 @@
+package importer
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"path"
+	"path/filepath"
+	"strings"
+
+	"pzl/engine"
+	"pzl/internal/text/naming"
+	"pzl/store"
+	"pzl/store/model"
+)
+
+// ImportOptions steer Import and ImportTree. Later imports of the same set keep the judging, and
+// those of the same path also the order, answers and globs.
+type ImportOptions struct {
+	Options
+	// Set is the set to create or revise. If it is empty, that is the one that came from the same path, or a new one named after it.
+	Set string
+	// Origin stands in for the path, for files that lie elsewhere each time. Set then only names a new set.
+	Origin    string
+	Judging   Judging
+	Solutions bool // keep a package's solutions as engine versions
+	DryRun    bool // read and check every case, but store nothing
+	// Notify is told of a checker or solution that has changed since the last import. It may be nil.
+	Notify func(message string)
+	// Create makes the archive where nil is given for one. It is called only once the files have proved sound.
+	Create func(context.Context) (*store.Store, error)
+}
+
+// Imported is what came of importing one set.
+type Imported struct {
+	Set       model.Revision // after a dry run, only its name, kind, counts and settings
+	Changed   bool
+	Summary   Summary      // zero if the files had not changed, and so were not read
+	Files     []model.File // the pairing, in case order
+	Solutions []model.Solution
+}
+
+// Import stores the files at one or more paths as one set, whole or not at all. A path is a file, a folder, a zip or
+// tar archive, a judge's package, or "-" for Options.Stdin. Bad cases give a *model.FaultList.
+func Import(ctx context.Context, archive *store.Store, paths []string, options ImportOptions) (Imported, error) {
+	if len(paths) == 0 {
+		return Imported{}, model.Inputf("there is no path to import")
+	}
+	options = options.withDefaults()
+	name, origin := options.Set, cmp.Or(options.Origin, originOf(paths))
+	if options.Origin != "" {
+		name = ""
+	}
+	known, err := findSet(ctx, archive, name, origin)
+	if err != nil {
+		return Imported{}, err
+	}
+	chosen, err := options.Judging.choices(known.Settings.Objective)
+	if err != nil {
+		return Imported{}, err
+	}
+	s, err := openSource(ctx, known, paths, options)
+	if err != nil {
+		return Imported{}, err
+	}
+	defer s.close() //nolint:errcheck // the files were only read
+	if options.Origin != "" && options.Set != "" {
+		s.names = []string{options.Set}
+	}
+	s.Set, s.chosen = name, chosen
+	imported, _, err := s.importInto(ctx, archive)
+	if _, isList := errors.AsType[*model.FaultList](err); isList && !options.SkipBad {
+		err = fmt.Errorf("%w\nNothing was imported. The files were read as %s; "+
+			"option SkipBad imports the good cases, and option Kind reads them another way", err, s.problems[0].Kind)
+	}
+	return imported, err
+}
+
+// ImportTree makes a set of every problem below dir, named by its path from there, under ImportOptions.Set if that is given.
+// It calls visit for each, with the input error of one that could not be imported, and stops at any other error.
+func ImportTree(ctx context.Context, archive *store.Store, dir string, options ImportOptions, visit func(path string, imported Imported, err error)) error {
+	options = options.withDefaults()
+	chosen, err := options.Judging.choices("")
+	if err != nil {
+		return err
+	}
+	prefix := options.Set
+	options.Set = ""
+	// One source serves each problem in turn, since the warnings of Walk go through it.
+	s := &source{ImportOptions: options}
+	return Walk(ctx, dir, s.reading(), func(rel string, problem *Problem, err error) error {
+		where := filepath.Join(dir, filepath.FromSlash(rel))
+		var imported Imported
+		if err == nil {
+			names := naming.Candidates(where)
+			if rel != "." {
+				names = names[min(strings.Count(rel, "/"), len(names)-1):]
+			}
+			if prefix != "" {
+				names = []string{path.Join(prefix, names[0])}
+			}
+			*s = source{ImportOptions: options, names: names, origin: problem.Origin, chosen: chosen, problems: []*Problem{problem}, prefixes: []string{""}}
+			imported, archive, err = s.importInto(ctx, archive)
+		}
+		if err != nil && !model.IsInput(err) {
+			return err
+		}
+		visit(where, imported, err)
+		return nil
+	})
+}
+
+func (o ImportOptions) withDefaults() ImportOptions {
+	if o.Warn == nil {
+		o.Warn = func(string) {}
+	}
+	if o.Notify == nil {
+		o.Notify = func(string) {}
+	}
+	if o.Create == nil {
+		o.Create = func(context.Context) (*store.Store, error) { return nil, model.Inputf("%w", store.ErrNoArchive) }
+	}
+	return o
+}
+
+// importInto also returns the archive, which it may have had to create.
+func (s *source) importInto(ctx context.Context, archive *store.Store) (imported Imported, _ *store.Store, err error) {
+	defer func() { s.quiet, imported.Files = false, s.files() }()
+	// Where there is no archive yet, bad files must not leave an empty one.
+	if s.DryRun || archive == nil {
+		if imported, err = s.check(ctx, archive); err != nil || s.DryRun {
+			return imported, archive, err
+		}
+		if archive, err = s.Create(ctx); err != nil {
+			return imported, nil, err
+		}
+		s.quiet = true
+	}
+	imported, err = s.store(ctx, archive)
+	return imported, archive, err
+}
+
+// plan is what an import starts from, and what it is to choose.
+type plan struct {
+	known     model.Revision // zero for a new set
+	solutions []model.Solution
+	chosen    model.Choices
+}
+
+func (s *source) plan(ctx context.Context, archive *store.Store) (p plan, err error) {
+	if p.known, err = findSet(ctx, archive, s.Set, s.origin); err != nil {
+		return p, err
+	}
+	if p.known.ID != 0 {
+		if p.solutions, err = archive.Solutions(ctx, p.known); err != nil {
+			return p, err
+		}
+	}
+	p.chosen, err = s.choose(ctx, archive, p.known)
+	// In an older archive, only the kept solutions show that they were asked for.
+	p.chosen.Solutions = p.chosen.Solutions || s.Solutions || len(p.solutions) > 0
+	return p, err
+}
+
+// store creates or revises the source's set.
+func (s *source) store(ctx context.Context, archive *store.Store) (done Imported, err error) {
+	digest, err := s.digest(ctx)
+	if err != nil {
+		return done, err
+	}
+	plan, err := s.plan(ctx, archive)
+	if err != nil {
+		return done, err
+	}
+	first := s.problems[0]
+	done.Set, done.Changed, err = archive.Import(ctx, model.Import{
+		Name: s.Set, Names: s.names, Origin: s.origin, Reading: s.toRemember(),
+		Kind: first.Kind, OwnCheck: ownCheck(first.rules.Traits()), SourceDigest: digest, Declared: first.Settings, Chosen: plan.chosen,
+		Fill: func(sink model.CaseSink) (err error) {
+			done.Summary, err = s.read(ctx, sink)
+			return err
+		},
+	})
+	s.quiet = false
+	if err == nil && plan.chosen.Solutions {
+		done.Solutions, err = s.storeSolutions(ctx, archive, done.Set, plan.solutions)
+	}
+	return done, err
+}
+
+func ownCheck(traits engine.Traits) model.OwnCheck {
+	switch {
+	case traits.Opaque:
+		return model.ReadsTokens
+	case traits.IgnoresAnswers:
+		return model.ReadsNever
+	default:
+		return model.ReadsBytes
+	}
+}
+
+// check reads every case and says what store would make of them, storing nothing. The archive may be nil.
+func (s *source) check(ctx context.Context, archive *store.Store) (Imported, error) {
+	plan, err := s.plan(ctx, archive)
+	if err != nil {
+		return Imported{}, err
+	}
+	summary, err := s.read(ctx, discard{})
+	if err != nil {
+		return Imported{}, err
+	}
+	if len(plan.solutions) > 0 {
+		s.readSolutions(plan.known.SetName, plan.solutions)
+	}
+	return Imported{Summary: summary, Set: model.Revision{
+		SetName: cmp.Or(plan.known.SetName, s.Set, s.names[0]), Kind: s.problems[0].Kind, Cases: summary.Cases, Answered: summary.Answered,
+		Settings: s.problems[0].Settings.With(plan.chosen),
+	}}, nil
+}
+
+type discard struct{}
+
+func (discard) File(model.File) error          { return nil }
+func (discard) Case(*model.Case) error         { return nil }
+func (discard) WholeFile(_, _ io.Reader) error { return nil }

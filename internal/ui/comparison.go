@@ -1,0 +1,225 @@
+package ui
+
+import (
+	"fmt"
+	"math"
+	"slices"
+	"strings"
+
+	"pzl/internal/stats"
+	"pzl/internal/text/human"
+	"pzl/store/model"
+	"pzl/store/report"
+)
+
+// Label names one of the runs: by its engine version, and by its id too where that is not enough.
+func Label(c *report.Comparison, f *report.Figures) string {
+	for i := range c.Runs {
+		if other := &c.Runs[i].Run; other.ID != f.Run.ID && other.Engine.ID == f.Run.Engine.ID {
+			return fmt.Sprintf("%s (run %d)", f.Run.Engine.Label(), f.Run.ID)
+		}
+	}
+	return f.Run.Engine.Label()
+}
+
+// Headline is the conclusion on a later run as a sentence.
+func Headline(c *report.Comparison, f *report.Figures) string {
+	later, baseline := Label(c, f), Label(c, &c.Runs[0])
+	switch conclusion := c.Conclude(f); {
+	case f.Cases() == 0:
+		return fmt.Sprintf("%s and %s share no case.", later, baseline)
+	case f.Versus.Uncompared == f.Cases():
+		return fmt.Sprintf("No case of %s can be compared with %s.", later, baseline)
+	case conclusion == report.Better || conclusion == report.Worse:
+		return fmt.Sprintf("%s is %s than %s.", later, conclusion, baseline)
+	case conclusion == report.Mixed:
+		return fmt.Sprintf("%s fixes as many cases of %s as it breaks.", later, baseline)
+	case conclusion == report.NoEvidence:
+		return fmt.Sprintf("No evidence either way that %s differs from %s.", later, baseline)
+	case conclusion == report.TooFew:
+		return fmt.Sprintf("Too few cases to tell %s from %s.", later, baseline)
+	case f.Versus.Changes[report.Unchanged] == f.Cases():
+		return fmt.Sprintf("No case differs between %s and %s.", baseline, later)
+	default:
+		return fmt.Sprintf("%s is neither better nor worse than %s.", later, baseline)
+	}
+}
+
+// Fact is one line of the grounds for a conclusion.
+type Fact struct{ Topic, Text string }
+
+// Facts gives the grounds for the conclusion on a later run.
+func Facts(c *report.Comparison, f *report.Figures) []Fact {
+	v := f.Versus
+	if f.Cases() == 0 {
+		return nil
+	}
+	var uncompared []Fact
+	if v.Uncompared > 0 {
+		uncompared = []Fact{{"Not compared", human.Plural(v.Uncompared, "case") + ": " + whyUncompared(c, f)}}
+	}
+	if !c.Scale.Objective.Scored() || v.Uncompared == f.Cases() {
+		return slices.Concat([]Fact{{"Cases", CaseSummary(v)}}, uncompared, []Fact{{"Time", TimeSummary(v)}})
+	}
+	cases := fmt.Sprintf("%s won, %s tied, %s lost", human.Count(v.Wins), human.Count(v.Ties), human.Count(v.Losses))
+	if failures := CountChanges(v, report.Fixed, report.Regressed); len(failures) > 0 {
+		cases += "; " + strings.Join(failures, ", ")
+	}
+	test := v.Test()
+	score := human.Signed(test.Mean) + " a case on average"
+	if base := c.Runs[0].Mean(); base != 0 && test.Mean != 0 {
+		score += " (" + wordPercent(100*(test.Mean/math.Abs(base))) + ")"
+	}
+	chance := fmt.Sprintf("95%% interval %s to %s; %s", human.Signed(test.Low), human.Signed(test.High), wordP(test.P))
+	if v.OnlyVerdictsMoved() && !test.Significant {
+		chance = "the verdicts decide: all that changed went the same way"
+	} else if test.TooFew {
+		chance = fmt.Sprintf("a test needs %d cases whose scores differ, and there are %d", stats.MinDiffering, test.Differing)
+	}
+	return slices.Concat([]Fact{{"Score", score}, {"Test", chance}, {"Cases", cases}}, uncompared, []Fact{{"Time", TimeSummary(v)}})
+}
+
+func whyUncompared(c *report.Comparison, f *report.Figures) string {
+	var reasons []string
+	if f.Versus.Changes[report.AnswerChanged] > 0 {
+		reasons = append(reasons, "another answer")
+	}
+	if f.Versus.Changes[report.TermsChanged] > 0 {
+		reasons = append(reasons, DescribeMismatch(f.Versus.Unlike))
+	}
+	if f.Tally[model.JE]+c.Runs[0].Tally[model.JE] > 0 {
+		reasons = append(reasons, "the checker failed (JE)")
+	}
+	if f.Tally[model.TLE]+c.Runs[0].Tally[model.TLE] > 0 && len(reasons) == 0 {
+		reasons = append(reasons, "a time-out on a busy machine")
+	}
+	if f.Tally[model.Unjudged]+c.Runs[0].Tally[model.Unjudged] > 0 {
+		reasons = append(reasons, "no answer to judge by")
+	}
+	return strings.Join(reasons, "; ")
+}
+
+func wordPercent(percent float64) string {
+	if math.Abs(percent) >= 1e4 {
+		return human.Signed(percent) + "%"
+	}
+	return fmt.Sprintf("%+.1f%%", percent)
+}
+
+func wordP(p float64) string {
+	if p < 0.001 {
+		return "p < 0.001"
+	}
+	return fmt.Sprintf("p = %.3f", p)
+}
+
+// CaseSummary counts the cases by their change.
+func CaseSummary(v *report.Versus) string {
+	parts := []string{}
+	for _, change := range []report.Change{report.Fixed, report.Regressed, report.Changed} {
+		parts = append(parts, human.Count(v.Changes[change])+" "+change.String())
+	}
+	parts = append(parts, CountChanges(v, report.AnswerChanged, report.TermsChanged)...)
+	return strings.Join(append(parts, human.Count(v.Changes[report.Unchanged])+" unchanged"), ", ")
+}
+
+// CountChanges words the counts that are not zero.
+func CountChanges(v *report.Versus, changes ...report.Change) (parts []string) {
+	for _, change := range changes {
+		switch count := v.Changes[change]; {
+		case count == 0:
+		case change == report.AnswerChanged:
+			parts = append(parts, human.Count(count)+" whose answer changed")
+		case change == report.TermsChanged:
+			parts = append(parts, human.Count(count)+" under other terms")
+		default:
+			parts = append(parts, human.Count(count)+" "+change.String())
+		}
+	}
+	return parts
+}
+
+// TimeChange is "faster", "slower" or "within noise".
+func TimeChange(v *report.Versus) string {
+	switch {
+	case !v.Timing().Changed:
+		return "within noise"
+	case v.Timing().After < v.Timing().Before:
+		return "faster"
+	default:
+		return "slower"
+	}
+}
+
+// TimeSummary gives the time ratio and whether it means anything.
+func TimeSummary(v *report.Versus) string {
+	t := v.Timing()
+	times := human.Duration(t.Before) + " → " + human.Duration(t.After)
+	if t.Ratio > 0 {
+		times += ", ratio " + human.Ratio(t.Ratio)
+	}
+	if t.TooShort {
+		return times + ": too brief to tell from noise"
+	}
+	return times + ": " + TimeChange(v)
+}
+
+// Warnings names what makes the runs less than alike.
+func Warnings(c *report.Comparison) (all []string) {
+	base := c.Runs[0].Run
+	for i, f := range c.Runs {
+		run := f.Run
+		if run.Status != model.Complete {
+			all = append(all, fmt.Sprintf("run %d is %s: it has %s of %s", run.ID, run.Status,
+				human.Count(run.Tally.Total()), human.Plural(run.Revision.Cases, "case")))
+		}
+		if hosts := run.Hosts(); len(hosts) > 1 {
+			all = append(all, fmt.Sprintf("the times of run %d come from different hosts (%s)", run.ID, strings.Join(hosts, ", ")))
+		}
+		if f.OddSigns.Count > 0 {
+			all = append(all, DescribeOddSigns(run, f.OddSigns))
+		}
+		if i == 0 {
+			continue
+		}
+		pair, unlike := fmt.Sprintf("runs %d and %d", base.ID, run.ID), f.Versus.Unlike|run.Terms().Unlike(base.Terms())&^model.OtherInput
+		if unlike.Has(model.OtherLimits) {
+			all = append(all, fmt.Sprintf("%s had different limits (%s; %s)", pair, DescribeLimits(base.Limits), DescribeLimits(run.Limits)))
+		}
+		if unlike.Has(model.OtherChecker) {
+			all = append(all, pair+" had different checkers or objectives")
+		} else if unlike.Has(model.OtherFlags) {
+			all = append(all, pair+" had different checker flags for some cases")
+		}
+		if unlike.Has(model.OtherInput) {
+			all = append(all, pair+" got some inputs in different field orders")
+		}
+		if !slices.Equal(run.Hosts(), base.Hosts()) {
+			all = append(all, fmt.Sprintf("%s ran on different hosts (%s; %s), so their times may not compare",
+				pair, strings.Join(base.Hosts(), ", "), strings.Join(run.Hosts(), ", ")))
+		}
+		if run.Isolated != base.Isolated {
+			all = append(all, "only one of "+pair+" gave each case its own process")
+		}
+	}
+	return all
+}
+
+// Notes says what a reader needs to know to take a comparison's figures rightly.
+func Notes(c *report.Comparison) (notes []string) {
+	failures := false
+	for i := range c.Runs {
+		f := &c.Runs[i]
+		failures = failures || f.Scored < f.Cases()
+		if f.Unshared() > 0 {
+			notes = append(notes, fmt.Sprintf("Left out: %s of %s that not every run has.", human.Plural(f.Unshared(), "case"), Label(c, f)))
+		}
+	}
+	if c.Scale.Objective.Scored() {
+		notes = append(notes, "Of best: each score as a share of its case's best under these terms, averaged.")
+		if failures {
+			notes = append(notes, fmt.Sprintf("In totals and means a failed case counts as %s, no better than any score here.", human.Score(c.Scale.FailureScore)))
+		}
+	}
+	return notes
+}

@@ -1,0 +1,152 @@
+package report
+
+import (
+	"context"
+	"math"
+
+	"pzl/store"
+	"pzl/store/model"
+)
+
+// The two runs of an audit.
+const (
+	baseline = iota
+	later
+)
+
+// audit goes through the cases that a set has now, and asks of each whether two runs settle it.
+type audit struct {
+	runs    [2]model.Run
+	sides   [2]side
+	pairing pairing
+	terms   model.Terms // those that fresh runs would have
+	scale   Scale
+
+	regressed       bool
+	versus          Versus // on the cases that both settle
+	lowest, highest float64
+	unsettled       [2][reasons]CaseCount
+}
+
+func auditRuns(ctx context.Context, archive *store.Store, set model.Revision, before, after model.Run) (*audit, error) {
+	terms := set.Terms()
+	// Limits that were given to both runs stand, unless the set's own have changed since.
+	if given := after.Terms().Limits; given == before.Terms().Limits && after.Revision.Terms().Limits == terms.Limits {
+		terms.Limits = given
+	}
+	withTerms := !sameTerms(terms, before, after)
+	sources := []source{casesOf(archive, set, withTerms), outcomesOf(archive, before, withTerms), outcomesOf(archive, after, withTerms)}
+	scale := scaleOf(set.Settings.Objective, before, after)
+	for {
+		a := &audit{
+			runs: [2]model.Run{before, after}, sides: [2]side{sideOf(before), sideOf(after)}, pairing: pair(before, after),
+			terms: terms, scale: scale, lowest: math.Inf(1), highest: math.Inf(-1),
+		}
+		err := merge(ctx, sources, 1, func(outcomes []*model.Outcome) error {
+			a.add(outcomes[0], outcomes[1], outcomes[2])
+			return nil
+		})
+		// What a failure counts as may have come from a case that the set no longer has.
+		if a.lowest <= a.highest {
+			scale = scaleOver(scale.Objective, a.lowest, a.highest)
+		}
+		if err != nil || a.versus.Changes[Fixed] == 0 || scale == a.scale {
+			return a, err
+		}
+	}
+}
+
+func (a *audit) regression() bool { return a.regressed || a.versus.conclude(a.scale) == Worse }
+
+// judgedAsNow reports whether an outcome had the input, answer and checker that its case has now, as far as they bear on it.
+func (a *audit) judgedAsNow(run int, c, o *model.Outcome) bool {
+	unlike := a.sides[run].terms.Of(o.Terms).Unlike(a.terms.Of(c.Terms)) &^ model.OtherLimits
+	return unlike == 0 || o.Verdict.Crashed() && !unlike.Has(model.OtherInput)
+}
+
+// question says why one run's outcome may not be what a fresh run would give.
+func (a *audit) question(run int, c, o *model.Outcome) Reason {
+	own := a.sides[run]
+	switch {
+	case o == nil:
+		return NotRun
+	case !a.judgedAsNow(run, c, o) || !own.holdsUnder(o, a.terms.Limits):
+		return OtherTerms
+	// A result that a program gave among other cases holds only among the same ones.
+	case own.batched && (own.terms.Input != a.terms.Input || a.runs[run].Status != model.Complete || o.Stitched):
+		return OtherTerms
+	case o.Verdict == model.JE:
+		return CheckerFailed
+	case o.Busy:
+		return BusyMachine
+	default:
+		return settled
+	}
+}
+
+func (a *audit) add(c, before, after *model.Outcome) {
+	var d Difference
+	if before != nil && after != nil {
+		a.pairing.describe(&d, before, after, a.scale)
+		a.regressed = a.regressed || d.Change == Regressed && a.judgedAsNow(later, c, after)
+	}
+	was, is := a.question(baseline, c, before), a.question(later, c, after)
+	// The later version may not owe its pass to more room than the baseline had.
+	if is == settled && after.Verdict == model.AC {
+		if a.sides[later].mayShare && a.runs[later].Isolated && !a.runs[baseline].Isolated {
+			is = OtherTerms
+		} else if !a.sides[later].holdsUnder(after, a.sides[baseline].terms.Limits) {
+			a.unsettled[baseline][OtherTerms].add(c.CaseNo)
+			return
+		}
+	}
+	switch {
+	case was == settled && is == settled:
+		a.compare(c, before, after)
+	case a.scale.Objective.Scored() || (is != settled || after.Verdict != model.AC) && (was != settled || !before.Verdict.Failed()):
+		// Only where cases are right or wrong is one result enough: the later version's pass, or the baseline's failure.
+		a.unsettled[baseline][was].add(c.CaseNo)
+		a.unsettled[later][is].add(c.CaseNo)
+	}
+}
+
+// compare takes two outcomes that both hold under today's terms.
+func (a *audit) compare(c, before, after *model.Outcome) {
+	var d Difference
+	alike := pairing{alike: true}
+	alike.describe(&d, before, after, a.scale)
+	a.versus.add(a.scale, &d, 0)
+	a.regressed = a.regressed || d.Change == Regressed
+	both := []*model.Outcome{baseline: before, later: after}
+	for _, o := range both {
+		if o.HasScore {
+			a.lowest, a.highest = min(a.lowest, o.Score), max(a.highest, o.Score)
+		}
+	}
+	if !d.Compares && (a.scale.Objective.Scored() || !before.Verdict.Failed()) {
+		a.unsettled[later][NoAnswer].add(c.CaseNo)
+	}
+	a.scale.oddSigns(both, func(run int) {
+		if run == later {
+			a.unsettled[later][OddSign].add(c.CaseNo)
+		}
+	})
+}
+
+func (a *audit) doubts() (doubts []Doubt) {
+	for i, run := range a.runs {
+		if run.Tally.Total() < run.Selection.Count(run.Revision.Cases) {
+			doubts = append(doubts, Doubt{Run: run, Reason: Unfinished})
+			continue
+		}
+		for reason := settled + 1; reason < reasons; reason++ {
+			if cases := a.unsettled[i][reason]; cases.Count > 0 {
+				doubts = append(doubts, Doubt{run, reason, cases})
+			}
+		}
+	}
+	if a.runs[baseline].OnlyRejected() && a.runs[later].Tally[model.AC] == 0 {
+		doubts = append(doubts, Doubt{Run: a.runs[baseline], Reason: OnlyRejected})
+	}
+	return doubts
+}
