@@ -24,7 +24,8 @@ const compilerOutputKept = 16 << 10
 // builder holds one program's way from its files to a command.
 type builder struct {
 	*model.Program
-	name     string // for messages: Main may be renamed to suit a compiler
+	original *model.Program // before its files were arranged and redirected
+	name     string         // for messages: Main may be renamed to suit a compiler
 	runner   *process.Runner
 	language language // zero unless Program.Language is one of the languages
 	limits   model.Limits
@@ -40,7 +41,7 @@ type builder struct {
 
 func newBuilder(ctx context.Context, runner *process.Runner, p *model.Program, limits model.Limits) (b *builder, err error) {
 	copied := *p
-	b = &builder{Program: &copied, name: path.Base(cmp.Or(p.Main, "the program")),
+	b = &builder{Program: &copied, original: p, name: path.Base(cmp.Or(p.Main, "the program")),
 		runner: runner, language: languages[p.Language], limits: limits}
 	b.build, b.identity, err = b.plan(ctx)
 	return b, err

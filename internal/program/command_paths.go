@@ -16,7 +16,7 @@ var (
 
 // operand is a word of a command without the flag that is joined to it. flag is that one, or else the word before.
 func operand(words []string, i int) (flag, value string) {
-	for _, flag := range append([]string{"-L", "-l"}, includeFlags...) {
+	for _, flag := range append([]string{"-L", "-l", "@"}, includeFlags...) {
 		if value, found := strings.CutPrefix(words[i], flag); found {
 			return flag, value
 		}
@@ -33,10 +33,10 @@ func (l *libraries) locate(spelled string) searchDir {
 		return l.at(filepath.ToSlash(spelled), spelled)
 	}
 	name := path.Join(l.mainDir(), strings.TrimPrefix(spelled, "{dir}"))
-	own := searchDir{path: path.Join(l.source.Dir, name), name: name}
-	if _, err := fs.Stat(l.source.FS, own.path); err != nil {
+	own := searchDir{path: path.Join(l.origin.dir, name), name: name}
+	if _, err := fs.Stat(l.origin.fsys, own.path); err != nil {
 		fromHere := filepath.ToSlash(absolute(spelled))
-		if _, err := fs.Stat(l.source.FS, fromHere); err == nil {
+		if _, err := fs.Stat(l.origin.fsys, fromHere); err == nil {
 			return l.at(fromHere, spelled)
 		}
 	}
@@ -47,24 +47,14 @@ func (l *libraries) locate(spelled string) searchDir {
 func (l *libraries) commandPaths() (dirs, files []searchDir) {
 	words := l.loaded.Build
 	byFlag := map[string][]searchDir{}
-	var linked []string
 	for i := 1; i < len(words); i++ {
 		flag, value := operand(words, i)
 		switch found := l.locate(value); {
-		case value == "" || flag == "-o" || isSystem(found.path) && isAbs(value):
-		case flag == "-l":
-			linked = append(linked, "lib"+value+".a")
-		case flag == "-L" || slices.Contains(includeFlags, flag):
+		case value == "" || flag == "-o" || flag == "-l" || flag == "-L" || isSystem(found.path) && isAbs(value):
+		case slices.Contains(includeFlags, flag):
 			byFlag[flag] = append(byFlag[flag], found)
-		case (IsSource(value) || slices.Contains(inputExtensions, path.Ext(value))) && l.reader.isFile(found.path):
+		case (flag == "@" || IsSource(value) || slices.Contains(inputExtensions, path.Ext(value))) && l.reader.isFile(found.path):
 			files = append(files, found)
-		}
-	}
-	for _, dir := range byFlag["-L"] {
-		for _, archive := range linked {
-			if l.reader.isFile(path.Join(dir.path, archive)) {
-				l.keep(dir, archive)
-			}
 		}
 	}
 	for _, flag := range includeFlags {

@@ -13,9 +13,9 @@ import (
 )
 
 var (
-	pythonPathUse    = regexp.MustCompile(`(?m)^[^#\n]*\b(sys\.path\s*(\.(append|insert|extend)\b|\+?=[^=]|\[[^\]\n]*\]\s*=[^=])|addsitedir\()`)
 	pythonComputed   = regexp.MustCompile(`(?m)^[^#\n]*\b(import_module|spec_from_file_location|run_path|__import__(?:\([^"']))`)
 	jsComputed       = regexp.MustCompile(`\b(require|import)\(\s*[^'"\s]`)
+	shellComputed    = regexp.MustCompile(`(?m)(^|[;&|])[ \t]*(\.|source)[ \t]+"?\$[\w{]`)
 	goOutsideModules = regexp.MustCompile(`(?m)=>\s*"?/`)
 )
 
@@ -27,12 +27,16 @@ func (b *builder) doubts(made *image) (warnings []string) {
 			warnings = append(warnings, warning)
 		}
 	}
+	for _, f := range b.Unkept {
+		add("it reads %s, which cannot be kept; this version runs only while that file stays as it is", f.Path)
+	}
 	for _, f := range made.reading.Outside {
-		if slices.Contains(b.Unkept, f) {
-			add("its build reads %s, which cannot be kept; this version runs only while that file stays as it is", f.Path)
-		} else {
+		if !isUnkept(b.Program, f.Path) && !isUnkept(b.Program, path.Clean(f.Path)) {
 			add("its build reads %s, which is not kept"+unseen, f.Path)
 		}
+	}
+	if file := b.unkeptLibrary(); file != "" {
+		add("its build links %s, which is not kept"+unseen, file)
 	}
 	ownBuild := len(b.Build) > 0 || b.Language == scripts && len(b.build) > 0
 	switch {
@@ -47,9 +51,12 @@ func (b *builder) doubts(made *image) (warnings []string) {
 	for _, place := range b.unkeptOperands() {
 		add("its command names %s, which is not kept"+unseen, place)
 	}
-	for _, f := range b.Files {
+	for _, f := range b.original.Files {
 		if reason := b.doubtAbout(f); reason != "" {
 			add("%s %s"+unseen, path.Base(f.Name), reason)
+		}
+		for _, place := range b.unkeptPaths(f) {
+			add("%s names %s, which is not kept"+unseen, path.Base(f.Name), place)
 		}
 	}
 	return warnings
@@ -61,7 +68,8 @@ func (b *builder) unkeptOperands() (places []string) {
 		for i := 1; i < len(words); i++ {
 			flag, value := operand(words, i)
 			for _, place := range filepath.SplitList(value) {
-				if _, err := os.Stat(place); err == nil && isAbs(place) && !isSystem(place) && !slices.Contains(includeFlags, flag) {
+				if _, err := os.Stat(place); err == nil && isAbs(place) && !isSystem(place) && !isUnkept(b.Program, place) &&
+					!slices.Contains(includeFlags, flag) {
 					places = append(places, place)
 				}
 			}
@@ -70,53 +78,65 @@ func (b *builder) unkeptOperands() (places []string) {
 	return places
 }
 
+// unkeptPaths are the folders that a script names, and the files too if the version knows nothing of them.
+func (b *builder) unkeptPaths(f model.ProgramFile) []string {
+	if !isRunScript(b.Program, f) {
+		return nil
+	}
+	files, _ := namedPaths(f.Data)
+	files = slices.DeleteFunc(files, func(file string) bool { return isUnkept(b.Program, path.Clean(file)) || b.wayTo(file, f.Name) != "" })
+	return append(files, unfollowedDirs(b.Program, f.Data)...)
+}
+
 func (b *builder) doubtAbout(f model.ProgramFile) string {
-	const computed = "works out what to load as it runs, so pzl cannot tell whether that is kept"
-	switch language := languageOf(f.Name); {
+	language := languageOfFile(f.Name, f.Data)
+	switch {
 	case b.Language == "go" && path.Base(f.Name) == "go.mod" && goOutsideModules.Match(f.Data):
 		return "takes a module from a folder that is not kept"
-	case language != b.Language:
-		return ""
-	case language == "go" && os.Getenv("GO111MODULE") == "off":
+	case b.Language == "go" && language == "go" && os.Getenv("GO111MODULE") == "off":
 		return "may take packages from GOPATH, which are not kept"
-	case language == "javascript" && jsComputed.Match(f.Data), language == "python" && pythonComputed.Match(f.Data):
-		return computed
-	case language == "python" && !b.followsPythonPath(f.Data):
+	case !isRunScript(b.Program, f):
+		return ""
+	case computesImports(language, f.Data), b.Language == executable && shellComputed.MatchString(withoutComments(f.Data)):
+		return "works out what to load as it runs, so pzl cannot tell whether that is kept"
+	}
+	if _, complete := pythonPathEntries(f.Data); language == "python" && !complete {
 		return "changes sys.path in a way that pzl cannot follow, so the modules there are not kept"
-	case b.language.interpreted:
-		return b.unkeptModule(f)
+	}
+	return b.unkeptModule(language, f)
+}
+
+func computesImports(language string, source []byte) bool {
+	return language == "javascript" && jsComputed.Match(source) || language == "python" && pythonComputed.Match(source)
+}
+
+// unkeptModule looks for a module that the interpreter would take from this machine's folders.
+func (b *builder) unkeptModule(language string, f model.ProgramFile) string {
+	dirs := dirsOf(languages[language].searches, false)
+	for _, ref := range libraryReferences(language, f.Name, f.Data) {
+		if slices.ContainsFunc(b.Files, func(kept model.ProgramFile) bool { return strings.HasSuffix("/"+kept.Name, "/"+ref.path) }) {
+			continue
+		}
+		for _, dir := range dirs {
+			if file := moduleIn(dir.path, ref); file != "" && !isUnkept(b.Program, filepath.ToSlash(file)) {
+				return fmt.Sprintf("loads %s through %s, and that is not kept", file, dir.variable)
+			}
+		}
 	}
 	return ""
 }
 
-func (b *builder) followsPythonPath(source []byte) bool {
-	followed := 0
-	for _, m := range pythonPathCall.FindAllSubmatch(source, -1) {
-		_, understood := readPythonPath(string(m[2]), source, 0)
-		if understood || strings.HasPrefix(string(m[2]), `__import__("os")`) {
-			followed++
-		}
+// moduleIn is the file of this machine's folder dir that an interpreter would take for a reference, or empty.
+func moduleIn(dir string, ref reference) string {
+	if !ref.searched {
+		return ""
 	}
-	return followed >= len(pythonPathUse.FindAll(source, -1))
-}
-
-// unkeptModule looks for a module that the interpreter would take from this machine's folders.
-func (b *builder) unkeptModule(f model.ProgramFile) string {
-	dirs := ambientDirs(b.Program)
-	for _, ref := range libraryReferences(f.Name, f.Data) {
-		isKept := func(kept model.ProgramFile) bool { return strings.HasSuffix("/"+kept.Name, "/"+ref.path) }
-		if !ref.searched || slices.ContainsFunc(b.Files, isKept) {
-			continue
-		}
-		stem := strings.TrimSuffix(ref.path, ".py")
-		for _, dir := range dirs {
-			// Compiled modules and packages with an entry of their own are beyond the scan.
-			for _, pattern := range []string{ref.path, stem + ".so", stem + ".*.so", stem + "/package.json"} {
-				files, _ := filepath.Glob(filepath.Join(dir.path, pattern)) // a name that is no pattern matches nothing
-				if len(files) > 0 && sumOf(files[0]) != "" {
-					return fmt.Sprintf("loads %s through %s, and that is not kept", files[0], dir.variable)
-				}
-			}
+	stem := strings.TrimSuffix(ref.path, ".py")
+	// Compiled modules and packages with an entry of their own are beyond the scan.
+	for _, pattern := range []string{ref.path, stem + ".so", stem + ".*.so", stem + "/package.json"} {
+		files, _ := filepath.Glob(filepath.Join(dir, pattern)) // a name that is no pattern matches nothing
+		if len(files) > 0 && sumOf(files[0]) != "" {
+			return files[0]
 		}
 	}
 	return ""

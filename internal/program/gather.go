@@ -50,7 +50,7 @@ func (g *gatherer) add(name, file string) error {
 	if isNative(data) {
 		return nil
 	}
-	for _, ref := range references(name, data) {
+	for _, ref := range references(languageOf(name), name, data) {
 		if err := g.follow(ref, name, file); err != nil {
 			return err
 		}
@@ -59,17 +59,21 @@ func (g *gatherer) add(name, file string) error {
 }
 
 func (g *gatherer) read(file string) ([]byte, error) {
-	f, err := g.fsys.Open(file)
-	if err != nil {
-		return nil, err
-	}
-	defer f.Close()
-	data, err := io.ReadAll(io.LimitReader(f, maxBytes-g.size+1))
+	data, err := readAtMost(g.fsys, file, maxBytes-g.size+1)
 	g.size += int64(len(data))
 	if g.size > maxBytes || len(g.files) == maxFiles {
 		return nil, fmt.Errorf("it is over %d MiB or %d files; register it as a command after --, which is not kept", maxBytes>>20, maxFiles)
 	}
 	return data, err
+}
+
+func readAtMost(fsys fs.FS, file string, size int64) ([]byte, error) {
+	f, err := fsys.Open(file)
+	if err != nil {
+		return nil, err
+	}
+	defer f.Close()
+	return io.ReadAll(io.LimitReader(f, size))
 }
 
 // follow adds the file that a reference means. One that is not found is the compiler's to find or to report.
@@ -107,8 +111,8 @@ var (
 	rustInclude  = regexp.MustCompile(`(?:\binclude(?:_str|_bytes)?!\s*\(|#\[path\s*=)\s*"([^"\n]+)"`)
 )
 
-func references(name string, source []byte) []reference {
-	switch languageOf(name) {
+func references(language, name string, source []byte) []reference {
+	switch language {
 	case "python":
 		return pythonReferences(source)
 	case "javascript":

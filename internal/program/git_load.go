@@ -4,9 +4,7 @@ import (
 	"bytes"
 	"cmp"
 	"context"
-	"crypto/sha256"
 	"errors"
-	"fmt"
 	"io/fs"
 	"os"
 	"os/exec"
@@ -61,12 +59,6 @@ func (c *commitFS) holds(absolute, typed string) error {
 		return errors.New("that commit has it at the top of the repository, but the path starts from the current folder")
 	}
 	return errors.New("that commit has no such file or folder")
-}
-
-// hasSame reports whether a file that a compiler read is as the commit has it.
-func (c *commitFS) hasSame(f model.UnkeptFile) bool {
-	data, err := fs.ReadFile(c, f.Path)
-	return err == nil && fmt.Sprintf("%x", sha256.Sum256(data)) == f.SHA256
 }
 
 // repository is the top folder of a work tree.

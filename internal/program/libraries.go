@@ -2,8 +2,6 @@ package program
 
 import (
 	"cmp"
-	"crypto/sha256"
-	"fmt"
 	"path"
 	"path/filepath"
 	"slices"
@@ -15,8 +13,10 @@ import (
 // libraries finds the files that a program reaches through search paths, absolute paths and its build command.
 // Each is kept where it lies as seen from the program, so that libraries find each other as they did.
 type libraries struct {
-	loaded *model.Program
-	source *model.ProgramSource
+	loaded   *model.Program
+	origin   *origin
+	language string    // see sourceLanguage
+	commit   *commitFS // nil unless the program is taken from one
 	// reading corrects the scan, once there has been a build.
 	reading reading
 	// misread says that the build read other text than is kept, as when the program comes from a commit.
@@ -33,8 +33,10 @@ type libraries struct {
 	err      error
 }
 
-func newLibraries(p *model.Program) *libraries {
-	return &libraries{loaded: p, source: p.Source(), contents: map[string][]byte{}, reader: gatherer{fsys: p.Source().FS}}
+func newLibraries(p *model.Program, from *origin) *libraries {
+	commit, _ := from.fsys.(*commitFS)
+	return &libraries{loaded: p, origin: from, language: sourceLanguage(p), commit: commit,
+		contents: map[string][]byte{}, reader: gatherer{fsys: from.fsys}}
 }
 
 // between is the way from a folder to a file, with slashes.
@@ -49,39 +51,46 @@ func between(dir, file string) string {
 func isAbs(file string) bool { return filepath.IsAbs(filepath.FromSlash(file)) }
 
 // mainDir is the name of the folder in which the build runs.
-func (l *libraries) mainDir() string { return path.Dir(l.source.Main) }
+func (l *libraries) mainDir() string { return path.Dir(l.origin.main) }
+
+func (l *libraries) besideMain() searchDir {
+	return searchDir{path: path.Join(l.origin.dir, l.mainDir()), name: l.mainDir()}
+}
 
 func (l *libraries) at(file, spelled string) searchDir {
-	return searchDir{path: path.Clean(file), name: between(l.source.Dir, file), spelled: spelled}
+	return searchDir{path: path.Clean(file), name: between(l.origin.dir, file), spelled: spelled}
 }
 
 // program is the loaded program with its libraries.
 func (l *libraries) program() (*model.Program, error) {
 	p := l.loaded
-	l.found = model.Program{Language: p.Language, Main: l.source.Main, Build: p.Build, Exec: p.Exec, Args: p.Args, Source: p.Source}
-	l.files, l.walked = slices.Clone(l.source.Files), map[string]bool{}
+	l.found = model.Program{Language: p.Language, Main: l.origin.main, Build: p.Build, Exec: p.Exec, Args: p.Args}
+	l.files, l.walked = slices.Clone(l.origin.files), map[string]bool{}
 	dirs, named := l.commandPaths()
 	for _, dir := range ambientDirs(p) {
-		dir.name = between(l.source.Dir, dir.path)
+		dir.name = between(l.origin.dir, dir.path)
 		dirs = append(dirs, dir)
 	}
 	l.dirs, l.inserted = dirs, 0
 	for _, file := range named {
 		l.keep(file, "")
 	}
+	l.addBuildInputs()
 	// A module may be imported from a folder that another has added to the path.
 	for known := -1; known != len(l.dirs); {
 		known, l.walked = len(l.dirs), map[string]bool{}
 		for _, f := range slices.Clone(l.files) {
-			l.walk(f.Name, path.Join(l.source.Dir, f.Name), f.Data)
+			l.walk(f.Name, path.Join(l.origin.dir, f.Name), f.Data)
 		}
 	}
+	l.fingerprintScripts()
 	for _, f := range l.reading.Outside {
 		l.adopt(f)
 	}
 	found := l.found
 	slices.SortStableFunc(found.Search, func(a, b model.SearchDir) int { return cmp.Compare(l.rank(a), l.rank(b)) })
 	slices.SortFunc(found.Moved, func(a, b model.MovedPath) int { return cmp.Compare(a.From, b.From) })
+	slices.SortFunc(found.Unkept, func(a, b model.UnkeptFile) int { return cmp.Compare(a.Path, b.Path) })
 	place(&found, l.files)
 	return &found, l.err
 }
@@ -118,15 +127,16 @@ func (l *libraries) keep(dir searchDir, below string) {
 
 // walk follows the references of one file.
 func (l *libraries) walk(name, file string, data []byte) {
-	if l.walked[name] || isNative(data) || !l.isCode(name) {
+	language := languageOfFile(name, data)
+	if l.walked[name] || isNative(data) || !l.isCode(language) {
 		return
 	}
 	l.walked[name] = true
 	here := searchDir{path: path.Dir(file), name: path.Dir(name)}
-	if l.loaded.Language == "python" && languageOf(name) == "python" {
+	if language == "python" {
 		l.addPythonPaths(here, data)
 	}
-	for _, ref := range libraryReferences(name, data) {
+	for _, ref := range libraryReferences(language, name, data) {
 		dir, below, found := l.resolve(ref, here)
 		wasRead := !l.reading.Listed || slices.Contains(l.reading.Kept, l.fromMain(path.Join(dir.name, below)))
 		if found && wasRead {
@@ -136,13 +146,12 @@ func (l *libraries) walk(name, file string, data []byte) {
 }
 
 // isCode tells a file that the program's toolchain may read from a folder's notes and tools.
-func (l *libraries) isCode(name string) bool {
-	switch language := l.loaded.Language; language {
+func (l *libraries) isCode(language string) bool {
+	switch l.language {
 	case "c", "cpp", scripts, custom:
-		return !IsSource(name) || languageOf(name) == "c" || languageOf(name) == "cpp"
-	default:
-		return languageOf(name) == language
+		return slices.Contains([]string{"", otherScript, "c", "cpp"}, language)
 	}
+	return language == l.language
 }
 
 // fromMain spells a name as the build sees it.
@@ -175,12 +184,11 @@ func (l *libraries) resolve(ref reference, here searchDir) (dir searchDir, below
 }
 
 func (l *libraries) searchOrder() []searchDir {
-	if l.loaded.Language != "python" {
+	if l.language != "python" {
 		return l.dirs
 	}
 	// Python looks beside the main file after what was inserted, and before PYTHONPATH and what was appended.
-	own := searchDir{path: path.Join(l.source.Dir, l.mainDir()), name: l.mainDir()}
-	return slices.Insert(slices.Clone(l.dirs), l.inserted, own)
+	return slices.Insert(slices.Clone(l.dirs), l.inserted, l.besideMain())
 }
 
 // fallback are the folders in which a first build may find what the scan could not, such as a header named by a macro.
@@ -202,13 +210,12 @@ func (l *libraries) headerDirs() []searchDir {
 	if !l.computesIncludes() {
 		return l.dirs
 	}
-	return append(slices.Clone(l.dirs), searchDir{path: path.Join(l.source.Dir, l.mainDir()), name: l.mainDir()})
+	return append(slices.Clone(l.dirs), l.besideMain())
 }
 
 // adopt keeps a file that the compiler read from this machine's folders, if it found the file by searching them.
 func (l *libraries) adopt(f model.UnkeptFile) {
-	if commit, ok := l.source.FS.(*commitFS); ok && !commit.hasSame(f) {
-		l.err = fmt.Errorf("its build reads %s from the work tree, and the commit has another file there or none", f.Path)
+	if isUnkept(&l.found, path.Clean(f.Path)) || !l.agreesWithCommit(f) {
 		return
 	}
 	for _, dir := range l.headerDirs() {
@@ -220,7 +227,7 @@ func (l *libraries) adopt(f model.UnkeptFile) {
 			continue
 		}
 		l.keep(dir, below)
-		if data, read := l.contents[path.Join(dir.path, below)]; read && fmt.Sprintf("%x", sha256.Sum256(data)) != f.SHA256 {
+		if data, read := l.contents[path.Join(dir.path, below)]; read && sumOfData(data) != f.SHA256 {
 			l.misread = true
 		}
 		return

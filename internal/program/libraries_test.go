@@ -65,26 +65,36 @@ func TestALibraryIsPartOfTheVersion(t *testing.T) {
 		tool, main, variable, build string
 		files                       tree
 	}{
-		"CPATH":            {"gcc", "s.c", "CPATH", "", c("#include <r.h>")},
-		"C_INCLUDE_PATH":   {"gcc", "s.c", "C_INCLUDE_PATH", "", c(`#include "r.h"`)},
-		"macro":            {"gcc", "s.c", "CPATH", "", c("#define H <r.h>\n#include H")},
-		"absolute":         {"gcc", "s.c", "", "", c("#include <ROOT/lib/r.h>")},
-		"absolute -I":      {"gcc", "s.c", "", gcc + "-I ROOT/lib", c("#include <r.h>")},
-		"relative -I":      {"gcc", "s.c", "", gcc + "-I../lib", c("#include <r.h>")},
-		"-I from here":     {"gcc", "s.c", "", gcc + "-Ilib", c("#include <r.h>")},
-		"macro and -I":     {"gcc", "s.c", "", gcc + "-I../lib", c("#define H <r.h>\n#include H")},
-		"-include":         {"gcc", "s.c", "", gcc + "-include ROOT/lib/r.h", c("")},
-		"extra source":     {"gcc", "s.c", "", gcc + "ROOT/lib/r.c", tree{"src/s.c": "extern int R;" + printR, "lib/r.c": "#include \"v.h\"\nint R = V;", "lib/v.h": "#define V VALUE"}},
-		"included source":  {"gcc", "s.c", "CPATH", "", tree{"src/s.c": "#include <r.c>" + printR, "lib/r.c": "int R = VALUE;"}},
-		"build script":     {"gcc", ".", "CPATH", "", tree{"src/build": "#!/bin/sh\ngcc -o run s.c", "src/s.c": "#define H <r.h>\n#include H" + printR, "lib/r.h": "#define R VALUE"}},
-		"no extension":     {"g++", "s.cc", "CPLUS_INCLUDE_PATH", "", tree{"src/s.cc": "#include <mine>" + printR, "lib/mine": "#define R VALUE"}},
-		"PYTHONPATH":       {"python3", "s.py", "PYTHONPATH", "", python("")},
-		"sys.path":         {"python3", "s.py", "", "", python("LIB = 'ROOT/lib'\nsys.path.insert(0, LIB)")},
-		"relative path":    {"python3", "s.py", "", "", python("sys.path.append('../lib')")},
-		"path by __file__": {"python3", "s.py", "", "", python("sys.path.append(os.path.join(os.path.dirname(os.path.abspath(__file__)), '..', 'lib'))")},
-		"pathlib":          {"python3", "s.py", "", "", python("from pathlib import Path\nsys.path.append(str(Path(__file__).resolve().parents[1] / 'lib'))")},
-		"NODE_PATH":        {"node", "s.js", "NODE_PATH", "", tree{"src/s.js": "console.log(require('r'))", "lib/r.js": "module.exports = VALUE"}},
-		"absolute require": {"node", "s.js", "", "", tree{"src/s.js": "console.log(require('ROOT/lib/r'))", "lib/r.js": "module.exports = VALUE"}},
+		"CPATH":             {"gcc", "s.c", "CPATH", "", c("#include <r.h>")},
+		"C_INCLUDE_PATH":    {"gcc", "s.c", "C_INCLUDE_PATH", "", c(`#include "r.h"`)},
+		"macro":             {"gcc", "s.c", "CPATH", "", c("#define H <r.h>\n#include H")},
+		"absolute":          {"gcc", "s.c", "", "", c("#include <ROOT/lib/r.h>")},
+		"absolute -I":       {"gcc", "s.c", "", gcc + "-I ROOT/lib", c("#include <r.h>")},
+		"relative -I":       {"gcc", "s.c", "", gcc + "-I../lib", c("#include <r.h>")},
+		"-I from here":      {"gcc", "s.c", "", gcc + "-Ilib", c("#include <r.h>")},
+		"macro and -I":      {"gcc", "s.c", "", gcc + "-I../lib", c("#define H <r.h>\n#include H")},
+		"-include":          {"gcc", "s.c", "", gcc + "-include ROOT/lib/r.h", c("")},
+		"extra source":      {"gcc", "s.c", "", gcc + "ROOT/lib/r.c", tree{"src/s.c": "extern int R;" + printR, "lib/r.c": "#include \"v.h\"\nint R = V;", "lib/v.h": "#define V VALUE"}},
+		"included source":   {"gcc", "s.c", "CPATH", "", tree{"src/s.c": "#include <r.c>" + printR, "lib/r.c": "int R = VALUE;"}},
+		"build script":      {"gcc", ".", "CPATH", "", tree{"src/build": "#!/bin/sh\ngcc -o run s.c", "src/s.c": "#define H <r.h>\n#include H" + printR, "lib/r.h": "#define R VALUE"}},
+		"no extension":      {"g++", "s.cc", "CPLUS_INCLUDE_PATH", "", tree{"src/s.cc": "#include <mine>" + printR, "lib/mine": "#define R VALUE"}},
+		"PYTHONPATH":        {"python3", "s.py", "PYTHONPATH", "", python("")},
+		"sys.path":          {"python3", "s.py", "", "", python("LIB = 'ROOT/lib'\nsys.path.insert(0, LIB)")},
+		"relative path":     {"python3", "s.py", "", "", python("sys.path.append('../lib')")},
+		"path by __file__":  {"python3", "s.py", "", "", python("sys.path.append(os.path.join(os.path.dirname(os.path.abspath(__file__)), '..', 'lib'))")},
+		"pathlib":           {"python3", "s.py", "", "", python("from pathlib import Path\nsys.path.append(str(Path(__file__).resolve().parents[1] / 'lib'))")},
+		"from sys import":   {"python3", "s.py", "", "", python("from sys import path; path.append('ROOT/lib')")},
+		"import *":          {"python3", "s.py", "", "", python("from sys import *\npath.append('ROOT/lib')\ndef f(path, v): path.append(v)")},
+		"sys as":            {"python3", "s.py", "", "", python("import sys as s\ns.path.extend(['x', 'ROOT/lib'])")},
+		"sys.path +=":       {"python3", "s.py", "", "", python("sys.path += [\n'ROOT/lib',\n]")},
+		"sys.path =":        {"python3", "s.py", "", "", python("sys.path = ['ROOT/lib'] + sys.path")},
+		"addsitedir":        {"python3", "s.py", "", "", python("import site\nsite.addsitedir('ROOT/lib')")},
+		"#!python3":         {"python3", "s", "PYTHONPATH", "", tree{"src/s": "#!/usr/bin/env python3\nimport r\nprint(r.R)", "lib/r.py": "R = VALUE"}},
+		"#!node":            {"node", "s", "NODE_PATH", "", tree{"src/s": "#!/usr/bin/env node\nconsole.log(require('r'))", "lib/r.js": "module.exports = VALUE"}},
+		"response file":     {"gcc", "s.c", "", gcc + "@ROOT/lib/flags", tree{"src/s.c": printR, "lib/flags": "-DR=VALUE"}},
+		"relative response": {"gcc", "s.c", "", gcc + "@lib/flags", tree{"src/s.c": printR, "lib/flags": "-DR=VALUE"}},
+		"NODE_PATH":         {"node", "s.js", "NODE_PATH", "", tree{"src/s.js": "console.log(require('r'))", "lib/r.js": "module.exports = VALUE"}},
+		"absolute require":  {"node", "s.js", "", "", tree{"src/s.js": "console.log(require('ROOT/lib/r'))", "lib/r.js": "module.exports = VALUE"}},
 		"Rust": {"rustc", "s.rs", "", "", tree{"src/s.rs": `#[path = "ROOT/lib/r.rs"] mod r; fn main() { print!("{}", r::R) }`,
 			"lib/r.rs": `pub const R: i32 = include!("ROOT/lib/v");`, "lib/v": "VALUE"}},
 		"CLASSPATH": {"javac", "S.java", "CLASSPATH", "", tree{"src/S.java": "import my.*; class S { public static void main(String[] a) { System.out.print(R.get()); } }",
@@ -139,7 +149,8 @@ func TestSettlingCompilesOnceAndDropsWhatWasNotRead(t *testing.T) {
 		// These are all the fields that an earlier release hashed.
 		plain := model.Program{Language: "c", Main: "s.c", Files: []model.ProgramFile{{Name: "s.c", Data: p.Files[0].Data}}}
 		loaded, err := Load(filepath.Join(dir, "src/s.c"), Options{})
-		if must(t, err); p.Digest() != plain.Digest() || !Unchanged(loaded, p) {
+		must(t, err)
+		if p.Digest() != plain.Digest() || !Unchanged(loaded, p) {
 			t.Errorf("kept %v, %v", names(p), p.Search)
 		}
 	}
@@ -169,7 +180,7 @@ func TestAVersionKeptWithoutItsLibraryRunsWithAWarning(t *testing.T) {
 	need(t, "gcc")
 	t.Setenv("PZL_CACHE", t.TempDir())
 	p, lib := tree{"s.c": "#include <r.h>" + printR}.load(t, "s.c", Options{}), t.TempDir()
-	p.Source = nil
+	forgetOrigin(p)
 	t.Setenv("CPATH", lib)
 	for _, value := range []string{"3", "4"} {
 		tree{"r.h": "#define R VALUE"}.fill(t, lib, value)

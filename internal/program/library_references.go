@@ -13,10 +13,10 @@ var (
 )
 
 // libraryReferences is references, with those that only a search path or an absolute path can satisfy.
-func libraryReferences(name string, source []byte) (refs []reference) {
-	switch languageOf(name) {
+func libraryReferences(language, name string, source []byte) (refs []reference) {
+	switch language {
 	case "python", "rust", "go":
-		return references(name, source)
+		return references(language, name, source)
 	case "javascript":
 		for _, m := range jsAnyImport.FindAllSubmatch(source, -1) {
 			module := string(m[1])

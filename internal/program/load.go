@@ -1,5 +1,3 @@
-// Package program turns a user's files into a model.Program, and a
-// model.Program into a command that is ready to run.
 package program
 
 import (
@@ -75,16 +73,17 @@ func load(fsys fs.FS, name, shownName string, includeDirs []string, o Options) (
 		}
 		return nil, model.Inputf("cannot use %s as a program: %w", shownName, err)
 	}
+	from := &origin{fsys: fsys, dir: g.home, main: p.Main, files: g.files}
+	place(p, g.files)
 	if !isAbs(name) { // it is in a package, which has nothing outside it
-		place(p, g.files)
 		return p, nil
 	}
-	source := &model.ProgramSource{FS: fsys, Dir: g.home, Main: p.Main, Files: g.files}
-	p.Source = func() *model.ProgramSource { return source }
-	if p, err = newLibraries(p).program(); err != nil {
+	whole, err := newLibraries(p, from).program()
+	if err != nil {
 		return nil, model.Inputf("cannot use %s as a program: %w", shownName, err)
 	}
-	return p, nil
+	rememberOrigin(whole, from)
+	return whole, nil
 }
 
 func hasOwnCommands(p *model.Program) bool { return len(p.Build) > 0 || len(p.Exec) > 0 }

@@ -96,7 +96,8 @@ func TestLoadFS(t *testing.T) {
 	}
 	for name, want := range map[string][]string{"check.cpp": {"check.cpp", "testlib.h"}, "v": {"validate.cc", "validate.h"}} {
 		p, err := LoadFS(fsys, name, "files")
-		if must(t, err); !slices.Equal(names(p), want) || p.Main != want[0] || p.Language != "cpp" {
+		must(t, err)
+		if !slices.Equal(names(p), want) || p.Main != want[0] || p.Language != "cpp" {
 			t.Errorf("%s: got %s %s of %v", name, p.Language, p.Main, names(p))
 		}
 	}

@@ -11,7 +11,6 @@ import (
 )
 
 var (
-	pythonPathCall   = regexp.MustCompile(`(?m)^[^#\n]*?\bsys\.path\.(append\(|insert\(\s*\d+\s*,)\s*((?:[^()\n]|\((?:[^()\n]|\((?:[^()\n]|\((?:[^()\n]|\([^()\n]*\))*\))*\))*\))+)\)`)
 	pythonAssignment = regexp.MustCompile(`(?m)^[ \t]*(\w+)[ \t]*=[ \t]*([^=#\n][^#\n]*)`)
 	pythonPathToken  = regexp.MustCompile(`r?"[^"]*"|r?'[^']*'|parents\[\d+\]|\w+`)
 	// pythonPathNoise are the names in a path's expression that do not change where it leads.
@@ -62,19 +61,16 @@ func readPythonPath(expression string, source []byte, depth int) (p pythonPath, 
 
 // addPythonPaths adds the folders that a source in the folder here puts on sys.path.
 func (l *libraries) addPythonPaths(here searchDir, source []byte) {
-	for _, m := range pythonPathCall.FindAllSubmatch(source, -1) {
-		p, understood := readPythonPath(string(m[2]), source, 0)
-		if !understood {
-			continue
-		}
+	entries, _ := pythonPathEntries(source)
+	for _, p := range entries {
 		dir := l.locate(p.path)
-		dir.spelled = string(m[2])
+		dir.spelled, dir.absolute = string(source[p.start:p.end]), isAbs(p.path)
 		if p.fromFile {
 			dir = searchDir{path: path.Join(here.path, "file", p.path), name: path.Join(here.name, "file", p.path)}
 		}
 		switch {
 		case isSystem(dir.path) || slices.ContainsFunc(l.dirs, func(known searchDir) bool { return known.path == dir.path && known.spelled == dir.spelled }):
-		case m[1][0] == 'i':
+		case p.first:
 			l.dirs, l.inserted = slices.Insert(l.dirs, 0, dir), l.inserted+1
 		default:
 			l.dirs = append(l.dirs, dir)

@@ -67,6 +67,11 @@ func (b *builder) takeReading() (r reading) {
 	return r
 }
 
+func sumOfData(data []byte) string {
+	sum := sha256.Sum256(data)
+	return hex.EncodeToString(sum[:])
+}
+
 // sumOf is empty for a file that cannot be read.
 func sumOf(file string) string {
 	sum := sha256.New()
@@ -88,7 +93,7 @@ func firstChanged(files []model.UnkeptFile) string {
 
 func (b *builder) checkUnkept() error {
 	if file := firstChanged(b.Unkept); file != "" {
-		return Unavailablef("the build of %s reads %s, which is not kept and is no longer what it was; "+
+		return Unavailablef("%s reads %s, which is not kept and is no longer what it was; "+
 			"run the program's file to make a new version", b.name, file)
 	}
 	return nil

@@ -45,32 +45,43 @@ func (b *builder) redirectSources() {
 
 func (b *builder) redirect(f model.ProgramFile) []byte {
 	// replace rewrites the end of each match, from the path that is its last group.
-	replace := func(pattern *regexp.Regexp, absoluteOnly bool, spell func(before, way, after []byte) []byte) []byte {
+	replace := func(pattern *regexp.Regexp, spell func(before, way, after []byte) []byte) []byte {
 		return pattern.ReplaceAllFunc(f.Data, func(match []byte) []byte {
 			groups := pattern.FindSubmatchIndex(match)
 			start, end := groups[len(groups)-2], groups[len(groups)-1]
 			way := b.wayTo(string(match[start:end]), f.Name)
-			if way == "" || absoluteOnly && !isAbs(string(match[start:end])) {
+			if way == "" || !isAbs(string(match[start:end])) {
 				return match
 			}
 			return spell(match[:start], []byte(way), match[end:])
 		})
 	}
 	inPlace := func(before, way, after []byte) []byte { return slices.Concat(before, way, after) }
-	switch language := languageOf(f.Name); {
+	switch language := languageOfFile(f.Name, f.Data); {
 	case language == "python":
-		return replace(pythonPathCall, false, func(before, way, after []byte) []byte {
-			const paths = `__import__("os").path`
-			return fmt.Appendf(nil, "%s%s.join(%[2]s.dirname(__file__), %q)%s", before, paths, way, after)
-		})
+		return b.redirectPython(f)
 	case language == "javascript":
-		return replace(jsAnyImport, true, inPlace)
+		return replace(jsAnyImport, inPlace)
 	case language == "rust":
-		return replace(rustInclude, true, inPlace)
+		return replace(rustInclude, inPlace)
 	case bytes.IndexByte(f.Data, 0) >= 0:
 		return f.Data
 	}
-	return replace(cInclude, true, func(before, way, _ []byte) []byte {
+	return replace(cInclude, func(before, way, _ []byte) []byte {
 		return fmt.Appendf(nil, `%s"%s"`, before[:len(before)-1], way)
 	})
+}
+
+func (b *builder) redirectPython(f model.ProgramFile) []byte {
+	const paths = `__import__("os").path`
+	entries, _ := pythonPathEntries(f.Data)
+	source := f.Data
+	for _, entry := range slices.Backward(entries) {
+		spelled := string(f.Data[entry.start:entry.end])
+		if way := b.wayTo(spelled, f.Name); way != "" {
+			lines := strings.Repeat("\n", strings.Count(spelled, "\n"))
+			source = fmt.Appendf(nil, "%s%s.join(%[2]s.dirname(__file__), %q%s)%s", source[:entry.start], paths, way, lines, source[entry.end:])
+		}
+	}
+	return source
 }

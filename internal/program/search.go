@@ -26,17 +26,19 @@ type searchDir struct {
 	name     string // its place among the program's files, relative to the program's folder
 	variable string // the variable that lists it, if one does
 	spelled  string // how a command or source names it, if that would not lead to the copy
+	absolute bool   // spelled is Python for an absolute path
 }
 
 func searchVariables(p *model.Program) []string {
 	if p.Language == scripts || p.Language == custom {
 		return []string{"CPATH", "C_INCLUDE_PATH", "CPLUS_INCLUDE_PATH"} // their builds may well start a C compiler
 	}
-	return languages[p.Language].searches
+	return languages[sourceLanguage(p)].searches
 }
 
-func listedDirs(p *model.Program, system bool) (dirs []searchDir) {
-	for _, variable := range searchVariables(p) {
+// dirsOf lists either the system's folders or the user's own among those that the variables name.
+func dirsOf(variables []string, system bool) (dirs []searchDir) {
+	for _, variable := range variables {
 		for _, entry := range filepath.SplitList(os.Getenv(variable)) {
 			if dir := absolute(entry); entry != "" && isSystem(dir) == system {
 				dirs = append(dirs, searchDir{path: filepath.ToSlash(dir), variable: variable})
@@ -47,15 +49,15 @@ func listedDirs(p *model.Program, system bool) (dirs []searchDir) {
 }
 
 // ambientDirs are the user's own folders that the environment offers to a program.
-func ambientDirs(p *model.Program) []searchDir { return listedDirs(p, false) }
+func ambientDirs(p *model.Program) []searchDir { return dirsOf(searchVariables(p), false) }
 
 // systemDirs are the rest of what it offers.
-func systemDirs(p *model.Program) []searchDir { return listedDirs(p, true) }
+func systemDirs(p *model.Program) []searchDir { return dirsOf(searchVariables(p), true) }
 
 // searchSettings are the arguments that make env list the kept folders and then others, where the environment does not already.
-func (b *builder) searchSettings(others []searchDir) []string {
+func (b *builder) searchSettings(variables []string, others []searchDir) []string {
 	var unset, set []string
-	for _, variable := range searchVariables(b.Program) {
+	for _, variable := range variables {
 		var dirs []string
 		for _, kept := range b.Search {
 			if kept.Variable == variable {
@@ -91,15 +93,21 @@ func (b *builder) inBuildEnvironment(argv []string) []string {
 	if strings.Contains(list, " ") {
 		list = gccReadList
 	}
-	return withEnv(append(b.searchSettings(slices.Concat(b.fallback, systemDirs(b.Program))), "SUNPRO_DEPENDENCIES="+list), argv)
+	variables, others := searchVariables(b.Program), slices.Concat(b.fallback, systemDirs(b.Program))
+	// The linker does not say what it read, so its folders stay, after the kept ones.
+	if slices.ContainsFunc(b.Search, func(kept model.SearchDir) bool { return kept.Variable == linkerVariable }) {
+		linker := []string{linkerVariable}
+		variables, others = slices.Concat(variables, linker), slices.Concat(others, dirsOf(linker, false), dirsOf(linker, true))
+	}
+	return withEnv(append(b.searchSettings(variables, others), "SUNPRO_DEPENDENCIES="+list), argv)
 }
 
 // inRunEnvironment wraps an interpreter. The user's folders stay, after the kept ones, for what no scan can see.
 func (b *builder) inRunEnvironment(argv []string) []string {
-	if !b.language.interpreted || len(b.Search) == 0 {
+	if !languages[sourceLanguage(b.Program)].interpreted || len(b.Search) == 0 {
 		return argv
 	}
-	return withEnv(b.searchSettings(slices.Concat(ambientDirs(b.Program), systemDirs(b.Program))), argv)
+	return withEnv(b.searchSettings(searchVariables(b.Program), slices.Concat(ambientDirs(b.Program), systemDirs(b.Program))), argv)
 }
 
 // envTool is the env command, or empty if there is none.

@@ -16,7 +16,7 @@ import (
 // its digest, so it comes before the program is kept. A later Build finds the work in the cache. Any other program,
 // or nil, is left as it is, and so is one that this machine cannot build.
 func Settle(ctx context.Context, p *model.Program) error {
-	if p == nil || p.Source == nil || languages[p.Language].interpreted || p.Language == executable {
+	if p == nil || originOf(p) == nil || languages[p.Language].interpreted || p.Language == executable {
 		return nil
 	}
 	var runner process.Runner
@@ -24,7 +24,7 @@ func Settle(ctx context.Context, p *model.Program) error {
 	switch {
 	case err == nil:
 		*p = *settled
-		p.Source = nil
+		forgetOrigin(p)
 	case errors.Is(err, ErrUnavailable):
 		err = nil
 	}
@@ -32,10 +32,10 @@ func Settle(ctx context.Context, p *model.Program) error {
 }
 
 func settle(ctx context.Context, runner *process.Runner, p *model.Program) (*model.Program, error) {
-	libs := newLibraries(p)
+	libs := newLibraries(p, originOf(p))
 	guess, err := libs.program()
 	if err != nil {
-		return nil, model.Inputf("cannot keep the libraries of %s: %w", libs.source.Main, err)
+		return nil, model.Inputf("cannot keep the libraries of %s: %w", libs.origin.main, err)
 	}
 	first, err := newBuilder(ctx, runner, guess, model.Limits{}.WithDefaults())
 	if err != nil {
@@ -53,7 +53,7 @@ func settle(ctx context.Context, runner *process.Runner, p *model.Program) (*mod
 	libs.reading = made.reading
 	settled, err := libs.program()
 	if err != nil {
-		return nil, model.Inputf("cannot keep the libraries of %s: %w", libs.source.Main, err)
+		return nil, model.Inputf("cannot keep the libraries of %s: %w", libs.origin.main, err)
 	}
 	if made.temporary || len(first.fallback) == 0 && settled.Digest() == guess.Digest() {
 		return settled, nil
@@ -105,10 +105,11 @@ func Unchanged(loaded, kept *model.Program) bool {
 	if loaded.Digest() == kept.Digest() {
 		return true
 	}
-	if loaded.Source == nil || firstChanged(kept.Unkept) != "" {
+	from := originOf(loaded)
+	if from == nil || firstChanged(kept.Unkept) != "" {
 		return false
 	}
-	libs := newLibraries(loaded)
+	libs := newLibraries(loaded, from)
 	libs.reading.Listed = true
 	for _, f := range kept.Files {
 		libs.reading.Kept = append(libs.reading.Kept, between(filepath.Dir(kept.Main), f.Name))

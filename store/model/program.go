@@ -4,7 +4,6 @@ import (
 	"crypto/sha256"
 	"encoding/hex"
 	"encoding/json"
-	"io/fs"
 	"slices"
 )
 
@@ -23,10 +22,6 @@ type Program struct {
 	Search []SearchDir  `json:"search,omitempty"`
 	Moved  []MovedPath  `json:"moved,omitempty"`
 	Unkept []UnkeptFile `json:"unkept,omitempty"`
-
-	// Source is set from when a program is read from this machine's folders until its first build has settled its files.
-	// It is a function because gob leaves those out, and it must not travel to a worker.
-	Source func() *ProgramSource `json:"-"`
 }
 
 // SearchDir is a folder of kept files that stands in for an entry of a variable such as CPATH.
@@ -41,17 +36,10 @@ type MovedPath struct {
 	To   string `json:"to"`
 }
 
-// UnkeptFile is a file that a build reads from its own place, because the build cannot be pointed at a copy.
+// UnkeptFile is a file that a program or its build reads from its own place, because that cannot be pointed at a copy.
 type UnkeptFile struct {
 	Path   string `json:"path"`
 	SHA256 string `json:"sha256"`
-}
-
-// ProgramSource is a program as it lies on this machine, without its libraries. Names are relative to Dir, and may climb.
-type ProgramSource struct {
-	FS        fs.FS // opens absolute paths
-	Dir, Main string
-	Files     []ProgramFile
 }
 
 // ProgramFile is one kept file. Its name is slash-separated and stays below the program's folder.
