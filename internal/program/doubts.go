@@ -28,7 +28,11 @@ func (b *builder) doubts(made *image) (warnings []string) {
 		}
 	}
 	for _, f := range b.Unkept {
-		add("it reads %s, which cannot be kept; this version runs only while that file stays as it is", f.Path)
+		reader := "it"
+		if slices.Contains(made.reading.Outside, f) {
+			reader = "its build"
+		}
+		add("%s reads %s, which cannot be kept; this version runs only while that file stays as it is", reader, f.Path)
 	}
 	for _, f := range made.reading.Outside {
 		if !isUnkept(b.Program, f.Path) && !isUnkept(b.Program, path.Clean(f.Path)) {
