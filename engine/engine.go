@@ -104,13 +104,13 @@ type GenOptions struct {
 
 // Solver is a built-in engine version.
 type Solver interface {
-	// Solve appends the output that a program would print for one case.
+	// Solve appends the output that a program would print for one case. It leaves the input as it is, and keeps neither slice.
 	Solve(ctx context.Context, dst, input []byte) ([]byte, error)
 }
 
-// Judgement is a puzzle's opinion of one output.
+// Judgement is what a puzzle or a checker decides about one output. Only a puzzle sets Kept and Placements.
 type Judgement struct {
-	Verdict    model.Verdict // AC, WA or Unjudged
+	Verdict    model.Verdict // AC, WA or Unjudged; JE from a checker that failed
 	Message    string
 	HasScore   bool
 	Score      float64

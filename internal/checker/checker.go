@@ -1,5 +1,5 @@
-// Package checker decides whether an output answers a case: by comparing it
-// with the answer, or by asking a checker program.
+// Package checker decides whether an output answers a case: by comparing it with the answer, or by
+// asking a checker program. It never runs a solution, and knows no particular kind and no archive.
 package checker
 
 import (
@@ -8,6 +8,7 @@ import (
 	"fmt"
 	"time"
 
+	"pzl/engine"
 	"pzl/internal/process"
 	"pzl/internal/program"
 	"pzl/store/model"
@@ -20,22 +21,14 @@ type Case struct {
 	Args                  []string // the file's own checker arguments
 }
 
-// Opinion is a checker's decision.
-type Opinion struct {
-	Verdict  model.Verdict // AC, WA, JE or Unjudged
-	Message  string
-	HasScore bool
-	Score    float64
+var accepted = engine.Judgement{Verdict: model.AC}
+
+func wrong(format string, args ...any) engine.Judgement {
+	return engine.Judgement{Verdict: model.WA, Message: fmt.Sprintf(format, args...)}
 }
 
-var accepted = Opinion{Verdict: model.AC}
-
-func wrong(format string, args ...any) Opinion {
-	return Opinion{Verdict: model.WA, Message: fmt.Sprintf(format, args...)}
-}
-
-func broken(format string, args ...any) Opinion {
-	return Opinion{Verdict: model.JE, Message: fmt.Sprintf(format, args...)}
+func broken(format string, args ...any) engine.Judgement {
+	return engine.Judgement{Verdict: model.JE, Message: fmt.Sprintf(format, args...)}
 }
 
 // Checker judges the outputs of one set. It is safe for concurrent use.
@@ -60,7 +53,8 @@ func New(ctx context.Context, runner *process.Runner, settings model.Settings) (
 		cpu := max(10*time.Second, settings.Limits.Time)
 		limits := model.Limits{Time: cpu, Wall: cpu * 3 / 2, MemoryMB: max(2048, settings.Limits.MemoryMB), OutputMB: 64}
 		var err error
-		if c.built, err = program.Build(ctx, runner, settings.Checker.Program, limits); err != nil {
+		c.built, err = program.Build(ctx, runner, settings.Checker.Program, limits)
+		if err != nil {
 			return nil, fmt.Errorf("the checker: %w", err)
 		}
 	}
@@ -96,28 +90,28 @@ func CountsLines(c model.Checker) bool {
 }
 
 // Check judges one output. An error is ctx's or pzl's own; a checker that fails is JE.
-func (c *Checker) Check(ctx context.Context, k Case) (Opinion, error) {
+func (c *Checker) Check(ctx context.Context, k Case) (engine.Judgement, error) {
 	if !k.HasAnswer && c.settings.Checker.Method != model.CheckScorer {
-		return Opinion{Verdict: model.Unjudged}, nil
+		return engine.Judgement{Verdict: model.Unjudged}, nil
 	}
 	if c.built != nil {
 		return c.ask(ctx, k)
 	}
 	answer, err := newScanner(ctx, k.Answer)
 	if err != nil {
-		return Opinion{}, err
+		return engine.Judgement{}, err
 	}
 	defer answer.Close()
 	output, err := newScanner(ctx, k.Output)
 	if err != nil {
-		return Opinion{}, err
+		return engine.Judgement{}, err
 	}
 	defer output.Close()
 	opinion := c.compare(answer, output, k.Args)
 	return opinion, cmp.Or(answer.failure(), output.failure())
 }
 
-func (c *Checker) compare(answer, output *scanner, fileArgs []string) Opinion {
+func (c *Checker) compare(answer, output *scanner, fileArgs []string) engine.Judgement {
 	switch checker := c.settings.Checker; checker.Method {
 	case model.CheckExact:
 		return compareBytes(answer, output)

@@ -4,11 +4,13 @@ import (
 	"bytes"
 	"os"
 	"path/filepath"
+	"reflect"
 	"runtime"
 	"slices"
 	"strings"
 	"testing"
 
+	"pzl/engine"
 	"pzl/internal/process"
 	"pzl/store/model"
 )
@@ -26,7 +28,8 @@ func inFile(t testing.TB, s string) model.Content {
 func open(t testing.TB, spec string, settings model.Settings) *Checker {
 	t.Helper()
 	var err error
-	if settings.Checker, err = Parse(spec, settings.Objective); err != nil {
+	settings.Checker, err = Parse(spec, settings.Objective)
+	if err != nil {
 		t.Fatal(err)
 	}
 	runner := &process.Runner{}
@@ -38,7 +41,7 @@ func open(t testing.TB, spec string, settings model.Settings) *Checker {
 	return c
 }
 
-func check(t testing.TB, c *Checker, answer, output model.Content, args ...string) Opinion {
+func check(t testing.TB, c *Checker, answer, output model.Content, args ...string) engine.Judgement {
 	t.Helper()
 	o, err := c.Check(t.Context(), Case{Input: text("in"), Answer: answer, HasAnswer: true, Output: output, Args: args})
 	if err != nil {
@@ -127,7 +130,7 @@ func TestComparisons(t *testing.T) {
 		if o.Verdict != c.verdict || !strings.Contains(o.Message, c.message) {
 			t.Errorf("%s on %.30q and %.30q: got %v %q, want %v %q", c.spec, c.answer, c.output, o.Verdict, o.Message, c.verdict, c.message)
 		}
-		if streamed := check(t, checker, inFile(t, c.answer), inFile(t, c.output)); streamed != o {
+		if streamed := check(t, checker, inFile(t, c.answer), inFile(t, c.output)); !reflect.DeepEqual(streamed, o) {
 			t.Errorf("%s on %.30q: from files %+v, from memory %+v", c.spec, c.answer, streamed, o)
 		}
 	}

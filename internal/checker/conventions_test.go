@@ -6,13 +6,14 @@ import (
 	"strings"
 	"testing"
 
+	"pzl/engine"
 	"pzl/store/model"
 )
 
 var toolFor = map[string]string{".sh": "sh", ".bash": "bash", ".py": "python3", ".js": "node", ".mjs": "node", ".java": "javac", ".c": "gcc"}
 
 // opinionOf has a real program judge an output in a max set.
-func opinionOf(t *testing.T, method, file, source, output string) Opinion {
+func opinionOf(t *testing.T, method, file, source, output string) engine.Judgement {
 	t.Helper()
 	if _, err := exec.LookPath(toolFor[filepath.Ext(file)]); err != nil {
 		t.Skip(err)

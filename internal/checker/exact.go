@@ -5,6 +5,7 @@ import (
 	"slices"
 	"unicode/utf8"
 
+	"pzl/engine"
 	"pzl/internal/text/safetext"
 )
 
@@ -37,7 +38,7 @@ func quoteDifference(want, got []byte) (wanted, found string) {
 	return "…" + safetext.Quote(want[from:]), "…" + safetext.Quote(got[from:])
 }
 
-func compareBytes(answer, output *scanner) Opinion {
+func compareBytes(answer, output *scanner) engine.Judgement {
 	var before []byte // the end of the line so far
 	for {
 		want, got := answer.peek(1), output.peek(1)

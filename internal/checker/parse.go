@@ -4,12 +4,11 @@ import (
 	"maps"
 	"os"
 	"path"
+	"path/filepath"
 	"regexp"
 	"slices"
 	"strings"
 	"unicode"
-
-	"github.com/mattn/go-shellwords"
 
 	"pzl/internal/program"
 	"pzl/store/model"
@@ -18,20 +17,49 @@ import (
 const choices = "default, tokens [FLAG...], lines, exact, a stock testlib checker such as rcmp6, " +
 	"testlib:PATH, kattis:PATH [ARG...], boca:PATH or scorer:PATH"
 
-// Parse reads the --checker flag. A checker program is loaded, not built or run.
+// Parse reads the description of a checker. A checker program is loaded, not built or run.
 func Parse(spec string, objective model.Objective) (model.Checker, error) {
+	c, file, err := parseSpec(spec)
+	switch {
+	case err != nil:
+		return c, err
+	case file != "" && c.Method == model.CheckDefault:
+		return loadBarePath(file, objective)
+	case file != "":
+		c.Program, err = program.Load(file, program.Options{})
+		if err != nil {
+			return model.Checker{}, err
+		}
+	}
+	return c, Validate(c, nil)
+}
+
+// File is the absolute path of the program in a description for which Parse has loaded one.
+func File(spec string) (string, error) {
+	_, file, err := parseSpec(spec)
+	if err != nil {
+		return "", err
+	}
+	return filepath.Abs(file)
+}
+
+// parseSpec returns a checker without its program, and that program's file if there is one. A bare path sets no method.
+func parseSpec(spec string) (c model.Checker, file string, err error) {
 	spec = strings.TrimSpace(spec)
-	if prefix, rest, found := strings.Cut(spec, ":"); found && isProgram(model.Method(strings.ToLower(prefix))) {
-		return parseProgram(model.Method(strings.ToLower(prefix)), strings.TrimSpace(rest))
+	prefix, rest, hasColon := strings.Cut(spec, ":")
+	if method := model.Method(strings.ToLower(prefix)); hasColon && isProgram(method) {
+		file, args, err := splitPath(strings.TrimSpace(rest))
+		if err == nil && file == "" {
+			err = model.Inputf("%s: needs the checker's file or folder after the colon", method)
+		}
+		return model.Checker{Method: method, Args: append(c.Args, args...)}, file, err
 	}
 	words := strings.FieldsFunc(strings.ToLower(spec), func(r rune) bool { return unicode.IsSpace(r) || strings.ContainsRune(":,=", r) })
 	if len(words) == 0 {
-		return model.Checker{}, model.Inputf("the checker is empty; choose %s", choices)
+		return c, "", model.Inputf("the checker is empty; choose %s", choices)
 	}
-	var c model.Checker
 	switch name, method := words[0], model.Method(words[0]); {
 	case name == "default" && len(words) == 1:
-		return c, nil
 	case name == "default" || method == model.CheckTokens:
 		c = model.Checker{Method: model.CheckTokens, Args: append(c.Args, words[1:]...)}
 	case slices.Contains(tokenFlags, name):
@@ -41,9 +69,9 @@ func Parse(spec string, objective model.Objective) (model.Checker, error) {
 	case IsStock(name):
 		c = model.Checker{Method: model.CheckStock, Args: words}
 	default:
-		return parseBarePath(spec, objective)
+		file = spec
 	}
-	return c, Validate(c, nil)
+	return c, file, nil
 }
 
 func exists(file string) bool {
@@ -62,47 +90,25 @@ func expandHome(file string) string {
 // splitPath parts a path from the arguments after it. A path with spaces needs no quotes if it exists.
 func splitPath(text string) (file string, args []string, err error) {
 	for end := len(text); end > 0; end = strings.LastIndexByte(text[:end], ' ') {
-		if file = expandHome(text[:end]); exists(file) {
-			args, err = splitWords(text[end:])
+		file = expandHome(text[:end])
+		if exists(file) {
+			args, err = program.SplitWords(text[end:])
 			return file, args, err
 		}
 	}
-	if !strings.ContainsAny(text[:1], `"'`) {
+	if strings.IndexAny(text, `"'`) != 0 {
 		return text, nil, nil
 	}
-	if args, err = splitWords(text); err != nil || len(args) == 0 {
+	args, err = program.SplitWords(text)
+	if err != nil || len(args) == 0 {
 		return text, nil, err
 	}
 	return args[0], args[1:], nil
 }
 
-func splitWords(text string) ([]string, error) {
-	parser := &shellwords.Parser{}
-	words, err := parser.Parse(text)
-	if err != nil || parser.Position >= 0 {
-		return nil, model.Inputf("cannot split %q into arguments; close each quote, and put quotes around any of ; & | < > ( )", text)
-	}
-	return words, nil
-}
-
-func parseProgram(method model.Method, rest string) (model.Checker, error) {
-	if rest == "" {
-		return model.Checker{}, model.Inputf("%s: needs the checker's file or folder after the colon", method)
-	}
-	file, args, err := splitPath(rest)
-	if err != nil {
-		return model.Checker{}, err
-	}
-	c := model.Checker{Method: method, Args: append([]string(nil), args...)}
-	if c.Program, err = program.Load(file, program.Options{}); err != nil {
-		return model.Checker{}, err
-	}
-	return c, Validate(c, nil)
-}
-
 var includesTestlib = regexp.MustCompile(`#\s*include\s*["<]([^">\n]*/)?testlib\.h[">]`)
 
-func parseBarePath(file string, objective model.Objective) (model.Checker, error) {
+func loadBarePath(file string, objective model.Objective) (model.Checker, error) {
 	if !exists(file) {
 		return model.Checker{}, model.Inputf("%q is neither a checker's name nor a file; choose %s", file, choices)
 	}
@@ -150,7 +156,7 @@ func Validate(c model.Checker, extraArgs []string) error {
 	return nil
 }
 
-// Describe is a short label for a checker, spelled as the --checker flag would be.
+// Describe is a short label for a checker, spelled as Parse reads it.
 func Describe(c model.Checker) string {
 	label := string(c.Method)
 	switch {

@@ -10,6 +10,7 @@ import (
 	"slices"
 	"strings"
 
+	"pzl/engine"
 	"pzl/internal/process"
 	"pzl/internal/text/safetext"
 	"pzl/store/model"
@@ -29,15 +30,15 @@ type reply struct {
 }
 
 // ask has the checker program judge a case.
-func (c *Checker) ask(ctx context.Context, k Case) (Opinion, error) {
+func (c *Checker) ask(ctx context.Context, k Case) (engine.Judgement, error) {
 	dir, err := process.TempDir("pzl-check-")
 	if err != nil {
-		return Opinion{}, err
+		return engine.Judgement{}, err
 	}
 	defer process.RemoveAll(dir) //nolint:errcheck // at worst a temporary folder stays
 	r, err := c.run(ctx, dir, k)
 	if err != nil {
-		return Opinion{}, err
+		return engine.Judgement{}, err
 	}
 	method := c.settings.Checker.Method
 	switch {
@@ -58,12 +59,15 @@ func (c *Checker) ask(ctx context.Context, k Case) (Opinion, error) {
 
 // run starts the checker program on private copies of the case's files, which it puts in dir.
 func (c *Checker) run(ctx context.Context, dir string, k Case) (reply, error) {
-	spec, err := c.prepare(ctx, dir, k)
-	if err != nil {
-		return reply{}, fmt.Errorf("preparing the checker's files: %w", err)
-	}
-	spec.RetryStarved = true
-	o, err := c.built.Run(ctx, c.runner, spec)
+	attempts := 0
+	o, err := c.runner.Schedule(true, func() (process.Outcome, error) {
+		attempts++
+		spec, err := c.prepare(ctx, dir, k, attempts > 1)
+		if err != nil {
+			return process.Outcome{}, fmt.Errorf("preparing the checker's files: %w", err)
+		}
+		return c.built.Run(ctx, c.runner, spec)
+	})
 	if _, refused := errors.AsType[*process.StartError](err); refused {
 		return reply{failure: err.Error()}, nil
 	} else if err != nil {
@@ -81,7 +85,13 @@ func (c *Checker) run(ctx context.Context, dir string, k Case) (reply, error) {
 	return r, err
 }
 
-func (c *Checker) prepare(ctx context.Context, dir string, k Case) (spec process.Spec, err error) {
+// prepare puts the case's files in dir, which it first empties if a killed attempt has used it.
+func (c *Checker) prepare(ctx context.Context, dir string, k Case, used bool) (spec process.Spec, err error) {
+	if used {
+		if err := errors.Join(process.RemoveAll(dir), os.Mkdir(dir, 0o700)); err != nil {
+			return spec, err
+		}
+	}
 	file := func(name string, content model.Content) string {
 		path := filepath.Join(dir, name)
 		if err == nil {
@@ -142,8 +152,8 @@ func (r reply) explain(summary string) string {
 }
 
 // decided is a verdict in the checker's own words, or in the fallback's if it is a silent rejection.
-func decided(verdict model.Verdict, said, fallback string) Opinion {
-	o := Opinion{Verdict: verdict, Message: oneLine(said)}
+func decided(verdict model.Verdict, said, fallback string) engine.Judgement {
+	o := engine.Judgement{Verdict: verdict, Message: oneLine(said)}
 	if o.Message == "" && verdict != model.AC {
 		o.Message = fallback
 	}
@@ -152,18 +162,19 @@ func decided(verdict model.Verdict, said, fallback string) Opinion {
 
 const rejected = "the checker rejected the output"
 
-func (r reply) unexpected(convention string) Opinion {
-	return Opinion{Verdict: model.JE, Message: r.explain(fmt.Sprintf("the checker ended with exit code %d (%s)", r.code, convention))}
+func (r reply) unexpected(convention string) engine.Judgement {
+	return engine.Judgement{Verdict: model.JE, Message: r.explain(fmt.Sprintf("the checker ended with exit code %d (%s)", r.code, convention))}
 }
 
-func (o Opinion) scored(number string) Opinion {
-	if o.Score, o.HasScore = parseFloat([]byte(strings.TrimSpace(number))); !o.HasScore {
+func withScore(o engine.Judgement, number string) engine.Judgement {
+	o.Score, o.HasScore = parseFloat([]byte(strings.TrimSpace(number)))
+	if !o.HasScore {
 		return broken("the checker gave the score %s, which is not a number", safetext.Quote([]byte(number)))
 	}
 	return o
 }
 
-func (r reply) kattis(dir string) Opinion {
+func (r reply) kattis(dir string) engine.Judgement {
 	feedback := func(name string) string {
 		path := filepath.Join(dir, "feedback", name)
 		if info, err := os.Stat(path); err != nil || !info.Mode().IsRegular() {
@@ -187,20 +198,20 @@ func (r reply) kattis(dir string) Opinion {
 	}
 	for _, name := range []string{"score.txt", "score_multiplier.txt"} {
 		if score := feedback(name); score != "" {
-			return decided(model.AC, said, "").scored(score)
+			return withScore(decided(model.AC, said, ""), score)
 		}
 	}
 	return decided(model.AC, said, "")
 }
 
-func (r reply) boca() Opinion {
+func (r reply) boca() engine.Judgement {
 	printed := strings.TrimSpace(r.printed)
 	lastLine := printed[strings.LastIndexByte(printed, '\n')+1:]
 	switch r.code {
 	case 4:
 		return decided(model.AC, lastLine, "")
 	case 5:
-		return Opinion{Verdict: model.WA, Message: reply{printed: lastLine}.explain("presentation error")}
+		return engine.Judgement{Verdict: model.WA, Message: reply{printed: lastLine}.explain("presentation error")}
 	case 6:
 		return decided(model.WA, lastLine, rejected)
 	}

@@ -71,7 +71,8 @@ func (s *scanner) failure() error {
 // peek returns the pending bytes: at least n of them, unless the content ends sooner.
 func (s *scanner) peek(n int) []byte {
 	for len(s.pending) < n && s.err == nil {
-		if s.err = s.ctx.Err(); s.err == nil {
+		s.err = s.ctx.Err()
+		if s.err == nil {
 			kept := copy(s.buffer, s.pending)
 			var read int
 			read, s.err = s.file.Read(s.buffer[kept:])
@@ -107,7 +108,8 @@ func (s *scanner) gather(next func() []byte) []byte {
 	for piece := next(); len(piece) > 0; piece = next() {
 		held := min(len(piece), longRun-len(s.joined))
 		s.joined = append(s.joined, piece[:held]...)
-		if piece = piece[held:]; len(piece) == 0 {
+		piece = piece[held:]
+		if len(piece) == 0 {
 			continue
 		}
 		if rest == nil {

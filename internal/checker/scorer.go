@@ -4,6 +4,8 @@ import (
 	"context"
 	"fmt"
 	"regexp"
+
+	"pzl/engine"
 )
 
 // A shell's exit codes for a command that it cannot run, and for one that is not there. The dynamic loader uses the second.
@@ -19,10 +21,10 @@ func (r reply) abortedOnPurpose() bool {
 	return r.signal == "SIGABRT" && abortNotice.MatchString(r.printed)
 }
 
-func (c *Checker) scorer(ctx context.Context, dir string, k Case, r reply) (Opinion, error) {
+func (c *Checker) scorer(ctx context.Context, dir string, k Case, r reply) (engine.Judgement, error) {
 	lines := scoreLine.FindAllStringSubmatch(r.printed, -1)
 	if r.code == 0 && lines != nil {
-		o := accepted.scored(lines[len(lines)-1][1])
+		o := withScore(accepted, lines[len(lines)-1][1])
 		if o.HasScore && o.Score == 0 && !c.settings.AllowZero {
 			r.printed = scoreLine.ReplaceAllString(r.printed, "")
 			return wrong("%s", r.explain("Score = 0 marks an invalid output")), nil
@@ -35,7 +37,7 @@ func (c *Checker) scorer(ctx context.Context, dir string, k Case, r reply) (Opin
 	failed, err := c.failedByItself(ctx, dir, k, r, startFailures)
 	switch {
 	case err != nil:
-		return Opinion{}, err
+		return engine.Judgement{}, err
 	case failed:
 		return broken("%s", r.explain("the scorer failed to start")), nil
 	case r.code != 0:

@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strconv"
 
+	"pzl/engine"
 	"pzl/internal/text/safetext"
 )
 
@@ -14,7 +15,7 @@ import (
 const slack = 1e-15
 
 // stock holds testlib's stock checkers by name.
-var stock = map[string]func(answer, output *scanner) Opinion{
+var stock = map[string]func(answer, output *scanner) engine.Judgement{
 	"wcmp":   tokenRules{caseSensitive: true}.compare,
 	"lcmp":   byLines.compare,
 	"fcmp":   compareWholeLines,
@@ -36,7 +37,7 @@ var stock = map[string]func(answer, output *scanner) Opinion{
 // IsStock reports whether name, such as "rcmp6", is a stock testlib checker that pzl has built in.
 func IsStock(name string) bool { return stock[name] != nil }
 
-func compareStock(name string, answer, output *scanner) Opinion {
+func compareStock(name string, answer, output *scanner) engine.Judgement {
 	answer.readAsTestlib()
 	output.readAsTestlib()
 	return stock[name](answer, output)
@@ -90,10 +91,14 @@ func floats(absolute, relative float64) values {
 	}}
 }
 
-func (v values) all(answer, output *scanner) Opinion   { return v.compare(answer, output, false) }
-func (v values) first(answer, output *scanner) Opinion { return v.compare(answer, output, true) }
+func (v values) all(answer, output *scanner) engine.Judgement {
+	return v.compare(answer, output, false)
+}
+func (v values) first(answer, output *scanner) engine.Judgement {
+	return v.compare(answer, output, true)
+}
 
-func (v values) compare(answer, output *scanner, onlyOne bool) Opinion {
+func (v values) compare(answer, output *scanner, onlyOne bool) engine.Judgement {
 	for count := 1; ; count++ {
 		var want []byte
 		if !onlyOne || count == 1 {
@@ -112,11 +117,11 @@ func (v values) compare(answer, output *scanner, onlyOne bool) Opinion {
 	}
 }
 
-func (v values) badAnswer(answer *scanner, token []byte) Opinion {
+func (v values) badAnswer(answer *scanner, token []byte) engine.Judgement {
 	return broken("line %d of the answer has %s where the checker needs %s", answer.line, safetext.Quote(token), v.noun)
 }
 
-func compareUnordered(answer, output *scanner) Opinion {
+func compareUnordered(answer, output *scanner) engine.Judgement {
 	var want, got []int64
 	for token := answer.token(); len(token) > 0; token = answer.token() {
 		value, ok := parseInteger(token, 64)
@@ -130,7 +135,8 @@ func compareUnordered(answer, output *scanner) Opinion {
 		if !ok {
 			return wrong("line %d: expected an integer, found %s", output.line, safetext.Quote(token))
 		}
-		if got = append(got, value); len(got) > len(want) {
+		got = append(got, value)
+		if len(got) > len(want) {
 			return wrong("expected %d integers, found more", len(want))
 		}
 	}
@@ -147,7 +153,7 @@ func compareUnordered(answer, output *scanner) Opinion {
 	return accepted
 }
 
-func compareWholeLines(answer, output *scanner) Opinion {
+func compareWholeLines(answer, output *scanner) engine.Judgement {
 	for line := 1; !answer.atEnd(); line++ {
 		if want, got := answer.wholeLine(), output.wholeLine(); !bytes.Equal(want, got) {
 			wanted, found := quoteDifference(want, got)

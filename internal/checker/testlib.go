@@ -6,6 +6,7 @@ import (
 	"strconv"
 	"strings"
 
+	"pzl/engine"
 	"pzl/store/model"
 )
 
@@ -55,21 +56,21 @@ func hasWords(text, phrase string) bool {
 	return strings.Contains(unspaced.Replace(text), unspaced.Replace(phrase))
 }
 
-func (c *Checker) testlib(ctx context.Context, dir string, k Case, r reply) (Opinion, error) {
+func (c *Checker) testlib(ctx context.Context, dir string, k Case, r reply) (engine.Judgement, error) {
 	said, err := r.claim(k.Output)
 	scored := c.settings.Objective.Scored()
 	switch {
 	case err != nil:
-		return Opinion{}, err
+		return engine.Judgement{}, err
 	// A partial verdict's exit code can be any of the others, so it comes first.
 	case said.partial != "" && scored:
-		return decided(model.AC, r.printed, "").scored(said.partial), nil
+		return withScore(decided(model.AC, r.printed, ""), said.partial), nil
 	case said.partial != "":
 		return decided(model.WA, r.printed, ""), nil
 	case r.code == 0:
 		return decided(model.AC, r.printed, ""), nil
 	case r.code == pointsCode && said.points != "":
-		o := decided(model.AC, r.printed, "").scored(said.points)
+		o := withScore(decided(model.AC, r.printed, ""), said.points)
 		if o.HasScore && o.Score <= 0 && !scored && !c.settings.AllowZero {
 			o.Verdict = model.WA
 		}

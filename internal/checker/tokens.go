@@ -7,6 +7,7 @@ import (
 	"strconv"
 	"strings"
 
+	"pzl/engine"
 	"pzl/internal/text/safetext"
 	"pzl/store/model"
 )
@@ -51,7 +52,8 @@ func (r tokenRules) with(flags []string) (tokenRules, error) {
 		case flagSpace:
 			r.spaceSensitive = true
 		case flagBoth, flagAbsolute, flagRelative:
-			if flags = flags[1:]; len(flags) == 0 {
+			flags = flags[1:]
+			if len(flags) == 0 {
 				return r, model.Inputf("%s needs a number after it, such as 1e-6", flag)
 			}
 			tolerance, ok := parseFloat([]byte(flags[0]))
@@ -84,7 +86,7 @@ func parseFloat(token []byte) (float64, bool) {
 	return value, err == nil
 }
 
-func (r tokenRules) compare(answer, output *scanner) Opinion {
+func (r tokenRules) compare(answer, output *scanner) engine.Judgement {
 	answer.fold, output.fold = !r.caseSensitive, !r.caseSensitive
 	for count := 1; ; count++ {
 		if r.spaceSensitive {
@@ -119,7 +121,7 @@ func (r tokenRules) match(want, got []byte) bool {
 }
 
 // mismatch reports two tokens that differ. An empty one is the end of its file.
-func mismatch(output *scanner, count int, want, got []byte) Opinion {
+func mismatch(output *scanner, count int, want, got []byte) engine.Judgement {
 	switch {
 	case len(got) == 0 && count == 1:
 		return wrong("expected %s, found no output", safetext.Quote(want))

@@ -6,7 +6,6 @@ import (
 	"crypto/x509"
 	"encoding/hex"
 	"errors"
-	"net"
 	"net/url"
 	"os"
 	"slices"
@@ -15,6 +14,7 @@ import (
 	"github.com/nats-io/nats.go"
 	"github.com/nats-io/nkeys"
 
+	"pzl/internal/text/loopback"
 	"pzl/store/model"
 )
 
@@ -46,7 +46,8 @@ func (a Access) Redacted() string {
 
 func (a Access) servers() (servers []*url.URL, err error) {
 	for text := range strings.SplitSeq(a.URLs, ",") {
-		if text = strings.TrimSuffix(strings.TrimSpace(text), "/"); !strings.Contains(text, "://") {
+		text = strings.TrimSuffix(strings.TrimSpace(text), "/")
+		if !strings.Contains(text, "://") {
 			text = "nats://" + text
 		}
 		server, err := url.Parse(text)
@@ -100,18 +101,15 @@ func (a Access) transport(servers []*url.URL) (nats.Option, error) {
 		if err != nil {
 			return nil, model.Inputf("option CA: %v", err)
 		}
-		if config.RootCAs = x509.NewCertPool(); !config.RootCAs.AppendCertsFromPEM(certificates) {
+		config.RootCAs = x509.NewCertPool()
+		if !config.RootCAs.AppendCertsFromPEM(certificates) {
 			return nil, model.Inputf("option CA: %s holds no PEM certificate", a.CA)
 		}
-	case !slices.ContainsFunc(servers, func(server *url.URL) bool { return server.Scheme == "tls" || !isLoopback(server.Hostname()) }):
+	case !slices.ContainsFunc(servers, func(server *url.URL) bool { return server.Scheme == "tls" || !loopback.Is(server.Hostname()) }):
 		// The cluster's other servers may be anywhere.
 		return nats.IgnoreDiscoveredServers(), nil
 	}
 	return nats.Secure(config), nil
-}
-
-func isLoopback(host string) bool {
-	return strings.EqualFold(host, "localhost") || net.ParseIP(host).IsLoopback()
 }
 
 // refusal explains a failure to connect that waiting will not cure, and is nil for any other.

@@ -34,7 +34,8 @@ func TestARunOutlivesARestartOfAnExistingServer(t *testing.T) {
 	c := must(Connect(t.Context(), access, time.Second, func(string) {}))
 	defer c.Close()
 	execute(t, c.NewRun(queenTask), 300, func(j judge.Judged) {
-		if wantAccepted(t)(j); j.Results[0].CaseNo == 100 {
+		wantAccepted(t)(j)
+		if j.Results[0].CaseNo == 100 {
 			port := first.Addr().(*net.TCPAddr).Port
 			first.Shutdown()
 			existing(t, &server.Options{JetStream: true, Users: options.Users, Port: port, StoreDir: options.StoreDir})

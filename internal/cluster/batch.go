@@ -23,7 +23,7 @@ const (
 )
 
 // handle sees one batch through: it ends acknowledged with its report queued, or handed back.
-func (a *assignment) handle(msg jetstream.Msg) {
+func (a *activeRun) handle(msg jetstream.Msg) {
 	defer func() { <-a.worker.slots }()
 	id := msg.Headers().Get(headerBatch)
 	metadata, err := msg.Metadata()
@@ -62,7 +62,7 @@ func (a *assignment) handle(msg jetstream.Msg) {
 }
 
 // keepAlive holds off redelivery for as long as this process runs.
-func (a *assignment) keepAlive(msg jetstream.Msg) (stop func()) {
+func (a *activeRun) keepAlive(msg jetstream.Msg) (stop func()) {
 	done := make(chan struct{})
 	go func() {
 		ticker := time.NewTicker(a.beat())
@@ -81,7 +81,7 @@ func (a *assignment) keepAlive(msg jetstream.Msg) (stop func()) {
 
 // judgeSuspect gives a batch one last try, with the worker to itself. Its deliveries prove nothing: it may have been handed
 // back, or have run beside the batch that killed. So the try leaves a mark, and whoever finds the mark reports JE.
-func (a *assignment) judgeSuspect(id string, msg jetstream.Msg) error {
+func (a *activeRun) judgeSuspect(id string, msg jetstream.Msg) error {
 	mark := id + "/last-try"
 	var found *jetstream.ObjectInfo
 	err := a.retry(a.ctx, func() (err error) {
@@ -101,7 +101,8 @@ func (a *assignment) judgeSuspect(id string, msg jetstream.Msg) error {
 	}
 	a.worker.alone.Lock()
 	defer a.worker.alone.Unlock()
-	if err = leaveMark("this work keeps killing its workers: the last one died or stalled while it ran nothing else"); err == nil {
+	err = leaveMark("this work keeps killing its workers: the last one died or stalled while it ran nothing else")
+	if err == nil {
 		err = a.judgeBatch(id, msg)
 	}
 	switch {
@@ -116,7 +117,7 @@ func (a *assignment) judgeSuspect(id string, msg jetstream.Msg) error {
 	return err
 }
 
-func (a *assignment) judgeBatch(id string, msg jetstream.Msg) error {
+func (a *activeRun) judgeBatch(id string, msg jetstream.Msg) error {
 	batch, err := receive[judge.Batch](a.ctx, a.queue, msg)
 	if err != nil {
 		return err
@@ -151,7 +152,7 @@ func (a *assignment) judgeBatch(id string, msg jetstream.Msg) error {
 	return a.report(id, newReport(a.worker.name, results))
 }
 
-func (a *assignment) report(id string, r report) error {
+func (a *activeRun) report(id string, r report) error {
 	_, err := send(a.ctx, a.queue, topicResults, id, r)
 	return err
 }

@@ -41,8 +41,10 @@ func (c *cache) use(want model.Large, download func() (string, error)) (path str
 	file.filling.Lock()
 	defer file.filling.Unlock()
 	// Whatever tidies the temporary folder may have been at a file that is days old.
-	if _, err = os.Stat(file.path); err != nil {
-		if file.path, err = download(); err != nil {
+	_, err = os.Stat(file.path)
+	if err != nil {
+		file.path, err = download()
+		if err != nil {
 			file.path = ""
 			c.release(want.Digest)
 			return "", nil, err
@@ -57,14 +59,16 @@ func (c *cache) release(digest string) {
 	file := c.files[digest]
 	c.clock++
 	file.lastUsed = c.clock
-	if file.users--; file.users == 0 && file.path == "" {
+	file.users--
+	if file.users == 0 && file.path == "" {
 		delete(c.files, digest)
 	}
 	for {
 		var total int64
 		oldest := ""
 		for digest, file := range c.files {
-			if total += file.size; file.users == 0 && (oldest == "" || file.lastUsed < c.files[oldest].lastUsed) {
+			total += file.size
+			if file.users == 0 && (oldest == "" || file.lastUsed < c.files[oldest].lastUsed) {
 				oldest = digest
 			}
 		}

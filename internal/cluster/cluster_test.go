@@ -1,8 +1,13 @@
 package cluster
 
 import (
+	"bytes"
 	"context"
+	"crypto/sha256"
 	"errors"
+	"fmt"
+	"os"
+	"path/filepath"
 	"strings"
 	"sync"
 	"testing"
@@ -10,6 +15,8 @@ import (
 
 	"github.com/nats-io/nats-server/v2/server"
 
+	"pzl/engine"
+	"pzl/engine/registry"
 	"pzl/internal/judge"
 	"pzl/store/model"
 )
@@ -147,6 +154,32 @@ func wantAccepted(t testing.TB) func(judge.Judged) {
 			t.Errorf("got %+v", r)
 		}
 		j.Committed()
+	}
+}
+
+type echo struct{}
+
+func (echo) Solve(_ context.Context, dst, input []byte) ([]byte, error) {
+	return append(dst, input...), nil
+}
+
+func TestGoEngineOnLargeOpaqueCase(t *testing.T) {
+	e := registry.Engine{Name: "echo", Version: len(registry.Engines()), Kind: "generic", NewSolver: func() engine.Solver { return echo{} }}
+	check(t, registry.RegisterEngine(e))
+	text, file := bytes.Repeat([]byte("a\n"), model.MaxInMemory), filepath.Join(t.TempDir(), "input")
+	check(t, os.WriteFile(file, text, 0o600))
+	content := model.Content{Large: &model.Large{Digest: fmt.Sprintf("%x", sha256.Sum256(text)), Size: int64(len(text)), Path: file}}
+	batches := make(chan judge.Batch, 1)
+	batches <- judge.Batch{Cases: []model.Case{{ID: 1, No: 1, Input: content, Answer: content, HasAnswer: true}}}
+	close(batches)
+	s, c, _ := embedded(t, time.Minute)
+	startWorker(t, s.Access, 1)
+	var results []model.Result
+	run := c.NewRun(judge.Task{Kind: "generic", Engine: e.Label(), Builtin: e.Label()})
+	check(t, run.Execute(t.Context(), batches, func(j judge.Judged) { results = j.Results }))
+	defer judge.DiscardOutputs(results)
+	if r := results[0]; r.Verdict != model.AC || r.Output.Large == nil || !bytes.Equal(must(os.ReadFile(r.Output.Large.Path)), text) {
+		t.Errorf("got %v %q with %d bytes", r.Verdict, r.Message, r.Output.Size())
 	}
 }
 

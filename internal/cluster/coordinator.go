@@ -49,25 +49,25 @@ func (c *Coordinator) Close() { c.link.close() }
 
 // Run is one task on offer to the workers. It is a judge.Executor, for one Execute.
 type Run struct {
-	queue  *queue
-	task   judge.Task
-	notice notice
-	crew   *crew
+	queue   *queue
+	task    judge.Task
+	notice  notice
+	workers *connectedWorkers
 }
 
 // NewRun prepares a run. Nothing is sent before its Execute.
 func (c *Coordinator) NewRun(task judge.Task) *Run {
 	q := &queue{link: c.link, timing: c.timing, run: rand.Text()}
 	return &Run{
-		queue:  q,
-		task:   task,
-		notice: notice{Protocol: protocol, Run: q.run, Engine: task.Engine, RedeliverAfter: q.redelivery()},
-		crew:   newCrew(task.Engine, q.redelivery(), c.tell),
+		queue:   q,
+		task:    task,
+		notice:  notice{Protocol: protocol, Run: q.run, Engine: task.Engine, RedeliverAfter: q.redelivery()},
+		workers: newConnectedWorkers(task.Engine, q.redelivery(), c.tell),
 	}
 }
 
 // Workers describes who is at work, for a progress line.
-func (r *Run) Workers() string { return r.crew.String() }
+func (r *Run) Workers() string { return r.workers.String() }
 
 // Close tells the workers to drop the run, and removes its streams. It is apart from Execute
 // so that the last results can be acknowledged, and the last commit does not wait for it.
@@ -89,7 +89,7 @@ func (r *Run) prepare(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	body, err := encode(order{Task: r.task, Probe: p})
+	body, err := encode(setup{Task: r.task, Probe: p})
 	if err != nil {
 		return err
 	}
@@ -103,7 +103,8 @@ func (r *Run) prepare(ctx context.Context) error {
 func (r *Run) announce(ctx context.Context) (err error) {
 	msg := nats.NewMsg(subject(r.queue.run, topicNotice))
 	msg.Header.Set(jetstream.MsgRollup, jetstream.MsgRollupSubject)
-	if msg.Data, err = json.Marshal(r.notice); err != nil {
+	msg.Data, err = json.Marshal(r.notice)
+	if err != nil {
 		return err
 	}
 	// Workers listen on this subject too, so a stream that is gone shows as a timeout.
@@ -119,7 +120,7 @@ func (r *Run) advertise(ctx context.Context) error {
 	statuses, err := q.conn.Subscribe(subject(q.run, topicStatus), func(msg *nats.Msg) {
 		var s status
 		if json.Unmarshal(msg.Data, &s) == nil {
-			r.crew.hear(s)
+			r.workers.hear(s)
 		}
 	})
 	if err != nil {
@@ -142,7 +143,7 @@ func (r *Run) advertise(ctx context.Context) error {
 		_ = sleep(ctx, q.beat()/20)
 		select {
 		case <-ticker.C:
-			r.crew.review()
+			r.workers.review()
 		case <-greeted:
 		case err := <-q.refused:
 			return err

@@ -30,7 +30,7 @@ var (
 // execution is the state of one Execute.
 type execution struct {
 	*queue
-	crew    *crew
+	workers *connectedWorkers
 	window  *window
 	deliver func(judge.Judged)
 	// unacknowledged has the stream sequences of the reports that are being read or await their commit.
@@ -47,12 +47,12 @@ func (r *Run) Execute(ctx context.Context, batches <-chan judge.Batch, deliver f
 	if err != nil {
 		return err
 	}
-	e := &execution{queue: r.queue, crew: r.crew, window: newWindow(), deliver: deliver}
+	e := &execution{queue: r.queue, workers: r.workers, window: newWindow(), deliver: deliver}
 	group, running := errgroup.WithContext(ctx)
-	flights, arrivals := make(chan *flight), make(chan jetstream.Msg)
+	outgoing, arrivals := make(chan *pendingBatch), make(chan jetstream.Msg)
 	context.AfterFunc(running, reports.Stop)
 	group.Go(func() error { return r.advertise(running) })
-	group.Go(func() error { return e.feed(running, batches, flights) })
+	group.Go(func() error { return e.feed(running, batches, outgoing) })
 	group.Go(func() error {
 		for {
 			msg, err := reports.Next()
@@ -66,10 +66,11 @@ func (r *Run) Execute(ctx context.Context, batches <-chan judge.Batch, deliver f
 		}
 	})
 	for range transfers {
-		group.Go(func() error { return each(running, flights, e.dispatch) })
+		group.Go(func() error { return each(running, outgoing, e.dispatch) })
 		group.Go(func() error { return each(running, arrivals, e.collect) })
 	}
-	switch err := group.Wait(); {
+	err = group.Wait()
+	switch {
 	case errors.Is(err, errAllDelivered):
 		return nil
 	case ctx.Err() != nil:
@@ -93,10 +94,10 @@ func each[T any](ctx context.Context, items <-chan T, handle func(context.Contex
 }
 
 // feed takes batches while the window has room, and then waits for it to empty.
-func (e *execution) feed(ctx context.Context, batches <-chan judge.Batch, flights chan<- *flight) error {
+func (e *execution) feed(ctx context.Context, batches <-chan judge.Batch, outgoing chan<- *pendingBatch) error {
 	for batches != nil || !e.window.empty() {
 		next := batches
-		if !e.window.hasRoom(int(e.crew.slots.Load())) {
+		if !e.window.hasRoom(int(e.workers.slots.Load())) {
 			next = nil
 		}
 		select {
@@ -106,11 +107,11 @@ func (e *execution) feed(ctx context.Context, batches <-chan judge.Batch, flight
 				continue
 			}
 			select {
-			case flights <- e.window.add(batch):
+			case outgoing <- e.window.add(batch):
 			case <-ctx.Done():
 			}
 		case <-e.window.shrank:
-		case <-e.crew.changed:
+		case <-e.workers.changed:
 		case <-ctx.Done():
 			return ctx.Err()
 		}
@@ -119,13 +120,14 @@ func (e *execution) feed(ctx context.Context, batches <-chan judge.Batch, flight
 }
 
 // dispatch queues a batch, for the first time or again.
-func (e *execution) dispatch(ctx context.Context, f *flight) error {
+func (e *execution) dispatch(ctx context.Context, f *pendingBatch) error {
 	f.sending.Lock()
 	defer f.sending.Unlock()
-	if f.landed {
+	if f.delivered {
 		return nil
 	}
-	if f.sent++; f.sent > maxSends {
+	f.sent++
+	if f.sent > maxSends {
 		return errSentTooOften
 	}
 	if f.sent == 1 {
@@ -171,7 +173,7 @@ func (e *execution) collect(ctx context.Context, msg jetstream.Msg) error {
 		}
 		results = failAll(f.batch, "", fmt.Sprintf("the workers' results were unusable %d times: %v", maxSends, err))
 	}
-	if f == nil || !f.land() {
+	if f == nil || !f.markDelivered() {
 		judge.DiscardOutputs(results)
 		acknowledge()
 		return nil
@@ -183,8 +185,8 @@ func (e *execution) collect(ctx context.Context, msg jetstream.Msg) error {
 }
 
 // read returns a report's results with their large outputs in files, and the objects that it came with.
-// Without a flight, only the objects are wanted.
-func (e *execution) read(ctx context.Context, msg jetstream.Msg, f *flight) (results []model.Result, objects []string, err error) {
+// Without a pending batch, only the objects are wanted.
+func (e *execution) read(ctx context.Context, msg jetstream.Msg, f *pendingBatch) (results []model.Result, objects []string, err error) {
 	objects = append(objects, msg.Headers().Get(headerObject))
 	r, err := receive[report](ctx, e.queue, msg)
 	for i := range r.Results {
@@ -195,12 +197,14 @@ func (e *execution) read(ctx context.Context, msg jetstream.Msg, f *flight) (res
 	if err != nil || f == nil {
 		return nil, objects, err
 	}
-	if results, err = r.resultsFor(f.batch); err != nil {
+	results, err = r.resultsFor(f.batch)
+	if err != nil {
 		return nil, objects, err
 	}
 	for i := range results {
 		if large := results[i].Output.Large; large != nil {
-			if large.Path, err = e.downloadFile(ctx, large.Path, "", *large); err != nil {
+			large.Path, err = e.downloadFile(ctx, large.Path, "", *large)
+			if err != nil {
 				judge.DiscardOutputs(results[:i])
 				return nil, objects, err
 			}

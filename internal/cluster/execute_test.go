@@ -44,7 +44,8 @@ func TestDuplicatesAreDroppedAndWrongReportsRetried(t *testing.T) {
 	impersonate(t, run, func(batch judge.Batch) []report {
 		no := batch.Cases[0].No
 		good := newReport("w:1", []model.Result{{CaseID: no, CaseNo: no, Verdict: model.AC}})
-		switch tries[no]++; {
+		tries[no]++
+		switch {
 		case no == 1:
 			return []report{newReport("w:1", []model.Result{{CaseID: 2, CaseNo: 2, Verdict: model.AC}})}
 		case no == 2 && tries[no] == 1:
@@ -102,16 +103,16 @@ func TestStreamsOfFinishedAndDeadRunsAreRemoved(t *testing.T) {
 
 func TestWorkersDeclineWhatTheyWouldJudgeDifferently(t *testing.T) {
 	t.Parallel()
-	for reason, alter := range map[string]func(*order, *notice){
-		"messages are of version":  func(_ *order, n *notice) { n.Protocol++ },
-		"has no built-in queen@99": func(o *order, _ *notice) { o.Task.Builtin = "queen@99" },
-		"gives other answers":      func(o *order, _ *notice) { o.Probe.Answers[0]++ },
+	for reason, alter := range map[string]func(*setup, *notice){
+		"messages are of version":  func(_ *setup, n *notice) { n.Protocol++ },
+		"has no built-in queen@99": func(o *setup, _ *notice) { o.Task.Builtin = "queen@99" },
+		"gives other answers":      func(o *setup, _ *notice) { o.Probe.Answers[0]++ },
 	} {
 		t.Run(reason, func(t *testing.T) {
 			s, c, news := embedded(t, time.Minute)
 			run := c.NewRun(queenTask)
 			check(t, run.prepare(t.Context()))
-			o := order{Task: queenTask, Probe: must(newProbe(t.Context(), queenTask))}
+			o := setup{Task: queenTask, Probe: must(newProbe(t.Context(), queenTask))}
 			alter(&o, &run.notice)
 			body := must(encode(o))
 			run.notice.Order, run.notice.OrderSize = digestOf(body), int64(len(body))
@@ -135,8 +136,8 @@ func TestTheWindowFeedsEverySlotAndIsBounded(t *testing.T) {
 		for w.hasRoom(c.slots) {
 			w.add(judge.Batch{Cases: []model.Case{{Input: model.Content{Large: &model.Large{Size: c.size}}}}})
 		}
-		if len(w.flights) != c.want {
-			t.Errorf("%+v: the window holds %d", c, len(w.flights))
+		if len(w.pending) != c.want {
+			t.Errorf("%+v: the window holds %d", c, len(w.pending))
 		}
 	}
 }

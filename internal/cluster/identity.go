@@ -62,13 +62,15 @@ func keptCertificate() (tls.Certificate, error) {
 func kept(name string, generate func() ([]byte, error)) (path string, content []byte, err error) {
 	dir := os.Getenv("PZL_CONFIG")
 	if dir == "" {
-		if dir, err = os.UserConfigDir(); err != nil {
+		dir, err = os.UserConfigDir()
+		if err != nil {
 			return "", nil, model.Inputf("there is nowhere to keep the server's %s (%v); set PZL_CONFIG to a folder", name, err)
 		}
 		dir = filepath.Join(dir, "pzl")
 	}
 	path = filepath.Join(dir, name)
-	if content, err = os.ReadFile(path); !errors.Is(err, fs.ErrNotExist) {
+	content, err = os.ReadFile(path)
+	if !errors.Is(err, fs.ErrNotExist) {
 		return path, content, err
 	}
 	if err := os.MkdirAll(dir, 0o700); err != nil {
@@ -79,10 +81,12 @@ func kept(name string, generate func() ([]byte, error)) (path string, content []
 		return path, nil, err
 	}
 	defer lock.Close()
-	if content, err = os.ReadFile(path); err == nil { // another coordinator was first
+	content, err = os.ReadFile(path)
+	if err == nil { // another coordinator was first
 		return path, content, nil
 	}
-	if content, err = generate(); err != nil {
+	content, err = generate()
+	if err != nil {
 		return path, nil, err
 	}
 	if err := os.WriteFile(path+".new", content, 0o600); err != nil {

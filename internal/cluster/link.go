@@ -41,11 +41,13 @@ func dial(ctx context.Context, access Access, tell func(string)) (*link, error) 
 		return nil, err
 	}
 	l := &link{refused: make(chan error, 1)}
-	if l.transport, err = access.transport(servers); err != nil {
+	l.transport, err = access.transport(servers)
+	if err != nil {
 		return nil, err
 	}
 	noteRefusal := func(_ *nats.Conn, err error) {
-		if err = access.refusal(err); err != nil && len(l.refused) == 0 {
+		err = access.refusal(err)
+		if err != nil && len(l.refused) == 0 {
 			l.refused <- err
 		}
 	}
@@ -69,8 +71,10 @@ func dial(ctx context.Context, access Access, tell func(string)) (*link, error) 
 			return nil, err
 		}
 	}
-	if err = l.checkGuarded(); err == nil {
-		if _, err = l.js.AccountInfo(ctx); errors.Is(err, jetstream.ErrJetStreamNotEnabled) || errors.Is(err, jetstream.ErrJetStreamNotEnabledForAccount) {
+	err = l.checkGuarded()
+	if err == nil {
+		_, err = l.js.AccountInfo(ctx)
+		if errors.Is(err, jetstream.ErrJetStreamNotEnabled) || errors.Is(err, jetstream.ErrJetStreamNotEnabledForAccount) {
 			err = model.Inputf("%s has no JetStream for this account; start nats-server with -js", access.Redacted())
 		} else {
 			err = nil // a cluster that is still electing its leader will do

@@ -2,6 +2,7 @@
 //
 // Each run has a work-queue stream and an object store of its own, under a random name.
 // The coordinator announces the run and queues its batches; workers pull them, and queue their results.
+// The package only carries work: the judge decides the results, and it never touches the archive.
 package cluster
 
 import (
@@ -23,7 +24,7 @@ type notice struct {
 	Protocol       int           `json:"protocol"`
 	Run            string        `json:"run"`
 	Engine         string        `json:"engine"`
-	Order          string        `json:"order"` // the digest of the run's order, which names it in the object store
+	Order          string        `json:"order"` // the digest of the run's setup, which names it in the object store
 	OrderSize      int64         `json:"order_size"`
 	RedeliverAfter time.Duration `json:"redeliver_after_ns"`
 	Over           bool          `json:"over,omitempty"`
@@ -37,8 +38,8 @@ type status struct {
 	Left   bool   `json:"left,omitempty"`
 }
 
-// order is what a worker needs before a run's first batch.
-type order struct {
+// setup is what a worker needs before a run's first batch.
+type setup struct {
 	Task  judge.Task
 	Probe probe
 }

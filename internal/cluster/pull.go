@@ -31,7 +31,8 @@ func (w *worker) pull(ctx context.Context) {
 		for range free - taken {
 			<-w.slots
 		}
-		if fruitless++; taken > 0 {
+		fruitless++
+		if taken > 0 {
 			fruitless = 0
 		}
 		switch {
@@ -62,20 +63,20 @@ func (w *worker) reserve(ctx context.Context) (free int) {
 	return free
 }
 
-func (w *worker) ready() (ready []*assignment) {
+func (w *worker) ready() (ready []*activeRun) {
 	w.mutex.Lock()
 	defer w.mutex.Unlock()
-	for _, a := range w.assignments {
+	for _, a := range w.runs {
 		if a.built.Load() && a.ctx.Err() == nil {
 			ready = append(ready, a)
 		}
 	}
-	slices.SortFunc(ready, func(a, b *assignment) int { return strings.Compare(a.run, b.run) })
+	slices.SortFunc(ready, func(a, b *activeRun) int { return strings.Compare(a.run, b.run) })
 	return ready
 }
 
 // pull starts up to so many batches, each of which frees its slot. It waits for work only if no other run might have some.
-func (a *assignment) pull(free int, wait bool) (taken int) {
+func (a *activeRun) pull(free int, wait bool) (taken int) {
 	a.pulling.Lock()
 	defer a.pulling.Unlock()
 	var (

@@ -66,10 +66,12 @@ func (q *queue) create(ctx context.Context) error {
 			Durable: topic, FilterSubject: subject(q.run, topic), AckWait: q.redelivery(), MaxAckPending: -1, MaxWaiting: 1 << 16,
 		})
 	}
-	if _, err = consumer(topicWork); err != nil {
+	_, err = consumer(topicWork)
+	if err != nil {
 		return err
 	}
-	if q.incoming, err = consumer(topicResults); err != nil {
+	q.incoming, err = consumer(topicResults)
+	if err != nil {
 		return err
 	}
 	q.objects, err = q.js.CreateObjectStore(ctx, jetstream.ObjectStoreConfig{Bucket: streamPrefix + q.run})
@@ -78,7 +80,8 @@ func (q *queue) create(ctx context.Context) error {
 
 // open finds the run's queue, for a worker.
 func (q *queue) open(ctx context.Context) (err error) {
-	if q.incoming, err = q.js.Consumer(ctx, streamPrefix+q.run, topicWork); err == nil {
+	q.incoming, err = q.js.Consumer(ctx, streamPrefix+q.run, topicWork)
+	if err == nil {
 		q.objects, err = q.js.ObjectStore(ctx, streamPrefix+q.run)
 	}
 	return err

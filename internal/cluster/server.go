@@ -13,6 +13,7 @@ import (
 
 	"github.com/nats-io/nats-server/v2/server"
 
+	"pzl/internal/text/loopback"
 	"pzl/store/model"
 )
 
@@ -43,7 +44,8 @@ func Listen(l Listener) (_ *Server, err error) {
 	}
 	s := &Server{Access: Access{Token: l.Token}}
 	if l.Token == "" {
-		if s.Access.Token, err = keptToken(); err != nil {
+		s.Access.Token, err = keptToken()
+		if err != nil {
 			return nil, err
 		}
 	}
@@ -54,7 +56,7 @@ func Listen(l Listener) (_ *Server, err error) {
 		TLSTimeout: dialTimeout.Seconds(), AuthTimeout: dialTimeout.Seconds(),
 	}
 	scheme := "nats://"
-	if !isLoopback(host) || l.CertFile != "" {
+	if !loopback.Is(host) || l.CertFile != "" {
 		certificate, err := l.certificate()
 		if err != nil {
 			return nil, err
@@ -62,7 +64,8 @@ func Listen(l Listener) (_ *Server, err error) {
 		options.TLSConfig = &tls.Config{Certificates: []tls.Certificate{certificate}, MinVersion: tls.VersionTLS13}
 		scheme, s.Access.Pin = "tls://", pinOf(certificate.Leaf)
 	}
-	if s.storage, err = newScratch(); err != nil {
+	s.storage, err = newScratch()
+	if err != nil {
 		return nil, err
 	}
 	options.StoreDir = s.storage.dir
@@ -87,7 +90,8 @@ func (l Listener) certificate() (tls.Certificate, error) {
 }
 
 func (s *Server) start(options *server.Options) (err error) {
-	if s.nats, err = server.NewServer(options); err != nil {
+	s.nats, err = server.NewServer(options)
+	if err != nil {
 		return err
 	}
 	log := &fatalLog{}

@@ -23,7 +23,7 @@ const (
 )
 
 // payload is what travels as gob.
-type payload interface{ judge.Batch | report | order }
+type payload interface{ judge.Batch | report | setup }
 
 func encode[T payload](value T) ([]byte, error) {
 	var body bytes.Buffer
@@ -40,7 +40,8 @@ func decode[T payload](body io.Reader) (value T, err error) {
 func send[T payload](ctx context.Context, q *queue, topic, batch string, value T) (object string, err error) {
 	msg := nats.NewMsg(subject(q.run, topic))
 	msg.Header.Set(headerBatch, batch)
-	if msg.Data, err = encode(value); err != nil {
+	msg.Data, err = encode(value)
+	if err != nil {
 		return "", err
 	}
 	if int64(len(msg.Data)) > min(maxInline, q.conn.MaxPayload()-headerRoom) {

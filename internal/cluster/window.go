@@ -16,48 +16,48 @@ const (
 	windowBytes    = 64 << 20
 )
 
-// flight is a batch that has been taken from the runner and not yet delivered.
-type flight struct {
+// pendingBatch is a batch that has been taken from the runner and not yet delivered.
+type pendingBatch struct {
 	id    string
 	batch judge.Batch
 	bytes int64
 	// sending is held while the batch's files are read, and guards the fields below.
-	sending sync.Mutex
-	objects []string // what it has in the object store
-	sent    int
-	landed  bool
+	sending   sync.Mutex
+	objects   []string // what it has in the object store
+	sent      int
+	delivered bool
 }
 
-// window is the set of flights.
+// window is the set of pending batches.
 type window struct {
 	shrank chan struct{}
 
 	mutex   sync.Mutex
-	flights map[string]*flight
+	pending map[string]*pendingBatch
 	bytes   int64
 	taken   int
 }
 
 func newWindow() *window {
-	return &window{shrank: make(chan struct{}, 1), flights: map[string]*flight{}}
+	return &window{shrank: make(chan struct{}, 1), pending: map[string]*pendingBatch{}}
 }
 
 func (w *window) hasRoom(slots int) bool {
 	w.mutex.Lock()
 	defer w.mutex.Unlock()
-	n := len(w.flights)
+	n := len(w.pending)
 	return n < slots+spareBatches || n < batchesPerSlot*slots+extraBatches && w.bytes < windowBytes
 }
 
 func (w *window) empty() bool {
 	w.mutex.Lock()
 	defer w.mutex.Unlock()
-	return len(w.flights) == 0
+	return len(w.pending) == 0
 }
 
-func (w *window) add(batch judge.Batch) *flight {
+func (w *window) add(batch judge.Batch) *pendingBatch {
 	const caseOverhead = 100
-	f := &flight{batch: batch}
+	f := &pendingBatch{batch: batch}
 	for i := range batch.Cases {
 		f.bytes += caseOverhead + batch.Cases[i].Input.Size() + batch.Cases[i].Answer.Size()
 	}
@@ -65,31 +65,31 @@ func (w *window) add(batch judge.Batch) *flight {
 	defer w.mutex.Unlock()
 	w.taken++
 	f.id = strconv.Itoa(w.taken)
-	w.flights[f.id] = f
+	w.pending[f.id] = f
 	w.bytes += f.bytes
 	return f
 }
 
 // find returns nil for a batch that has been delivered.
-func (w *window) find(id string) *flight {
+func (w *window) find(id string) *pendingBatch {
 	w.mutex.Lock()
 	defer w.mutex.Unlock()
-	return w.flights[id]
+	return w.pending[id]
 }
 
-func (w *window) remove(f *flight) {
+func (w *window) remove(f *pendingBatch) {
 	w.mutex.Lock()
 	defer w.mutex.Unlock()
-	delete(w.flights, f.id)
+	delete(w.pending, f.id)
 	w.bytes -= f.bytes
 	signal(w.shrank)
 }
 
-// land reports whether the caller is the first to have results for the flight, and so the one to deliver them.
-func (f *flight) land() bool {
+// markDelivered reports whether the caller is the first to have results for the batch, and so the one to deliver them.
+func (f *pendingBatch) markDelivered() bool {
 	f.sending.Lock()
 	defer f.sending.Unlock()
-	first := !f.landed
-	f.landed = true
+	first := !f.delivered
+	f.delivered = true
 	return first
 }

@@ -28,7 +28,7 @@ type WorkerOptions struct {
 	Tell   func(string) // gets the worker's news, from any goroutine
 }
 
-// worker follows the notices on a server, and has an assignment for each run that it hears of.
+// worker follows the notices on a server, and has an activeRun for each run that it hears of.
 type worker struct {
 	*link
 	name    string
@@ -41,24 +41,27 @@ type worker struct {
 	newWork  chan struct{}
 	finished sync.WaitGroup
 
-	mutex       sync.Mutex
-	assignments map[string]*assignment
+	mutex sync.Mutex
+	runs  map[string]*activeRun
 }
 
 // Work judges batches for every run on the server, until ctx ends or the server refuses it.
 func Work(ctx context.Context, options WorkerOptions) (err error) {
 	w := &worker{
 		tell: options.Tell, cache: cache{limit: cacheBytes, files: map[string]*cachedFile{}},
-		slots: make(chan struct{}, options.Jobs), newWork: make(chan struct{}, 1), assignments: map[string]*assignment{},
+		slots: make(chan struct{}, options.Jobs), newWork: make(chan struct{}, 1), runs: map[string]*activeRun{},
 	}
-	if w.name, err = workerName(options.Host); err != nil {
+	w.name, err = workerName(options.Host)
+	if err != nil {
 		return err
 	}
-	if w.link, err = dial(ctx, options.Access, w.tell); err != nil {
+	w.link, err = dial(ctx, options.Access, w.tell)
+	if err != nil {
 		return err
 	}
 	defer w.close()
-	if w.scratch, err = newScratch(); err != nil {
+	w.scratch, err = newScratch()
+	if err != nil {
 		return err
 	}
 	defer w.scratch.Close()
@@ -125,7 +128,7 @@ func (w *worker) follow(ctx context.Context, server string) error {
 }
 
 func (w *worker) hear(ctx context.Context, n notice) error {
-	a := w.assignments[n.Run] // only this goroutine changes the map
+	a := w.runs[n.Run] // only this goroutine changes the map
 	switch {
 	case n.Over && a != nil:
 		w.drop(a)
@@ -138,9 +141,9 @@ func (w *worker) hear(ctx context.Context, n notice) error {
 		if err := w.checkGuarded(); err != nil {
 			return err
 		}
-		a = newAssignment(ctx, w, n)
+		a = newActiveRun(ctx, w, n)
 		w.mutex.Lock()
-		w.assignments[n.Run] = a
+		w.runs[n.Run] = a
 		w.mutex.Unlock()
 		a.answer()
 		w.finished.Go(func() { a.serve(ctx) })
@@ -148,16 +151,16 @@ func (w *worker) hear(ctx context.Context, n notice) error {
 	return nil
 }
 
-func (w *worker) drop(a *assignment) {
+func (w *worker) drop(a *activeRun) {
 	a.stop()
 	w.mutex.Lock()
 	defer w.mutex.Unlock()
-	delete(w.assignments, a.run)
+	delete(w.runs, a.run)
 }
 
 // dropSilent gives up on runs whose coordinator seems dead, and later tidies up after them.
 func (w *worker) dropSilent(ctx context.Context) {
-	for _, a := range w.assignments {
+	for _, a := range w.runs {
 		if time.Since(a.heard) > a.patience() {
 			w.drop(a)
 			w.finished.Go(func() {
@@ -171,7 +174,7 @@ func (w *worker) dropSilent(ctx context.Context) {
 
 // dropVanished frees the slots of runs that did not outlive a break, as when the server was a coordinator's own.
 func (w *worker) dropVanished(ctx context.Context) {
-	for _, a := range w.assignments {
+	for _, a := range w.runs {
 		if _, err := w.js.Stream(ctx, streamPrefix+a.run); errors.Is(err, jetstream.ErrStreamNotFound) {
 			w.drop(a)
 		}

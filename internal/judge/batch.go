@@ -5,6 +5,7 @@ import (
 
 	"github.com/cespare/xxhash/v2"
 
+	"pzl/engine"
 	"pzl/engine/registry"
 	"pzl/store/model"
 )
@@ -45,15 +46,19 @@ func (t Task) Batching() (Batching, error) {
 	if err != nil {
 		return Batching{}, err
 	}
-	switch traits := rules.Traits(); {
+	return t.batchingFor(rules.Traits()), nil
+}
+
+func (t Task) batchingFor(traits engine.Traits) Batching {
+	switch {
 	case traits.Opaque || t.Isolate:
-		return singleCase, nil
+		return singleCase
 	case t.Program != nil && traits.ManyPerProcess:
-		return programBatch, nil
+		return programBatch
 	case t.Program != nil || traits.Slow || t.Settings.Checker.Program != nil:
-		return singleCase, nil
+		return singleCase
 	default:
-		return builtinBatch, nil
+		return builtinBatch
 	}
 }
 

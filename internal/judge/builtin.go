@@ -11,7 +11,8 @@ import (
 	"pzl/store/model"
 )
 
-// runBuiltin solves the whole batch and then checks it, so that two clock readings time all the solving.
+// runBuiltin is the protocol of a Go engine. It solves the whole batch and then checks it,
+// so that two clock readings time all the solving.
 func (j *Judge) runBuiltin(ctx context.Context, batch Batch, results []model.Result) error {
 	if len(results) == 0 {
 		return ctx.Err()
@@ -20,7 +21,15 @@ func (j *Judge) runBuiltin(ctx context.Context, batch Batch, results []model.Res
 	share := spent / time.Duration(len(results))
 	for i := 0; i < len(results) && err == nil; i++ {
 		r := &results[i]
-		if r.Time = share; r.Verdict == 0 {
+		r.Time = share
+		switch {
+		case r.Verdict != 0:
+		case j.traits.Opaque:
+			err = spillOutput(r)
+			if err == nil {
+				err = j.checkOpaque(ctx, &batch.File, &batch.Cases[i], r)
+			}
+		default:
 			err = j.checkPuzzle(ctx, &batch.File, &batch.Cases[i], r.Output.Bytes, r)
 		}
 		if err == nil && j.traits.Slow {

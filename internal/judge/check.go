@@ -12,7 +12,7 @@ import (
 	"pzl/store/model"
 )
 
-// bytesOf reads a puzzle's content, which its kind can only take whole.
+// bytesOf reads a content for a kind or a Go engine, which can only take it whole.
 func bytesOf(c model.Content) ([]byte, error) {
 	if c.Large == nil {
 		return c.Bytes, nil
@@ -20,8 +20,8 @@ func bytesOf(c model.Content) ([]byte, error) {
 	return os.ReadFile(c.Large.Path)
 }
 
-// checkGeneric judges the output that r holds.
-func (j *Judge) checkGeneric(ctx context.Context, file *model.File, c *model.Case, r *model.Result) error {
+// checkOpaque has the checker judge the output that r holds.
+func (j *Judge) checkOpaque(ctx context.Context, file *model.File, c *model.Case, r *model.Result) error {
 	if j.checker == nil {
 		r.Verdict = model.Unjudged
 		return nil
@@ -43,19 +43,20 @@ func (j *Judge) checkPuzzle(ctx context.Context, file *model.File, c *model.Case
 	}
 	var answer []byte
 	if c.HasAnswer {
-		if answer, err = bytesOf(c.Answer); err != nil {
+		answer, err = bytesOf(c.Answer)
+		if err != nil {
 			return err
 		}
 		if answer == nil {
 			answer = []byte{} // nil would mean that there is none
 		}
 	}
-	own := j.puzzle.Check(input, answer, output)
+	own := j.rules.Check(input, answer, output)
 	r.Verdict, r.Message, r.HasScore, r.Score = own.Verdict, own.Message, own.HasScore, own.Score
 	r.Output, r.Placements = model.Content{Bytes: own.Kept}, own.Placements
 	if j.checker != nil {
 		o, err := j.checker.Check(ctx, checker.Case{
-			Input:  model.Content{Bytes: append(j.puzzle.AppendCase(nil, input, file.Order), j.traits.Terminator...)},
+			Input:  model.Content{Bytes: append(j.rules.AppendCase(nil, input, file.Order), j.traits.Terminator...)},
 			Answer: model.Content{Bytes: slices.Concat(answer, []byte("\n"))}, HasAnswer: c.HasAnswer,
 			Output: model.Content{Bytes: output}, Args: file.CheckerArgs,
 		})
@@ -67,22 +68,25 @@ func (j *Judge) checkPuzzle(ctx context.Context, file *model.File, c *model.Case
 			r.HasScore, r.Score = true, o.Score
 		}
 	}
-	if len(own.Kept) > model.MaxInMemory {
-		r.Output, err = spill(own.Kept)
-	}
-	return err
+	return spillOutput(r)
 }
 
-func spill(output []byte) (model.Content, error) {
+// spillOutput moves an output from memory to a file if it is large.
+func spillOutput(r *model.Result) error {
+	output := r.Output.Bytes
+	if len(output) <= model.MaxInMemory {
+		return nil
+	}
 	f, err := os.CreateTemp("", "pzl-output-")
 	if err != nil {
-		return model.Content{}, err
+		return err
 	}
 	_, err = f.Write(output)
 	large := model.Content{Large: &model.Large{Size: int64(len(output)), Path: f.Name()}}
-	if err = errors.Join(err, f.Close()); err != nil {
+	if err := errors.Join(err, f.Close()); err != nil {
 		process.Discard(large)
-		return model.Content{}, err
+		return err
 	}
-	return large, nil
+	r.Output = large
+	return nil
 }

@@ -21,23 +21,23 @@ const maxPuzzleOutput = 64 << 20
 func (j *Judge) execute(ctx context.Context, file model.File, cases []model.Case, limits model.Limits) (process.Outcome, error) {
 	spec := j.program.Spec
 	spec.Stdin, spec.Limits = cases[0].Input, limits
-	spec.RetryStarved = limits == j.task.Settings.Limits // shorter ones convict nobody
-	if j.puzzle != nil {
+	if !j.traits.Opaque {
 		var text []byte
 		for i := range cases {
 			input, err := bytesOf(cases[i].Input)
 			if err != nil {
 				return process.Outcome{}, err
 			}
-			text = j.puzzle.AppendCase(text, input, file.Order)
+			text = j.rules.AppendCase(text, input, file.Order)
 		}
 		spec.Stdin = model.Content{Bytes: append(text, j.traits.Terminator...)}
 	}
-	o, err := j.program.Run(ctx, &j.runner, spec)
+	retryStarved := limits == j.task.Settings.Limits // shorter ones decide no verdict
+	o, err := j.runner.Schedule(retryStarved, func() (process.Outcome, error) { return j.program.Run(ctx, &j.runner, spec) })
 	if _, refused := errors.AsType[*process.StartError](err); refused {
 		err = program.Unavailablef("%s: %v", j.task.Engine, err)
 	}
-	if j.puzzle != nil && o.Verdict == 0 && o.Output.Size() > maxPuzzleOutput {
+	if !j.traits.Opaque && o.Verdict == 0 && o.Output.Size() > maxPuzzleOutput {
 		o.Verdict, o.Message = model.WA, fmt.Sprintf("printed %d MB, far more than any answer", o.Output.Size()>>20)
 	}
 	return o, err
@@ -51,40 +51,9 @@ func takeOutput(o process.Outcome) ([]byte, error) {
 
 // shareOf starts the result of one of the n cases that a process was given.
 func shareOf(o process.Outcome, n int) model.Result {
-	measured := o.Process
+	measured := *o.Process
 	measured.Wall /= time.Duration(n)
-	return model.Result{Verdict: o.Verdict, Message: o.Message, Time: o.CPU / time.Duration(n), Process: &measured}
-}
-
-// runAlone judges a case in a process of its own. It is sound if the process
-// ended cleanly with one answer, right or wrong.
-func (j *Judge) runAlone(ctx context.Context, file model.File, c *model.Case) (r model.Result, sound bool, err error) {
-	o, err := j.execute(ctx, file, []model.Case{*c}, j.task.Settings.Limits)
-	if err != nil {
-		return r, false, err
-	}
-	r = shareOf(o, 1)
-	if o.Verdict != 0 {
-		r.Output = o.Output
-		return r, false, nil
-	}
-	if j.puzzle == nil {
-		r.Output = o.Output
-		err = j.checkGeneric(ctx, &file, c, &r)
-		return r, true, err
-	}
-	output, err := takeOutput(o)
-	if err != nil {
-		return r, false, err
-	}
-	if err := j.checkPuzzle(ctx, &file, c, output, &r); err != nil || !j.traits.ManyPerProcess {
-		return r, true, err
-	}
-	_, count := splitAnswers(output, 1)
-	if count != 1 {
-		r.Verdict, r.Message = model.WA, miscount(count, 1)
-	}
-	return r, count == 1, nil
+	return model.Result{Verdict: o.Verdict, Message: o.Message, Time: o.Time / time.Duration(n), Process: &measured}
 }
 
 // runGroup judges several cases in one process. If that process fails, or prints

@@ -1,5 +1,6 @@
-// Package judge turns batches of cases into results. Local runs and remote
-// workers both go through it, so a verdict does not depend on where it was reached.
+// Package judge turns batches of cases into results: it says which cases go together, and by which
+// protocol an engine gets them. Local runs and remote workers both go through it, so a verdict does
+// not depend on where it was reached. It never touches the archive or the network.
 package judge
 
 import (
@@ -16,16 +17,20 @@ import (
 	"pzl/store/model"
 )
 
+// protocol is a way to give cases to an engine. It fills in a result for each case of the batch.
+type protocol func(ctx context.Context, batch Batch, results []model.Result) error
+
 // Judge runs one engine version under one set's settings.
 type Judge struct {
-	task    Task
-	puzzle  engine.Puzzle // nil for the generic kind
-	traits  engine.Traits
-	solvers sync.Pool        // of the built-in version
-	program *program.Built   // nil for a built-in
-	checker *checker.Checker // nil when the puzzle checks for itself, or nothing is checked
-	runner  process.Runner
-	effort  effort
+	task     Task
+	rules    engine.Puzzle
+	traits   engine.Traits
+	batching Batching
+	solvers  sync.Pool        // of the built-in version
+	program  *program.Built   // nil for a built-in
+	checker  *checker.Checker // nil when the puzzle checks for itself, or nothing is checked
+	runner   process.Runner
+	effort   effort
 }
 
 // New builds the task's engine and checker. A mistake of the user's is an input
@@ -35,20 +40,14 @@ func New(ctx context.Context, task Task) (*Judge, error) {
 		return nil, model.Inputf("this set cannot be run: %s\nits cases can still be shown and exported; "+
 			"to judge a solution, use the problem's own tools", reason)
 	}
-	kind, err := registry.Find(task.Kind)
+	rules, err := registry.Rules(task.Kind)
 	if err != nil {
 		return nil, program.Unavailablef("%v", err)
 	}
-	return newFor(ctx, kind, task)
-}
-
-func newFor(ctx context.Context, kind engine.Kind, task Task) (*Judge, error) {
 	task.Settings.Limits = task.Settings.Limits.WithDefaults()
-	j := &Judge{task: task, effort: effortFor(task.Settings.Limits)}
-	if puzzle, ok := kind.(engine.Puzzle); ok {
-		j.puzzle, j.traits = puzzle, puzzle.Traits()
-	}
-	err := j.prepareChecker(ctx)
+	traits := rules.Traits()
+	j := &Judge{task: task, rules: rules, traits: traits, batching: task.batchingFor(traits), effort: effortFor(task.Settings.Limits)}
+	err = j.prepareChecker(ctx)
 	if err == nil {
 		err = j.prepareEngine(ctx)
 	}
@@ -61,13 +60,14 @@ func newFor(ctx context.Context, kind engine.Kind, task Task) (*Judge, error) {
 
 func (j *Judge) prepareChecker(ctx context.Context) (err error) {
 	settings := j.task.Settings
-	if j.task.Blessing || j.puzzle != nil && settings.Checker.Method == model.CheckDefault {
+	if j.task.Blessing || !j.traits.Opaque && settings.Checker.Method == model.CheckDefault {
 		return nil
 	}
-	if j.checker, err = checker.New(ctx, &j.runner, settings); err != nil {
+	j.checker, err = checker.New(ctx, &j.runner, settings)
+	if err != nil {
 		return err
 	}
-	if j.puzzle == nil && settings.Objective.Scored() && !checker.CanScore(settings.Checker) {
+	if j.traits.Opaque && settings.Objective.Scored() && !checker.CanScore(settings.Checker) {
 		return model.Inputf("the objective %s needs scores, and the %s checker gives none; "+
 			"use option Checker scorer:PATH, or option Objective exact", settings.Objective, checker.Describe(settings.Checker))
 	}
@@ -107,29 +107,30 @@ func (j *Judge) Close() error {
 	return err
 }
 
+func (j *Judge) protocolFor(batch Batch) protocol {
+	switch {
+	case j.program == nil:
+		return j.runBuiltin
+	case j.batching.Shared && len(batch.Cases) > 1:
+		return j.runTogether
+	default:
+		return j.runSingly
+	}
+}
+
 // Run judges a batch and returns one result for each case, in order. It is safe
 // for concurrent use. An error is ctx's or pzl's own, never a verdict. The file
 // of a large output belongs to the caller.
 func (j *Judge) Run(ctx context.Context, batch Batch) ([]model.Result, error) {
 	results := make([]model.Result, len(batch.Cases))
-	var err error
-	switch {
-	case j.program == nil:
-		err = j.runBuiltin(ctx, batch, results)
-	case j.traits.ManyPerProcess && !j.task.Isolate && len(batch.Cases) > 1:
-		err = j.runTogether(ctx, batch, results)
-	default:
-		for i := 0; i < len(results) && err == nil; i++ {
-			results[i], _, err = j.runAlone(ctx, batch.File, &batch.Cases[i])
-		}
-	}
-	if err != nil {
+	run := j.protocolFor(batch)
+	if err := run(ctx, batch, results); err != nil {
 		DiscardOutputs(results)
 		return nil, err
 	}
 	scored := j.task.Settings.Objective.Scored()
 	var digest int64
-	if j.program != nil && j.traits.ManyPerProcess && !j.task.Isolate {
+	if j.batching.Shared {
 		digest = batch.Digest()
 	}
 	for i := range results {

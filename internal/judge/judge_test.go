@@ -1,6 +1,7 @@
 package judge
 
 import (
+	"bytes"
 	"context"
 	"errors"
 	"fmt"
@@ -216,4 +217,31 @@ func BenchmarkTrivialProcess(b *testing.B) {
 		peak = max(peak, run(b, j, batch)[0].Process.MemoryKB)
 	}
 	b.ReportMetric(float64(peak), "peak-KB")
+}
+
+// shouter is a Go engine for opaque cases.
+type shouter struct{}
+
+func (shouter) Solve(_ context.Context, dst, input []byte) ([]byte, error) {
+	return append(dst, bytes.ToUpper(input)...), nil
+}
+
+func TestGoEngineOnOpaqueCases(t *testing.T) {
+	e := registry.Engine{Name: "shouter", Version: len(registry.Engines()), Kind: "generic", NewSolver: func() engine.Solver { return shouter{} }}
+	must(registry.RegisterEngine(e))
+	long, file := strings.Repeat("a\n", model.MaxInMemory), filepath.Join(t.TempDir(), "input")
+	must(os.WriteFile(file, []byte(long), 0o600))
+	large := oneCase("", strings.ToUpper(long))
+	large.Cases[0].Input = model.Content{Large: &model.Large{Size: int64(len(long)), Path: file}}
+	for _, checker := range []model.Checker{{}, {Method: model.CheckExact}, {Method: model.CheckTestlib, Program: script(t, `cmp -s "$2" "$3"`)}} {
+		j := open(t, Task{Kind: "generic", Builtin: e.Label(), Settings: model.Settings{Checker: checker}})
+		expect(t, run(t, j, oneCase("a", "A"))[0], model.AC, "")
+		expect(t, run(t, j, oneCase("a", "B"))[0], model.WA, "")
+		results := run(t, j, large)
+		expect(t, results[0], model.AC, "")
+		if kept := results[0].Output; kept.Large == nil || kept.Size() != int64(len(long)) {
+			t.Errorf("a large output of %d bytes is not in a file", kept.Size())
+		}
+		DiscardOutputs(results)
+	}
 }

@@ -31,7 +31,7 @@ func onOneCore(t *testing.T, script string) Spec {
 	for !allowed.IsSet(core) {
 		core++
 	}
-	return Spec{Argv: []string{taskset, "-c", strconv.Itoa(core), "/bin/sh", "-c", script}, RetryStarved: true}
+	return Spec{Argv: []string{taskset, "-c", strconv.Itoa(core), "/bin/sh", "-c", script}}
 }
 
 // work is a script that uses 300 ms of CPU time.
@@ -43,7 +43,8 @@ func runMany(t *testing.T, n int, spec Spec) []Outcome {
 	for i := range outcomes {
 		group.Go(func() {
 			var err error
-			if outcomes[i], err = r.Run(t.Context(), spec); err != nil {
+			outcomes[i], err = r.Schedule(true, func() (Outcome, error) { return r.Run(t.Context(), spec) })
+			if err != nil {
 				t.Error(err)
 			}
 		})
@@ -77,7 +78,7 @@ func TestBusyMachineIsNamed(t *testing.T) {
 	}
 	spec = onOneCore(t, work)
 	spec.Limits.Wall = 500 * time.Millisecond
-	if o := mustRun(t, newRunner(t), spec); o.Verdict != model.TLE || !strings.Contains(o.Message, "the machine was busy") {
+	if o := runMany(t, 1, spec)[0]; o.Verdict != model.TLE || !strings.Contains(o.Message, "the machine was busy") {
 		t.Errorf("got %v %q", o.Verdict, o.Message)
 	}
 }
@@ -85,7 +86,7 @@ func TestBusyMachineIsNamed(t *testing.T) {
 func TestSleeperRunsOnce(t *testing.T) {
 	log := filepath.Join(t.TempDir(), "starts")
 	spec := shell(`printf . >> '` + log + `'; exec sleep 60`)
-	spec.Limits.Wall, spec.RetryStarved = time.Second, true
+	spec.Limits.Wall = time.Second
 	for _, o := range runMany(t, 8, spec) {
 		if o.Verdict != model.TLE || strings.Contains(o.Message, "busy") {
 			t.Errorf("got %v %q", o.Verdict, o.Message)
@@ -126,7 +127,7 @@ func TestUnwaitedChildrenCount(t *testing.T) {
 		t.Helper()
 		limits := model.Limits{Time: 300 * time.Millisecond, Wall: time.Minute}
 		if o := mustRun(t, newRunner(t), Spec{Argv: append([]string{program}, args...), Limits: limits}); o.Verdict != verdict {
-			t.Errorf("%v: got %v %q after %v", args, o.Verdict, o.Message, o.CPU)
+			t.Errorf("%v: got %v %q after %v", args, o.Verdict, o.Message, o.Time)
 		}
 	}
 	t.Run("with counters", func(t *testing.T) {

@@ -42,7 +42,8 @@ func (c *capture) Write(p []byte) (int, error) {
 
 func (c *capture) spill(p []byte) (err error) {
 	if c.file == nil {
-		if c.file, err = os.CreateTemp("", "pzl-output-"); err != nil {
+		c.file, err = os.CreateTemp("", "pzl-output-")
+		if err != nil {
 			return err
 		}
 		if _, err := c.file.Write(c.start); err != nil {
@@ -119,7 +120,8 @@ func copyContent(ctx context.Context, to *os.File, content model.Content) error 
 	}
 	defer from.Close()
 	for err == nil {
-		if _, err = io.CopyN(to, from, 16<<20); errors.Is(err, io.EOF) {
+		_, err = io.CopyN(to, from, 16<<20)
+		if errors.Is(err, io.EOF) {
 			return nil
 		}
 		err = cmp.Or(err, ctx.Err())

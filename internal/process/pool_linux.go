@@ -1,8 +1,6 @@
 package process
 
 import (
-	"cmp"
-	"context"
 	"errors"
 	"fmt"
 	"os"
@@ -61,23 +59,30 @@ type slot struct {
 	buffer   [64 << 10]byte
 }
 
-func (p *launcherPool) execute(ctx context.Context, e *execution) error {
+func (p *launcherPool) start(e *execution) (Process, error) {
 	if !hasProc() {
-		return executePortably(ctx, e)
+		return startPortably(e)
 	}
 	s, err := p.take()
 	if err != nil {
-		return err
+		return nil, err
 	}
-	reusable, err := s.execute(ctx, e, cmp.Or(e.Dir, s.scratch))
+	launched := &launchedProcess{execution: e, pool: p, slot: s}
+	if err := launched.start(); err != nil {
+		launched.release()
+		return nil, err
+	}
+	return launched, nil
+}
+
+func (p *launcherPool) giveBack(s *slot, reusable bool) {
 	if !reusable || s.clean() != nil {
 		_ = s.close() // at worst a temporary folder stays
-		return err
+		return
 	}
 	p.mutex.Lock()
 	defer p.mutex.Unlock()
 	p.idle = append(p.idle, s)
-	return err
 }
 
 func (p *launcherPool) take() (*slot, error) {

@@ -3,7 +3,6 @@
 package process
 
 import (
-	"context"
 	"runtime"
 
 	"pzl/store/model"
@@ -12,8 +11,8 @@ import (
 // launcherPool is empty: only Linux has launchers.
 type launcherPool struct{}
 
-func (*launcherPool) execute(ctx context.Context, e *execution) error { return executePortably(ctx, e) }
-func (*launcherPool) close() error                                    { return nil }
+func (*launcherPool) start(e *execution) (Process, error) { return startPortably(e) }
+func (*launcherPool) close() error                        { return nil }
 
 // Warnings names the limits that this machine cannot enforce.
 func Warnings(model.Limits) []string { return []string{"on " + runtime.GOOS + ", " + portableWarning} }

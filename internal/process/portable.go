@@ -1,63 +1,94 @@
 package process
 
 import (
+	"cmp"
 	"context"
 	"errors"
-	"io"
 	"os"
 	"os/exec"
 	"path/filepath"
 	"time"
 )
 
-// portableWarning says what executePortably cannot do.
+// portableWarning says what a portableProcess cannot do.
 const portableWarning = "the memory limit is not enforced here and memory is not measured; the stack keeps its usual size; " +
 	"a program over the CPU time limit is stopped only at the wall time limit; and processes that it starts may outlive it"
 
-// executePortably runs a program with what every system offers.
-func executePortably(ctx context.Context, e *execution) error {
+// portableProcess is a Process made with what every system offers.
+type portableProcess struct {
+	*execution
+	cmd   *exec.Cmd
+	root  string   // holds its scratch folder and its input
+	input *os.File // nil if the caller gave one
+	began time.Time
+	timer context.Context
+	stop  context.CancelFunc
+}
+
+func startPortably(e *execution) (Process, error) {
 	root, err := TempDir("pzl-run-")
 	if err != nil {
-		return err
+		return nil, err
 	}
-	defer RemoveAll(root) //nolint:errcheck // at worst a temporary folder stays
-	scratch, input := filepath.Join(root, "scratch"), filepath.Join(root, "input")
-	if err := errors.Join(os.Mkdir(scratch, 0o700), WriteFile(ctx, input, e.Stdin)); err != nil {
-		return err
+	p := &portableProcess{execution: e, root: root, stop: func() {}}
+	if err := p.start(); err != nil {
+		p.release()
+		return nil, err
 	}
-	stdin, err := os.Open(input)
-	if err != nil {
-		return err
-	}
-	defer stdin.Close()
+	return p, nil
+}
 
-	running, stop := context.WithTimeout(ctx, e.Limits.Wall)
-	defer stop()
-	cmd := exec.CommandContext(running, e.Argv[0], e.Argv[1:]...)
-	cmd.Dir, cmd.Env, cmd.SysProcAttr = e.Dir, Environment(), ownGroup()
-	if e.Dir == "" {
-		cmd.Dir = scratch
+func (p *portableProcess) start() (err error) {
+	scratch, input := filepath.Join(p.root, "scratch"), filepath.Join(p.root, "input")
+	if err := errors.Join(os.Mkdir(scratch, 0o700), WriteFile(p.ctx, input, p.Stdin)); err != nil {
+		return err
 	}
-	var stdout io.Writer = &stopWhenOver{&e.stdout, stop}
-	cmd.Stdin, cmd.Stdout, cmd.Stderr = stdin, stdout, &e.stderr
-	if e.MergeStderr {
-		cmd.Stderr = stdout
+	if p.files.Stdin == nil {
+		p.input, err = os.Open(input)
+		if err != nil {
+			return err
+		}
+	}
+	p.timer, p.stop = context.WithTimeout(p.ctx, p.Limits.Wall)
+	cmd := exec.CommandContext(p.timer, p.Argv[0], p.Argv[1:]...)
+	cmd.Dir, cmd.Env, cmd.SysProcAttr = cmp.Or(p.Dir, scratch), Environment(), ownGroup()
+	cmd.Stdin, cmd.Stdout, cmd.Stderr = cmp.Or(p.files.Stdin, p.input), &stopWhenOver{&p.stdout, p.stop}, &p.stderr
+	if p.files.Stdout != nil {
+		cmd.Stdout = p.files.Stdout
+	}
+	if p.MergeStderr {
+		cmd.Stderr = cmd.Stdout
 	}
 	cmd.Cancel = func() error { return killGroup(cmd.Process) }
 	cmd.WaitDelay = 500 * time.Millisecond // a descendant may hold the pipes open
-	began := time.Now()
+	p.cmd, p.began = cmd, time.Now()
 	if err := cmd.Start(); err != nil {
-		return &StartError{e.Argv[0], err}
+		return &StartError{p.Argv[0], err}
 	}
-	if err := cmd.Wait(); cmd.ProcessState == nil {
-		return err
-	}
-	e.overWall = errors.Is(running.Err(), context.DeadlineExceeded)
-	_ = killGroup(cmd.Process) // usually nothing is left
-	e.cpu = cmd.ProcessState.UserTime() + cmd.ProcessState.SystemTime()
-	e.process.Wall = time.Since(began)
-	e.process.ExitCode, e.process.Signal = endingOf(cmd.ProcessState)
 	return nil
+}
+
+func (p *portableProcess) Stop() { p.stop() }
+
+func (p *portableProcess) Wait() (Outcome, error) {
+	defer p.release()
+	err := p.cmd.Wait()
+	state := p.cmd.ProcessState
+	if state == nil {
+		return p.outcome(err)
+	}
+	p.overWall = errors.Is(p.timer.Err(), context.DeadlineExceeded)
+	_ = killGroup(p.cmd.Process) // usually nothing is left
+	p.cpu = state.UserTime() + state.SystemTime()
+	p.process.Wall = time.Since(p.began)
+	p.process.ExitCode, p.process.Signal = endingOf(state)
+	return p.outcome(nil)
+}
+
+func (p *portableProcess) release() {
+	p.stop()
+	_ = p.input.Close()   // it was only read, and may be nil
+	_ = RemoveAll(p.root) // at worst a temporary folder stays
 }
 
 type stopWhenOver struct {

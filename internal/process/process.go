@@ -1,17 +1,16 @@
-// Package process runs one program under limits and says how it ended.
-// It is no sandbox: the program has the user's own rights.
+// Package process starts a program, holds it to its limits and says how it ended. It knows nothing of
+// cases, kinds, builds or the archive. It is no sandbox: the program has the user's own rights.
 package process
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
 	"io/fs"
 	"os"
 	"path/filepath"
-	"strings"
 	"sync"
-	"time"
 
 	"pzl/store/model"
 )
@@ -26,18 +25,28 @@ type Spec struct {
 	MergeStderr bool
 	// OutOfMemory, in the stderr of a program that failed, means that its runtime hit the memory limit.
 	OutOfMemory string
-	// RetryStarved runs it again, with nothing else of its Runner's running, if its wall time ran out for want of a core.
-	RetryStarved bool
 }
 
-// Outcome is how a process ended.
+// Files are open files, such as ends of pipes, for a program to use. They stay the caller's to close, once Wait
+// has returned. Until then the other end of a pipe sees nothing of the program's end, which so is known first here.
+type Files struct {
+	Stdin  *os.File // nil for a copy of Spec.Stdin
+	Stdout *os.File // nil to gather the output, under its limit
+}
+
+// Process is a program that has been started.
+type Process interface {
+	// Wait holds the program to its limits until it and all that it started have ended. Call it once, without delay.
+	// What the program does is never an error: that is a *StartError, that of Start's context, or pzl's own.
+	Wait() (Outcome, error)
+	// Stop has the program killed, unless it has ended. Any goroutine may call it.
+	Stop()
+}
+
+// Outcome is as much of a result as a process can tell. The verdict is TLE, MLE, OLE or RE, or 0 for
+// a clean exit within the limits. The file of a large output is the caller's to remove.
 type Outcome struct {
-	Verdict model.Verdict // TLE, MLE, OLE or RE; 0 for a clean exit within the limits
-	Message string        // the reason for the verdict
-	CPU     time.Duration
-	Process model.Process
-	// Output is what it printed. The file of a large one is the caller's to remove.
-	Output  model.Content
+	model.Result
 	starved bool // the verdict is a wall time-out that waiting for a core can explain
 }
 
@@ -57,104 +66,47 @@ func (e *StartError) Error() string {
 // Runner runs processes. The zero value is ready, and is safe for concurrent use.
 type Runner struct {
 	launchers launcherPool
-	cores     sync.RWMutex // shared by the running processes, except for one that has to be alone
+	cores     sync.RWMutex // shared by the scheduled attempts, except for one that has to be alone
 }
 
-// Run returns once the program and all that it started have ended. What the
-// program does is never an error: that is a *StartError, ctx's, or pzl's own.
+// Start starts a program. That the system refused it may show only in Wait.
+func (r *Runner) Start(ctx context.Context, spec Spec, files Files) (Process, error) {
+	e, err := newExecution(ctx, spec, files)
+	if err != nil {
+		return nil, err
+	}
+	p, err := r.launchers.start(e)
+	if err != nil {
+		return nil, cmp.Or(ctx.Err(), err)
+	}
+	return p, nil
+}
+
+// Run starts a program on its spec's input, and waits for it.
 func (r *Runner) Run(ctx context.Context, spec Spec) (Outcome, error) {
+	p, err := r.Start(ctx, spec, Files{})
+	if err != nil {
+		return Outcome{}, err
+	}
+	return p.Wait()
+}
+
+// Schedule makes an attempt beside any others. With retryStarved, one whose wall time ran out for want of a core is
+// made again, with no other under way. So an attempt must prepare afresh every file that its processes can write.
+func (r *Runner) Schedule(retryStarved bool, attempt func() (Outcome, error)) (Outcome, error) {
 	r.cores.RLock()
-	o, err := runWith(ctx, r.launchers.execute, spec)
+	o, err := attempt()
 	r.cores.RUnlock()
-	if err != nil || !o.starved || !spec.RetryStarved {
+	if err != nil || !o.starved || !retryStarved {
 		return o, err
 	}
 	r.cores.Lock()
 	defer r.cores.Unlock()
-	return runWith(ctx, r.launchers.execute, spec)
+	return attempt()
 }
 
 // Close ends the idle launchers and removes their scratch folders.
 func (r *Runner) Close() error { return r.launchers.close() }
-
-// execution is a process in progress: what it is asked, and what is known of it so far.
-type execution struct {
-	Spec
-	stdout   capture
-	stderr   tail
-	cpu      time.Duration
-	process  model.Process
-	overWall bool
-	// starvedFor is how long it waited for a core, if that can explain overWall.
-	starvedFor time.Duration
-}
-
-func runWith(ctx context.Context, execute func(context.Context, *execution) error, spec Spec) (Outcome, error) {
-	if err := ctx.Err(); err != nil {
-		return Outcome{}, err
-	}
-	if strings.ContainsRune(strings.Join(spec.Argv, ""), 0) {
-		return Outcome{}, &StartError{spec.Argv[0], errors.New("an argument holds a zero byte")}
-	}
-	spec.Limits = spec.Limits.WithDefaults()
-	e := &execution{Spec: spec, stdout: capture{limit: mebibytes(spec.Limits.OutputMB)}}
-	err := execute(ctx, e)
-	if ctx.Err() != nil {
-		err = ctx.Err()
-	}
-	if err != nil {
-		e.stdout.discard()
-		return Outcome{}, err
-	}
-	e.process.Stderr = e.stderr.bytes()
-	o := Outcome{CPU: e.cpu, Process: e.process}
-	o.Verdict, o.Message = e.verdict()
-	o.starved = e.starvedFor > 0 && !e.overOwnLimit()
-	if o.starved {
-		o.Message += fmt.Sprintf("; the machine was busy, and it waited %v for a core", e.starvedFor.Round(time.Millisecond))
-	}
-	o.Output, err = e.stdout.finish(o.Verdict == model.OLE || o.Verdict == model.TLE)
-	return o, err
-}
-
-// mebibytes converts a limit to bytes. An absurd one is as good as none, and must not overflow.
-func mebibytes(n int64) int64 { return min(n, 1<<30) << 20 }
-
-func (e *execution) overMemory() bool { return e.process.MemoryKB<<10 > mebibytes(e.Limits.MemoryMB) }
-
-// overOwnLimit leaves out wall time, which others can use up.
-func (e *execution) overOwnLimit() bool {
-	return e.stdout.over() || e.overMemory() || e.cpu > e.Limits.Time
-}
-
-var signalMeanings = map[string]string{
-	"SIGSEGV": " (invalid memory access)",
-	"SIGBUS":  " (invalid memory access)",
-	"SIGFPE":  " (arithmetic error, such as division by zero)",
-	"SIGABRT": " (failed assertion or uncaught exception)",
-}
-
-func (e *execution) verdict() (model.Verdict, string) {
-	p, limits := e.process, e.Limits
-	failed := p.Signal != "" || p.ExitCode != 0
-	switch {
-	case e.stdout.over():
-		return model.OLE, fmt.Sprintf("printed more than the output limit of %d MB", limits.OutputMB)
-	case e.overMemory():
-		return model.MLE, fmt.Sprintf("used more than the memory limit of %d MB", limits.MemoryMB)
-	case e.cpu > limits.Time:
-		return model.TLE, fmt.Sprintf("used more than the CPU time limit of %v", limits.Time)
-	case e.overWall:
-		return model.TLE, fmt.Sprintf("still running at the wall time limit of %v, after %v of CPU time", limits.Wall, e.cpu.Round(time.Millisecond))
-	case failed && e.OutOfMemory != "" && strings.Contains(string(p.Stderr), e.OutOfMemory):
-		return model.MLE, fmt.Sprintf("ran out of heap under the memory limit of %d MB", limits.MemoryMB)
-	case p.Signal != "":
-		return model.RE, "killed by " + p.Signal + signalMeanings[p.Signal]
-	case failed:
-		return model.RE, fmt.Sprintf("exit code %d", p.ExitCode)
-	}
-	return 0, ""
-}
 
 // TempDir makes a private folder and returns its absolute path, which holds in a child's folder too.
 func TempDir(pattern string) (string, error) {

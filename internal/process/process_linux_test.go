@@ -21,7 +21,8 @@ func TestMain(m *testing.M) {
 	if len(os.Args) == 3 && os.Args[1] == "host" {
 		ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt)
 		_, err := new(Runner).Run(ctx, shell(os.Args[2]))
-		if stop(); errors.Is(err, context.Canceled) {
+		stop()
+		if errors.Is(err, context.Canceled) {
 			syscall.Exit(130)
 		}
 		syscall.Exit(1)
@@ -189,9 +190,66 @@ func TestPortableExecution(t *testing.T) {
 	} {
 		spec := shell(c.script)
 		spec.Limits, spec.Stdin = c.limits, model.Content{Bytes: []byte("input")}
-		o, err := runWith(t.Context(), executePortably, spec)
+		o, err := mustStart(t, startPortably, spec, Files{}).Wait()
 		if err != nil || o.Verdict != c.verdict || !strings.Contains(o.Message+string(o.Output.Bytes), c.said) {
 			t.Errorf("%s: got %v %q, %v", c.script, o.Verdict, o.Message, err)
+		}
+	}
+}
+
+func mustStart(t *testing.T, start func(*execution) (Process, error), spec Spec, files Files) Process {
+	t.Helper()
+	e, err := newExecution(t.Context(), spec, files)
+	if err != nil {
+		t.Fatal(err)
+	}
+	p, err := start(e)
+	if err != nil {
+		t.Fatal(err)
+	}
+	return p
+}
+
+func pipe(t *testing.T) (readEnd, writeEnd *os.File) {
+	readEnd, writeEnd, err := os.Pipe()
+	if err != nil {
+		t.Fatal(err)
+	}
+	t.Cleanup(func() { _, _ = readEnd.Close(), writeEnd.Close() })
+	return readEnd, writeEnd
+}
+
+// The asker ends after one reply. The other reads on, and cannot end until it is stopped or its input is closed.
+func TestTwoProcessesTalk(t *testing.T) {
+	for name, start := range map[string]func(*execution) (Process, error){"launcher": newRunner(t).launchers.start, "portable": startPortably} {
+		for ending, want := range map[string]string{"stop": "killed by SIGKILL", "close": "exit code 5"} {
+			t.Run(name+"/"+ending, func(t *testing.T) {
+				questions, ask := pipe(t)
+				replies, reply := pipe(t)
+				asking, doubling := shell(`echo 21; read n; exit $n`), shell(`while read n; do echo $((2*n)); done; exit 5`)
+				asking.Limits.Wall, doubling.Limits.Wall = time.Minute, time.Minute
+				asker, doubler := mustStart(t, start, asking, Files{replies, ask}), mustStart(t, start, doubling, Files{questions, reply})
+				ended := make(chan string)
+				for _, p := range []Process{asker, doubler} {
+					go func() {
+						o, err := p.Wait()
+						if err != nil {
+							t.Error(err)
+						}
+						ended <- o.Message
+					}()
+				}
+				first := <-ended
+				asker.Stop() // too late to matter
+				if ending == "stop" {
+					doubler.Stop()
+				} else {
+					_ = ask.Close()
+				}
+				if second := <-ended; first != "exit code 42" || second != want {
+					t.Errorf("they ended with %q and then %q", first, second)
+				}
+			})
 		}
 	}
 }

@@ -21,7 +21,7 @@ type Built struct {
 }
 
 // Run is runner.Run for a spec made from b.Spec. The process finds the program's files
-// as the build left them, whatever other processes do to theirs. It is safe for concurrent use.
+// as the build left them, whatever earlier or other processes do to theirs. It is safe for concurrent use.
 func (b *Built) Run(ctx context.Context, runner *process.Runner, spec process.Spec) (process.Outcome, error) {
 	if b.command != nil {
 		return b.runWatched(ctx, runner, spec)

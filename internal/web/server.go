@@ -7,12 +7,12 @@ import (
 	"errors"
 	"net"
 	"net/http"
-	"net/netip"
 	"net/url"
 	"strings"
 	"sync"
 	"time"
 
+	"pzl/internal/text/loopback"
 	"pzl/store"
 	"pzl/store/model"
 )
@@ -65,11 +65,10 @@ func (s *Site) Serve(ctx context.Context, listener net.Listener) error {
 // IsLoopback reports whether a host, with or without a port, can only mean this machine.
 func IsLoopback(host string) bool {
 	name := (&url.URL{Host: host}).Hostname()
-	address, err := netip.ParseAddr(name)
-	return err == nil && address.IsLoopback() || strings.EqualFold(strings.TrimSuffix(name, "."), "localhost")
+	return loopback.Is(name) || strings.EqualFold(name, "localhost.") // a browser never looks that one up
 }
 
-func (s *Site) handler(loopback bool) http.Handler {
+func (s *Site) handler(onLoopback bool) http.Handler {
 	mux := http.NewServeMux()
 	for pattern, build := range map[string]func(*request) (view, error){
 		"/{$}":                   setsPage,
@@ -94,10 +93,10 @@ func (s *Site) handler(loopback bool) http.Handler {
 	mux.HandleFunc("/", func(w http.ResponseWriter, r *http.Request) {
 		s.send(w, http.StatusNotFound, newProblem(http.StatusNotFound, "there is no page at "+r.URL.Path))
 	})
-	return guard(mux, loopback)
+	return guard(mux, onLoopback)
 }
 
-func guard(next http.Handler, loopback bool) http.Handler {
+func guard(next http.Handler, onLoopback bool) http.Handler {
 	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		header := w.Header()
 		header.Set("Content-Security-Policy", contentPolicy)
@@ -106,7 +105,7 @@ func guard(next http.Handler, loopback bool) http.Handler {
 		header.Set("Cross-Origin-Resource-Policy", "same-origin")
 		header.Set("Cache-Control", "no-cache")
 		switch {
-		case loopback && !IsLoopback(r.Host):
+		case onLoopback && !IsLoopback(r.Host):
 			// Otherwise any web site could read the archive, by pointing a name of its own at this machine.
 			http.Error(w, "pzl answers here only as localhost or a loopback address.", http.StatusForbidden)
 		case r.Method != http.MethodGet && r.Method != http.MethodHead:

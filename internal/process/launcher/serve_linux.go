@@ -123,7 +123,8 @@ func (r *Reply) reap(pid int, status *syscall.WaitStatus) int {
 // sweep ends what the program left behind.
 func (r *Reply) sweep() {
 	for rounds := 0; rounds < maxKills; {
-		switch reaped := r.reap(-1, nil); {
+		reaped := r.reap(-1, nil)
+		switch {
 		case reaped < 0:
 			return
 		case reaped == 0:

@@ -10,8 +10,8 @@ import (
 	"pzl/internal/text/safetext"
 )
 
-// crew is what a coordinator knows of one run's workers. It sizes the window and informs the user; JetStream shares out the work.
-type crew struct {
+// connectedWorkers is what a coordinator knows of one run's workers. It sizes the window and informs the user; JetStream shares out the work.
+type connectedWorkers struct {
 	engine  string
 	silence time.Duration // after which a worker counts as lost
 	tell    func(string)
@@ -20,21 +20,21 @@ type crew struct {
 	building, ready, slots atomic.Int64
 
 	mutex       sync.Mutex
-	members     map[string]member // those that are building or ready
+	members     map[string]connectedWorker // those that are building or ready
 	unable      map[string]bool
 	saidWaiting bool
 }
 
-type member struct {
+type connectedWorker struct {
 	slots int
 	heard time.Time
 }
 
-func newCrew(engine string, silence time.Duration, tell func(string)) *crew {
-	return &crew{engine: engine, silence: silence, tell: tell, changed: make(chan struct{}, 1), members: map[string]member{}, unable: map[string]bool{}}
+func newConnectedWorkers(engine string, silence time.Duration, tell func(string)) *connectedWorkers {
+	return &connectedWorkers{engine: engine, silence: silence, tell: tell, changed: make(chan struct{}, 1), members: map[string]connectedWorker{}, unable: map[string]bool{}}
 }
 
-func (c *crew) hear(s status) {
+func (c *connectedWorkers) hear(s status) {
 	c.mutex.Lock()
 	defer c.mutex.Unlock()
 	name := safetext.Line(s.Worker)
@@ -49,7 +49,7 @@ func (c *crew) hear(s status) {
 	case s.Left:
 		c.tell(fmt.Sprintf("Worker %s has left", name))
 	default:
-		c.members[name] = member{slots: s.Slots, heard: time.Now()}
+		c.members[name] = connectedWorker{slots: s.Slots, heard: time.Now()}
 		if s.Slots > before.slots {
 			c.saidWaiting = false
 			c.tell(fmt.Sprintf("Worker %s joined with %s", name, human.Plural(s.Slots, "job")))
@@ -60,7 +60,7 @@ func (c *crew) hear(s status) {
 	}
 }
 
-func (c *crew) recount() {
+func (c *connectedWorkers) recount() {
 	var ready, slots int64
 	for _, m := range c.members {
 		if m.slots > 0 {
@@ -74,7 +74,7 @@ func (c *crew) recount() {
 }
 
 // review gives up on the silent, and says so once if nobody is left.
-func (c *crew) review() {
+func (c *connectedWorkers) review() {
 	c.mutex.Lock()
 	defer c.mutex.Unlock()
 	for name, m := range c.members {
@@ -90,7 +90,7 @@ func (c *crew) review() {
 	}
 }
 
-func (c *crew) String() string {
+func (c *connectedWorkers) String() string {
 	switch ready, building := c.ready.Load(), c.building.Load(); {
 	case ready > 0:
 		return human.Plural(ready, "worker") + ", " + human.Plural(c.slots.Load(), "job")

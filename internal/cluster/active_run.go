@@ -13,8 +13,8 @@ import (
 	"pzl/store/model"
 )
 
-// assignment is one worker's part in one run.
-type assignment struct {
+// activeRun is one worker's part in one run.
+type activeRun struct {
 	*queue
 	worker *worker
 	notice notice
@@ -35,14 +35,14 @@ type assignment struct {
 	left      bool
 }
 
-func newAssignment(ctx context.Context, w *worker, n notice) *assignment {
-	a := &assignment{queue: &queue{link: w.link, timing: timing(n.RedeliverAfter), run: n.Run}, worker: w, notice: n, heard: time.Now()}
+func newActiveRun(ctx context.Context, w *worker, n notice) *activeRun {
+	a := &activeRun{queue: &queue{link: w.link, timing: timing(n.RedeliverAfter), run: n.Run}, worker: w, notice: n, heard: time.Now()}
 	a.ctx, a.stop = context.WithCancel(ctx)
 	return a
 }
 
-// serve builds the run's programs, and keeps them until the assignment ends. Working is the worker's own context.
-func (a *assignment) serve(working context.Context) {
+// serve builds the run's programs, and keeps them until its ctx ends. Working is the worker's own context.
+func (a *activeRun) serve(working context.Context) {
 	if err := a.build(); err != nil {
 		a.giveUp(err)
 		return
@@ -67,7 +67,7 @@ func (a *assignment) serve(working context.Context) {
 	a.batches.Wait()
 }
 
-func (a *assignment) build() error {
+func (a *activeRun) build() error {
 	if a.notice.Protocol != protocol {
 		return fmt.Errorf("this build's messages are of version %d and the coordinator's of version %d; use the same pzl on both", protocol, a.notice.Protocol)
 	}
@@ -85,7 +85,7 @@ func (a *assignment) build() error {
 		return err
 	}
 	defer file.Close()
-	o, err := decode[order](file)
+	o, err := decode[setup](file)
 	if err != nil {
 		return fmt.Errorf("the task cannot be read (%w); use the same pzl on both", err)
 	}
@@ -97,7 +97,7 @@ func (a *assignment) build() error {
 }
 
 // fetch gives a large content its Path, from the cache or the object of this name.
-func (a *assignment) fetch(name string, large *model.Large) (release func(), err error) {
+func (a *activeRun) fetch(name string, large *model.Large) (release func(), err error) {
 	large.Path, release, err = a.worker.cache.use(*large, func() (string, error) {
 		return a.downloadFile(a.ctx, name, a.worker.scratch.dir, *large)
 	})
@@ -105,7 +105,7 @@ func (a *assignment) fetch(name string, large *model.Large) (release func(), err
 }
 
 // giveUp leaves the rest of the run to others, and says why unless it is over anyway.
-func (a *assignment) giveUp(reason error) {
+func (a *activeRun) giveUp(reason error) {
 	a.answering.Lock()
 	first := a.ctx.Err() == nil
 	if first {
@@ -120,7 +120,7 @@ func (a *assignment) giveUp(reason error) {
 }
 
 // answer tells the coordinator how things stand.
-func (a *assignment) answer() {
+func (a *activeRun) answer() {
 	a.answering.Lock()
 	defer a.answering.Unlock()
 	s := status{Worker: a.worker.name, Unable: a.unable, Left: a.left}
@@ -132,8 +132,8 @@ func (a *assignment) answer() {
 	}
 }
 
-// awaitLastPull returns once no more batches can arrive. The assignment must have ended.
-func (a *assignment) awaitLastPull() {
+// awaitLastPull returns once no more batches can arrive. Its ctx must have ended.
+func (a *activeRun) awaitLastPull() {
 	a.pulling.Lock()
 	defer a.pulling.Unlock()
 }

@@ -1,0 +1,94 @@
+package process
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"strings"
+	"time"
+
+	"pzl/store/model"
+)
+
+// execution is a process in progress: what it is asked, and what is known of it so far.
+type execution struct {
+	Spec
+	ctx      context.Context
+	files    Files
+	stdout   capture
+	stderr   tail
+	cpu      time.Duration
+	process  model.Process
+	overWall bool
+	// starvedFor is how long it waited for a core, if that can explain overWall.
+	starvedFor time.Duration
+}
+
+func newExecution(ctx context.Context, spec Spec, files Files) (*execution, error) {
+	if err := ctx.Err(); err != nil {
+		return nil, err
+	}
+	if strings.ContainsRune(strings.Join(spec.Argv, ""), 0) {
+		return nil, &StartError{spec.Argv[0], errors.New("an argument holds a zero byte")}
+	}
+	spec.Limits = spec.Limits.WithDefaults()
+	return &execution{Spec: spec, ctx: ctx, files: files, stdout: capture{limit: mebibytes(spec.Limits.OutputMB)}}, nil
+}
+
+// outcome sums up an execution that is over, given how the wait for it went.
+func (e *execution) outcome(waitErr error) (o Outcome, err error) {
+	if err := cmp.Or(e.ctx.Err(), waitErr); err != nil {
+		e.stdout.discard()
+		return o, err
+	}
+	e.process.Stderr = e.stderr.bytes()
+	measured := e.process // a copy, or the result would keep all of e in memory
+	o.Time, o.Process = e.cpu, &measured
+	o.Verdict, o.Message = e.verdict()
+	o.starved = e.starvedFor > 0 && !e.overOwnLimit()
+	if o.starved {
+		o.Message += fmt.Sprintf("; %s, and it waited %v for a core", model.BusyMachine, e.starvedFor.Round(time.Millisecond))
+	}
+	o.Output, err = e.stdout.finish(o.Verdict == model.OLE || o.Verdict == model.TLE)
+	return o, err
+}
+
+// mebibytes converts a limit to bytes. An absurd one is as good as none, and must not overflow.
+func mebibytes(n int64) int64 { return min(n, 1<<30) << 20 }
+
+func (e *execution) overMemory() bool { return e.process.MemoryKB<<10 > mebibytes(e.Limits.MemoryMB) }
+
+// overOwnLimit leaves out wall time, which others can use up.
+func (e *execution) overOwnLimit() bool {
+	return e.stdout.over() || e.overMemory() || e.cpu > e.Limits.Time
+}
+
+var signalMeanings = map[string]string{
+	"SIGSEGV": " (invalid memory access)",
+	"SIGBUS":  " (invalid memory access)",
+	"SIGFPE":  " (arithmetic error, such as division by zero)",
+	"SIGABRT": " (failed assertion or uncaught exception)",
+}
+
+func (e *execution) verdict() (model.Verdict, string) {
+	p, limits := e.process, e.Limits
+	failed := p.Signal != "" || p.ExitCode != 0
+	switch {
+	case e.stdout.over():
+		return model.OLE, fmt.Sprintf("printed more than the output limit of %d MB", limits.OutputMB)
+	case e.overMemory():
+		return model.MLE, fmt.Sprintf("used more than the memory limit of %d MB", limits.MemoryMB)
+	case e.cpu > limits.Time:
+		return model.TLE, fmt.Sprintf("used more than the CPU time limit of %v", limits.Time)
+	case e.overWall:
+		return model.TLE, fmt.Sprintf("still running at the wall time limit of %v, after %v of CPU time", limits.Wall, e.cpu.Round(time.Millisecond))
+	case failed && e.OutOfMemory != "" && strings.Contains(string(p.Stderr), e.OutOfMemory):
+		return model.MLE, fmt.Sprintf("ran out of heap under the memory limit of %d MB", limits.MemoryMB)
+	case p.Signal != "":
+		return model.RE, "killed by " + p.Signal + signalMeanings[p.Signal]
+	case failed:
+		return model.RE, fmt.Sprintf("exit code %d", p.ExitCode)
+	}
+	return 0, ""
+}

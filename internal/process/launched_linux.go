@@ -1,0 +1,161 @@
+package process
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"os"
+	"runtime"
+	"sync/atomic"
+	"time"
+
+	"golang.org/x/sys/unix"
+
+	"pzl/internal/process/launcher"
+)
+
+const (
+	// tick is how often a running program's use is read, and ctx looked at.
+	tick = 20 * time.Millisecond
+	// suspension is a silence that means pzl itself was stopped, as by Ctrl-Z. It is not the program's wall time.
+	suspension = 2 * time.Second
+	// leastGrace lets an interpreter get through its start on a busy machine, to show whether the program then blocks.
+	leastGrace = 2 * time.Second
+)
+
+// running counts the programs that this process has under way.
+var running atomic.Int32
+
+// launchedProcess is a Process that a launcher runs.
+type launchedProcess struct {
+	*execution
+	pool             *launcherPool
+	slot             *slot
+	input            *os.File // nil if the caller gave one
+	outPipe, errPipe stream
+	eager            bool // there is a core to spare for waiting awake
+	reusable         bool // the launcher will take another program
+	stopAsked        atomic.Bool
+}
+
+func (p *launchedProcess) start() (err error) {
+	p.eager = 2*int(running.Add(1)) <= runtime.GOMAXPROCS(0)
+	if p.files.Stdin == nil {
+		p.input, err = openInput(p.ctx, p.Stdin)
+		if err != nil {
+			return fmt.Errorf("preparing a program's input: %w", err)
+		}
+	}
+	p.outPipe, err = newStream(&p.stdout)
+	if err != nil {
+		return err
+	}
+	p.errPipe, err = newStream(&p.stderr)
+	if err != nil {
+		return err
+	}
+	files := [3]int{int(cmp.Or(p.files.Stdin, p.input).Fd()), p.outPipe.writeEnd, p.errPipe.writeEnd}
+	if p.files.Stdout != nil {
+		files[1] = int(p.files.Stdout.Fd())
+	}
+	if p.MergeStderr {
+		files[2] = files[1]
+	}
+	err = launcher.Start(p.slot.socket, cmp.Or(p.Dir, p.slot.scratch), p.Argv, uint64(mebibytes(p.Limits.MemoryMB)), files, p.eager)
+	if err != nil {
+		return fmt.Errorf("pzl's launcher has gone: %w", err)
+	}
+	return nil
+}
+
+// Stop leaves the launcher's socket to watch, since after Wait it may be another program's.
+func (p *launchedProcess) Stop() { p.stopAsked.Store(true) }
+
+func (p *launchedProcess) Wait() (Outcome, error) {
+	defer p.release()
+	return p.outcome(p.awaitEnd())
+}
+
+func (p *launchedProcess) release() {
+	_ = p.input.Close() // it has no name, and may be nil
+	p.outPipe.close()
+	p.errPipe.close()
+	running.Add(-1)
+	p.pool.giveBack(p.slot, p.reusable)
+}
+
+func (p *launchedProcess) awaitEnd() error {
+	usage := meter{root: p.slot.launcher.Pid}
+	defer usage.unwaited.close()
+	stopped, err := p.watch(&usage)
+	if err != nil {
+		return err
+	}
+	reply, err := launcher.Wait(p.slot.socket)
+	if err != nil {
+		return fmt.Errorf("pzl's launcher was killed while it ran %s: %w", p.Argv[0], err)
+	}
+	if reply.StartError != 0 {
+		return &StartError{p.Argv[0], reply.StartError}
+	}
+	p.outPipe.drain(p.slot.buffer[:])
+	p.errPipe.drain(p.slot.buffer[:])
+	p.cpu = max(p.cpu, reply.CPU, usage.unwaited.total())
+	p.process.Wall = reply.Wall
+	p.process.MemoryKB = max(p.process.MemoryKB, reply.MemoryKB)
+	p.process.ExitCode, p.process.Signal = decode(reply.Status)
+	p.reusable = !reply.Last && !stopped
+	return nil
+}
+
+// watch takes the program's output and reads its use until it ends or has to be stopped.
+func (p *launchedProcess) watch(usage *meter) (stopped bool, err error) {
+	s, e := p.slot, p.execution
+	files := []unix.PollFd{
+		{Fd: int32(s.socket), Events: unix.POLLIN},
+		{Fd: int32(p.outPipe.readEnd), Events: unix.POLLIN},
+		{Fd: int32(p.errPipe.readEnd), Events: unix.POLLIN},
+	}
+	now := time.Now()
+	deadline, lastReading, nextReading := now.Add(e.Limits.Wall), now, now.Add(min(tick, e.Limits.Wall))
+	// A quick program's output fits in the pipes, so at first only its end is worth waking for.
+	if launcher.Replied(s.socket, p.eager) {
+		return false, nil
+	}
+	for {
+		wait := nextReading.Sub(now)
+		if _, err := unix.Ppoll(files, new(unix.NsecToTimespec(int64(wait))), nil); err != nil && !errors.Is(err, unix.EINTR) {
+			return false, fmt.Errorf("waiting for a program: %w", err)
+		}
+		if files[0].Revents != 0 {
+			return false, nil
+		}
+		if files[1].Revents != 0 {
+			p.outPipe.read(s.buffer[:])
+		}
+		if files[2].Revents != 0 {
+			p.errPipe.read(s.buffer[:])
+		}
+		before := now
+		now = time.Now()
+		if now.Sub(before) > suspension {
+			deadline, lastReading = deadline.Add(now.Sub(before)), lastReading.Add(now.Sub(before))
+		}
+		timeIsUp := false
+		if !now.Before(nextReading) {
+			usage.read(e, now.Sub(lastReading))
+			lastReading, nextReading = now, now.Add(usage.interval())
+			if !now.Before(deadline) {
+				late := now.Sub(deadline)
+				e.overWall, e.starvedFor = true, usage.threads.starvedFor(e, late)
+				// It gets back what it waited. If it does not end even then, load was not the cause, and it need not run again.
+				timeIsUp = e.starvedFor == 0 || usage.threads.runnable && late > max(e.Limits.Wall, leastGrace)
+			} else if deadline.Before(nextReading) {
+				nextReading = deadline
+			}
+		}
+		if timeIsUp || e.overOwnLimit() || p.stopAsked.Load() || p.ctx.Err() != nil {
+			return true, unix.Shutdown(s.socket, unix.SHUT_WR)
+		}
+	}
+}
