@@ -45,7 +45,8 @@ func (s *Store) copyTo(ctx context.Context, path string) error {
 				return err
 			}
 			for more := true; more && err == nil; {
-				if err = ctx.Err(); err == nil {
+				err = ctx.Err()
+				if err == nil {
 					more, err = backup.Step(1024)
 				}
 			}
@@ -62,10 +63,10 @@ func (s *Store) snapshot(ctx context.Context, read func(tx) error) error {
 	}
 	defer conn.Close()
 	t := tx{Conn: conn}
+	defer func() { _ = t.exec(context.Background(), "ROLLBACK") }() // after some errors there is nothing left to end
 	// The view is fixed by the first read, not by BEGIN.
-	if err = t.exec(ctx, "BEGIN; SELECT next FROM case_id_counter"); err == nil {
-		err = read(t)
+	if err := t.exec(ctx, "BEGIN; SELECT next FROM case_id_counter"); err != nil {
+		return err
 	}
-	_ = t.exec(context.Background(), "ROLLBACK") // after some errors there is nothing left to end
-	return err
+	return read(t)
 }

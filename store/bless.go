@@ -40,7 +40,8 @@ func (s *Store) ForgetBlessings(ctx context.Context, set model.Revision) (revisi
 		}
 		var blessed bool
 		err = t.GetContext(ctx, &blessed, "SELECT EXISTS (SELECT 1 FROM cases WHERE list_id = ? AND blessed_by IS NOT NULL)", previous.ListID)
-		if revision = previous.revision(); blessed {
+		revision = previous.revision()
+		if blessed {
 			revision, err = t.reviseAnswers(ctx, previous)
 		}
 		return err
@@ -96,13 +97,14 @@ func (t tx) copyList(ctx context.Context, from *revisionRow) (int64, error) {
 	if err != nil {
 		return 0, err
 	}
-	err = t.exec(ctx, `INSERT INTO files SELECT ?, first_no, name, answer_name, group_name, field_order, checker_args
-		FROM files WHERE list_id = ?`, listID, from.ListID)
+	err = t.exec(ctx, `INSERT INTO files (list_id, first_no, name, answer_name, group_name, field_order, checker_args)
+		SELECT ?, first_no, name, answer_name, group_name, field_order, checker_args FROM files WHERE list_id = ?`, listID, from.ListID)
 	if err != nil {
 		return 0, err
 	}
-	return listID, t.exec(ctx, `INSERT INTO cases SELECT ?, case_no, case_id, line, input, iif(blessed_by IS NULL, answer, NULL),
-		input_blob, iif(blessed_by IS NULL, answer_blob, NULL), NULL FROM cases WHERE list_id = ?`, listID, from.ListID)
+	return listID, t.exec(ctx, `INSERT INTO cases (list_id, case_no, case_id, line, input, answer, input_blob, answer_blob)
+		SELECT ?, case_no, case_id, line, input, iif(blessed_by IS NULL, answer, NULL), input_blob, iif(blessed_by IS NULL, answer_blob, NULL)
+		FROM cases WHERE list_id = ?`, listID, from.ListID)
 }
 
 // applyBlessings fills in missing answers and returns how many.

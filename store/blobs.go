@@ -86,7 +86,7 @@ func (t tx) putBlob(ctx context.Context, data []byte) (int64, error) {
 	if err != nil {
 		return 0, err
 	}
-	return id, t.exec(ctx, "INSERT INTO chunks VALUES (?, 0, ?)", id, data)
+	return id, t.exec(ctx, "INSERT INTO chunks (blob_id, seq, data) VALUES (?, 0, ?)", id, data)
 }
 
 // putChunks stores a stream whose digest is known only at its end.
@@ -111,7 +111,7 @@ func (t tx) putChunks(ctx context.Context, r io.Reader) (int64, error) {
 		}
 		hash.Write(chunk.Bytes())
 		size += n
-		if err := t.exec(ctx, "INSERT INTO chunks VALUES (?, ?, ?)", id, seq, chunk.Bytes()); err != nil {
+		if err := t.exec(ctx, "INSERT INTO chunks (blob_id, seq, data) VALUES (?, ?, ?)", id, seq, chunk.Bytes()); err != nil {
 			return 0, err
 		}
 	}
@@ -131,7 +131,8 @@ func (t tx) putChunks(ctx context.Context, r io.Reader) (int64, error) {
 
 // findBlob returns 0 if there is none.
 func (t tx) findBlob(ctx context.Context, digest string) (id int64, err error) {
-	if err = t.GetContext(ctx, &id, "SELECT id FROM blobs WHERE sha256 = ?", digest); errors.Is(err, sql.ErrNoRows) {
+	err = t.GetContext(ctx, &id, "SELECT id FROM blobs WHERE sha256 = ?", digest)
+	if errors.Is(err, sql.ErrNoRows) {
 		return 0, nil
 	}
 	return id, err

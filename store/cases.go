@@ -67,7 +67,8 @@ func (s *Store) Cases(ctx context.Context, revision model.Revision, span model.S
 				}
 				page = append(page, c)
 				next++
-				if size += len(c.Input.Bytes) + len(c.Answer.Bytes); size > pageBytes || len(page) == pageRows {
+				size += len(c.Input.Bytes) + len(c.Answer.Bytes)
+				if size > pageBytes || len(page) == pageRows {
 					return errEnough
 				}
 				return nil

@@ -15,6 +15,7 @@ type engineRow struct {
 	Name      string     `db:"name"`
 	Version   string     `db:"version"`
 	Language  string     `db:"language"`
+	Program   int64      `db:"program"` // only written
 	Kept      bool       `db:"kept"`
 	Digest    string     `db:"digest"`
 	Origin    string     `db:"origin"`
@@ -108,8 +109,11 @@ func (t tx) addEngine(ctx context.Context, in model.NewEngine) (engine model.Eng
 	if err != nil {
 		return engine, false, err
 	}
-	id, err := t.insert(ctx, `INSERT INTO engine_versions (name, version, language, program, kept, origin, git_commit, created_at, recency)
-		VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)`, in.Name, in.Version, language, integer(blob).nonZero(), kept, in.Origin, in.GitCommit, t.now, latest.Recency+1)
+	id, err := t.insertNamed(ctx, `INSERT INTO engine_versions (name, version, language, program, kept, origin, git_commit, created_at, recency)
+		VALUES (:name, :version, :language, nullif(:program, 0), :kept, :origin, :git_commit, :created_at, :recency)`, engineRow{
+		Name: in.Name, Version: in.Version, Language: language, Program: blob, Kept: kept,
+		Origin: in.Origin, GitCommit: in.GitCommit, CreatedAt: t.now, Recency: latest.Recency + 1,
+	})
 	if err != nil {
 		return engine, false, err
 	}
@@ -126,7 +130,9 @@ func (s *Store) SetSolutions(ctx context.Context, set model.Revision, solutions 
 			return err
 		}
 		for _, solution := range solutions {
-			if err := t.exec(ctx, "INSERT INTO promises VALUES (?, ?, ?)", set.SetID, solution.Engine.ID, asJSON(solution.Promise)); err != nil {
+			err := t.exec(ctx, "INSERT INTO promises (set_id, engine_version_id, promise) VALUES (?, ?, ?)",
+				set.SetID, solution.Engine.ID, asJSON(solution.Promise))
+			if err != nil {
 				return err
 			}
 		}

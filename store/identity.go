@@ -42,12 +42,14 @@ func (g *idGuesser) next(ctx context.Context, no int64, input cell) (int64, erro
 				g.ahead = append(g.ahead, knownCase{r.integer(0), cellAt(r, 1, 2)})
 				return nil
 			})
-		if g.read += pageRows; err != nil {
+		g.read += pageRows
+		if err != nil {
 			return 0, err
 		}
 	}
 	at := slices.IndexFunc(g.ahead[:min(len(g.ahead), lookAhead)], func(known knownCase) bool { return known.input == input })
-	if g.certain = g.certain && at == 0; at < 0 {
+	g.certain = g.certain && at == 0
+	if at < 0 {
 		return g.firstNewID + no - 1, nil
 	}
 	id := g.ahead[at].id
@@ -87,7 +89,7 @@ func (t tx) matchCases(ctx context.Context, setID, listID, firstNewID int64) (in
 }
 
 func (t tx) noteCorrections(rows *sqlx.Rows, firstNewID int64) (wrong int64, err error) {
-	corrections := newInserter(t, "INSERT INTO corrections")
+	corrections := newInserter(t, "INSERT INTO corrections (case_no, case_id)")
 	defer corrections.Close()
 	var (
 		key, currentKey string

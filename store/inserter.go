@@ -94,7 +94,8 @@ func (in *inserter) add(row ...field) error {
 	if in.patterns == nil {
 		in.patterns = make([]byte, len(row))
 	}
-	if in.fields = append(in.fields, row...); len(in.fields) < rowsPerStatement*len(row) {
+	in.fields = append(in.fields, row...)
+	if len(in.fields) < rowsPerStatement*len(row) {
 		return nil
 	}
 	return in.flush()
@@ -132,7 +133,8 @@ func (in *inserter) bind() {
 	}
 	width := len(in.patterns)
 	for column := range width {
-		if in.patterns[column] = in.pattern(column); in.patterns[column] != varying {
+		in.patterns[column] = in.pattern(column)
+		if in.patterns[column] != varying {
 			push(in.fields[column])
 		}
 	}
@@ -160,7 +162,7 @@ func (in *inserter) pattern(column int) byte {
 	return pattern
 }
 
-// statement is like: INSERT INTO t SELECT ?, ? + column1, column2 FROM (VALUES (0, ?), (1, ?))
+// statement is like: INSERT INTO t (a, b, c) SELECT ?, ? + column1, column2 FROM (VALUES (0, ?), (1, ?))
 func (in *inserter) statement(rows int) string {
 	var selected, values []string
 	placeholders := ""

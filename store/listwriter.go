@@ -120,7 +120,8 @@ func (w *listWriter) add(line int64, input, answer cell) error {
 	no := w.totals.cases + 1
 	if f := w.file; f != nil {
 		w.file = nil
-		err := w.tx.exec(context.WithoutCancel(w.ctx), "INSERT INTO files VALUES (?, ?, ?, ?, ?, ?, ?)",
+		err := w.tx.exec(context.WithoutCancel(w.ctx),
+			"INSERT INTO files (list_id, first_no, name, answer_name, group_name, field_order, checker_args) VALUES (?, ?, ?, ?, ?, ?, ?)",
 			w.listID, no, f.Name, f.AnswerName, f.Group, f.Order, asJSON(f.CheckerArgs))
 		if err != nil {
 			return err

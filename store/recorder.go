@@ -6,7 +6,6 @@ import (
 	"fmt"
 	"slices"
 	"strings"
-	"time"
 
 	"github.com/gofrs/flock"
 
@@ -27,11 +26,13 @@ func (s *Store) StartRun(ctx context.Context, run model.Run, reuse bool) (*Recor
 		if _, err := currentOf(ctx, t, run.Revision); err != nil {
 			return 0, err
 		}
-		id, err := t.insert(ctx, `
+		id, err := t.insertNamed(ctx, `
 			INSERT INTO runs (revision_id, engine_version_id, status, started_at, heartbeat, limits, isolated, selection, jobs, host, build, git_commit, note)
-			VALUES (?, ?, 'running', ?, 0, ?, ?, ?, ?, ?, ?, ?, ?)`,
-			run.Revision.ID, run.Engine.ID, t.now, asJSON(run.Limits), run.Isolated, run.Selection.String(),
-			run.Jobs, run.Host, run.Build, run.GitCommit, run.Note)
+			VALUES (:revision_id, :engine_version_id, 'running', :started_at, 0, :limits, :isolated, :selection, :jobs, :host, :build, :git_commit, :note)`,
+			runRow{
+				RevisionID: run.Revision.ID, EngineID: run.Engine.ID, StartedAt: t.now, Limits: asJSON(run.Limits), Isolated: run.Isolated,
+				Selection: run.Selection.String(), Jobs: run.Jobs, Host: run.Host, Build: run.Build, GitCommit: run.GitCommit, Note: run.Note,
+			})
 		if err == nil && reuse {
 			run.ID = id
 			err = s.reuseResults(ctx, t, run)
@@ -141,12 +142,15 @@ func (r *Recorder) Finish(ctx context.Context, status model.Status) error {
 
 func (t tx) saveRun(ctx context.Context, run model.Run) error {
 	n := run.Tally
-	result, err := t.ExecContext(ctx, `
-		UPDATE runs SET status = ?, heartbeat = ?, ac = ?, unjudged = ?, wa = ?, tle = ?, mle = ?, ole = ?, re = ?, je = ?, reused = ?,
-			scored = ?, total_score = ?, lowest_score = ?, highest_score = ?, time_ns = ?, memory_kb = ?, placements = ?, checksum = ?
-		WHERE id = ?`,
-		run.Status, time.Now().Unix(), n[model.AC], n[model.Unjudged], n[model.WA], n[model.TLE], n[model.MLE], n[model.OLE], n[model.RE], n[model.JE],
-		run.Reused, run.Scored, run.Score, run.LowestScore, run.HighestScore, run.Time, run.MemoryKB, run.Placements, run.Checksum, run.ID)
+	result, err := t.execNamed(ctx, `
+		UPDATE runs SET status = :status, heartbeat = unixepoch(), ac = :ac, unjudged = :unjudged, wa = :wa, tle = :tle, mle = :mle, ole = :ole,
+			re = :re, je = :je, reused = :reused, scored = :scored, total_score = :total_score, lowest_score = :lowest_score,
+			highest_score = :highest_score, time_ns = :time_ns, memory_kb = :memory_kb, placements = :placements, checksum = :checksum
+		WHERE id = :id`, runRow{
+		ID: run.ID, Status: run.Status, AC: n[model.AC], Unjudged: n[model.Unjudged], WA: n[model.WA], TLE: n[model.TLE], MLE: n[model.MLE],
+		OLE: n[model.OLE], RE: n[model.RE], JE: n[model.JE], Reused: run.Reused, Scored: run.Scored, Score: run.Score, Lowest: run.LowestScore,
+		Highest: run.HighestScore, Time: run.Time, MemoryKB: run.MemoryKB, Placements: run.Placements, Checksum: run.Checksum,
+	})
 	if err != nil {
 		return err
 	}

@@ -41,8 +41,8 @@ func (s *Store) RemoveSets(ctx context.Context, sets []model.Revision) error {
 
 func (s *Store) removeRuns(ctx context.Context, t tx, ids []int64) error {
 	for _, id := range ids {
-		if s.isAlive(id) {
-			return stillRunning(id)
+		if err := s.checkStopped(id); err != nil {
+			return err
 		}
 		var exists bool
 		if err := t.GetContext(ctx, &exists, "SELECT EXISTS (SELECT 1 FROM runs WHERE id = ?)", id); err != nil {

@@ -49,7 +49,8 @@ func (s *Store) Results(ctx context.Context, run model.Run, filter model.ResultF
 			size := 0
 			err := s.scan(ctx, resultsQuery(run, verdicts), values(run.ID, run.Revision.ListID, after, int64(limit)), func(r row) error {
 				page = append(page, texts.resultAt(r))
-				if size += len(page[len(page)-1].Output.Bytes); size > pageBytes {
+				size += len(page[len(page)-1].Output.Bytes)
+				if size > pageBytes {
 					return errEnough
 				}
 				return nil
@@ -59,7 +60,8 @@ func (s *Store) Results(ctx context.Context, run model.Run, filter model.ResultF
 				return
 			}
 			for i := range page {
-				if after = page[i].CaseNo; !yield(&page[i], nil) {
+				after = page[i].CaseNo
+				if !yield(&page[i], nil) {
 					return
 				}
 			}

@@ -33,7 +33,7 @@ func newResultWriter(t tx, runID int64, totals *model.Totals) *resultWriter {
 		tx: t, runID: runID, totals: totals,
 		plain:      newInserter(t, insertResults+")"),
 		detailed:   newInserter(t, insertResults+", output_blob, message, worker, wall_ns, memory_kb, exit_code, signal, stderr_blob, batch)"),
-		placements: newInserter(t, "INSERT OR FAIL INTO placements"),
+		placements: newInserter(t, `INSERT OR FAIL INTO placements (run_id, case_id, seq, piece, turns, col, "row", lines, holes)`),
 	}
 }
 
@@ -70,7 +70,7 @@ func (w *resultWriter) add(ctx context.Context, r *model.Result) error {
 func (w *resultWriter) putShared(ctx context.Context, r *model.Result) (err error) {
 	if w.lastWorker == nil || r.Worker != *w.lastWorker {
 		w.lastWorker = new(r.Worker)
-		err = w.tx.exec(ctx, "INSERT OR IGNORE INTO run_workers VALUES (?, ?)", w.runID, r.Worker)
+		err = w.tx.exec(ctx, "INSERT OR IGNORE INTO run_workers (run_id, worker) VALUES (?, ?)", w.runID, r.Worker)
 	}
 	if p := r.Process; err == nil && p != nil && len(p.Stderr) > 0 && !bytes.Equal(p.Stderr, w.lastStderr) {
 		w.lastStderr = p.Stderr
@@ -96,7 +96,8 @@ func count(t *model.Totals, r *model.Result, output cell) {
 		t.MemoryKB = max(t.MemoryKB, r.Process.MemoryKB)
 	}
 	if r.HasScore {
-		if t.Scored++; t.Scored == 1 {
+		t.Scored++
+		if t.Scored == 1 {
 			t.LowestScore, t.HighestScore = r.Score, r.Score
 		}
 		t.Score += r.Score

@@ -151,7 +151,8 @@ func (t tx) revise(ctx context.Context, setID int64, previous *revisionRow, list
 			return model.Revision{}, false, err
 		}
 		number = previous.Number
-		if changed = listID != previous.ListID || !bytes.Equal(encode(earlier.inForce()), encode(next.inForce())); changed {
+		changed = listID != previous.ListID || !bytes.Equal(encode(earlier.inForce()), encode(next.inForce()))
+		if changed {
 			number++
 		} else if bytes.Equal(encode(earlier), encode(next)) {
 			return previous.revision(), false, nil
@@ -186,18 +187,21 @@ func (t tx) putRevision(ctx context.Context, setID, number, listID int64, l laye
 			return err
 		}
 	}
-	return t.exec(ctx, `
+	_, err = t.execNamed(ctx, `
 		INSERT INTO revisions (set_id, number, list_id, declared, chosen, checker_digest, declared_program, chosen_program, created_at)
-		VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)
+		VALUES (:set_id, :number, :list_id, :declared, :chosen, :checker_digest, nullif(:declared_program, 0), nullif(:chosen_program, 0), :created_at)
 		ON CONFLICT (set_id, number) DO UPDATE SET declared = excluded.declared, chosen = excluded.chosen,
-			declared_program = excluded.declared_program, chosen_program = excluded.chosen_program`,
-		setID, number, listID, asJSON(l.Declared), asJSON(l.Chosen), hex.EncodeToString(digest[:]),
-		integer(declaredProgram).nonZero(), integer(chosenProgram).nonZero(), t.now)
+			declared_program = excluded.declared_program, chosen_program = excluded.chosen_program`, revisionRow{
+		SetID: setID, Number: number, ListID: listID, Declared: asJSON(l.Declared), Chosen: asJSON(l.Chosen),
+		CheckerDigest: hex.EncodeToString(digest[:]), DeclaredProgram: declaredProgram, ChosenProgram: chosenProgram, CreatedAt: t.now,
+	})
+	return err
 }
 
 // detachProgram moves a checker's program to a blob and leaves its name behind.
 func (t tx) detachProgram(ctx context.Context, checker *model.Checker) (blob int64, err error) {
-	if blob, err = t.putProgram(ctx, checker.Program); blob != 0 {
+	blob, err = t.putProgram(ctx, checker.Program)
+	if blob != 0 {
 		checker.Program = &model.Program{Language: checker.Program.Language, Main: checker.Program.Main}
 	}
 	return blob, err

@@ -18,12 +18,22 @@ import (
 
 func (s *Store) lockPath(runID int64) string { return fmt.Sprintf("%s-run-%d.lock", s.path, runID) }
 
-func (s *Store) isAlive(runID int64) bool {
+// checkStopped returns nil only if it is certain that no process holds the run.
+func (s *Store) checkStopped(runID int64) error {
 	probe := flock.New(s.lockPath(runID), flock.SetFlag(os.O_RDONLY))
 	defer probe.Close()
-	free, err := probe.TryRLock()
-	return err == nil && !free
+	switch free, err := probe.TryRLock(); {
+	case free || errors.Is(err, os.ErrNotExist):
+		return nil
+	case err != nil:
+		return fmt.Errorf("cannot tell whether run %d is still running: %w", runID, err)
+	default:
+		return stillRunning(runID)
+	}
 }
+
+// isDead is false for a run whose lock cannot be looked at, which so keeps the status that it wrote.
+func (s *Store) isDead(runID int64) bool { return s.checkStopped(runID) == nil }
 
 func (s *Store) lockRun(ctx context.Context, runID int64) (*flock.Flock, error) {
 	// Another process's probe may hold the lock for an instant.
@@ -64,11 +74,11 @@ func (s *Store) markDeadRuns(ctx context.Context) error {
 		return err
 	}
 	for _, id := range running {
-		if s.isAlive(id) {
+		if !s.isDead(id) {
 			continue
 		}
 		err := s.write(ctx, func(t tx) error {
-			if s.isAlive(id) { // resumed meanwhile
+			if !s.isDead(id) { // resumed meanwhile
 				return nil
 			}
 			_ = os.Remove(s.lockPath(id)) // a copy of the archive has none

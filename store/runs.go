@@ -5,8 +5,6 @@ import (
 	"slices"
 	"time"
 
-	"github.com/jmoiron/sqlx"
-
 	"pzl/store/model"
 )
 
@@ -25,7 +23,14 @@ type runRow struct {
 	GitCommit  string                   `db:"git_commit"`
 	Note       string                   `db:"note"`
 	Workers    jsonColumn[[]string]     `db:"workers"`
-	Tally      jsonColumn[model.Tally]  `db:"tally"`
+	AC         int64                    `db:"ac"`
+	Unjudged   int64                    `db:"unjudged"`
+	WA         int64                    `db:"wa"`
+	TLE        int64                    `db:"tle"`
+	MLE        int64                    `db:"mle"`
+	OLE        int64                    `db:"ole"`
+	RE         int64                    `db:"re"`
+	JE         int64                    `db:"je"`
 	Reused     int64                    `db:"reused"`
 	Scored     int64                    `db:"scored"`
 	Score      float64                  `db:"total_score"`
@@ -39,19 +44,19 @@ type runRow struct {
 
 // findRuns returns runs from the oldest to the newest, with the status as stored.
 // The condition may use r, v and e for the run, its revision and its engine version.
-func findRuns(ctx context.Context, q queryer, condition string, args ...any) ([]model.Run, error) {
+// It reads three times, so it takes a transaction: another process may remove a run in between.
+func findRuns(ctx context.Context, t tx, condition string, args ...any) ([]model.Run, error) {
 	matching := " FROM runs r JOIN revisions v ON v.id = r.revision_id JOIN engine_versions e ON e.id = r.engine_version_id WHERE " + condition
 	var rows []runRow
-	err := sqlx.SelectContext(ctx, q, &rows, `
+	err := t.SelectContext(ctx, &rows, `
 		SELECT r.id, revision_id, engine_version_id, status, started_at, limits, isolated, selection, jobs, host, build, r.git_commit, note,
 		       (SELECT json_group_array(worker) FROM run_workers WHERE run_id = r.id) AS workers,
-		       json_array(0, ac, unjudged, wa, tle, mle, ole, re, je) AS tally,
-		       reused, scored, total_score, lowest_score, highest_score, time_ns, memory_kb, placements, checksum`+
+		       ac, unjudged, wa, tle, mle, ole, re, je, reused, scored, total_score, lowest_score, highest_score, time_ns, memory_kb, placements, checksum`+
 		matching+" ORDER BY r.id", args...)
 	if err != nil || len(rows) == 0 {
 		return nil, err
 	}
-	revisionRows, err := findRevisions(ctx, q, "v.id IN (SELECT revision_id"+matching+")", args...)
+	revisionRows, err := findRevisions(ctx, t, "v.id IN (SELECT revision_id"+matching+")", args...)
 	if err != nil {
 		return nil, err
 	}
@@ -59,7 +64,7 @@ func findRuns(ctx context.Context, q queryer, condition string, args ...any) ([]
 	for _, row := range revisionRows {
 		revisions[row.ID] = row.revision()
 	}
-	engineList, err := findEngines(ctx, q, "e.id IN (SELECT engine_version_id"+matching+")", args...)
+	engineList, err := findEngines(ctx, t, "e.id IN (SELECT engine_version_id"+matching+")", args...)
 	if err != nil {
 		return nil, err
 	}
@@ -78,7 +83,11 @@ func findRuns(ctx context.Context, q queryer, condition string, args ...any) ([]
 			Limits: r.Limits.value, Isolated: r.Isolated, Selection: selection, Jobs: r.Jobs, Host: r.Host, Build: r.Build,
 			GitCommit: r.GitCommit, Note: r.Note, Workers: r.Workers.value,
 			Totals: model.Totals{
-				Tally: r.Tally.value, Reused: r.Reused, Scored: r.Scored, Score: r.Score, LowestScore: r.Lowest, HighestScore: r.Highest,
+				Tally: model.Tally{
+					model.AC: r.AC, model.Unjudged: r.Unjudged, model.WA: r.WA, model.TLE: r.TLE,
+					model.MLE: r.MLE, model.OLE: r.OLE, model.RE: r.RE, model.JE: r.JE,
+				},
+				Reused: r.Reused, Scored: r.Scored, Score: r.Score, LowestScore: r.Lowest, HighestScore: r.Highest,
 				Time: r.Time, MemoryKB: r.MemoryKB, Placements: r.Placements, Checksum: r.Checksum,
 			},
 		}
@@ -86,20 +95,29 @@ func findRuns(ctx context.Context, q queryer, condition string, args ...any) ([]
 	return runs, nil
 }
 
+// readRuns is findRuns in a snapshot of its own.
+func (s *Store) readRuns(ctx context.Context, condition string, args ...any) (runs []model.Run, err error) {
+	err = s.snapshot(ctx, func(t tx) error {
+		runs, err = findRuns(ctx, t, condition, args...)
+		return err
+	})
+	return runs, s.explain(err)
+}
+
 // findLiveRuns is findRuns with runs whose process has died shown as interrupted.
 func (s *Store) findLiveRuns(ctx context.Context, condition string, args ...any) ([]model.Run, error) {
-	runs, err := findRuns(ctx, s.reader, condition, args...)
+	runs, err := s.readRuns(ctx, condition, args...)
 	if err != nil {
-		return nil, s.explain(err)
+		return nil, err
 	}
 	for i, run := range runs {
-		if run.Status != model.Running || s.isAlive(run.ID) {
+		if run.Status != model.Running || !s.isDead(run.ID) {
 			continue
 		}
 		// It may have ended properly between the read and the look at its lock.
-		again, err := findRuns(ctx, s.reader, "r.id = ?", run.ID)
+		again, err := s.readRuns(ctx, "r.id = ?", run.ID)
 		if err != nil {
-			return nil, s.explain(err)
+			return nil, err
 		}
 		if len(again) == 1 && again[0].Status != model.Running {
 			runs[i] = again[0]

@@ -57,7 +57,8 @@ func scan(ctx context.Context, conn *sqlx.Conn, query string, args []driver.Valu
 			if count%1024 == 0 && ctx.Err() != nil {
 				return ctx.Err()
 			}
-			if err = rows.Next(values); errors.Is(err, io.EOF) {
+			err = rows.Next(values)
+			if errors.Is(err, io.EOF) {
 				return nil
 			} else if err == nil {
 				err = visit(values)

@@ -121,6 +121,9 @@ func (s *Store) Settings(ctx context.Context, revision model.Revision) (model.Se
 // freeName picks the first candidate that is not taken, or else numbers the last.
 // The query is given a name and then args.
 func freeName(ctx context.Context, q queryer, candidates []string, isTaken string, args ...any) (string, error) {
+	if len(candidates) == 0 {
+		return "", model.Inputf("a new set or engine needs a name; give Name or Names")
+	}
 	for i := 0; ; i++ {
 		name := candidates[min(i, len(candidates)-1)]
 		if i >= len(candidates) {

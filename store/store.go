@@ -1,4 +1,5 @@
 // Package store is the archive: one SQLite file, and all the SQL that touches it.
+// It knows no kind and runs no program.
 //
 // Any number of processes may share an archive. Each exported method that
 // writes is one transaction, and waits its turn for as long as its context lets it.
@@ -116,7 +117,8 @@ func (s *Store) connectReader(ctx context.Context, file fileState) (version int,
 	}
 	for _, mode := range modes {
 		s.reader = connect(s.path, mode, patient, queryOnly)
-		if err = s.reader.GetContext(ctx, &version, "PRAGMA user_version"); err == nil {
+		err = s.reader.GetContext(ctx, &version, "PRAGMA user_version")
+		if err == nil {
 			return version, nil
 		}
 		if closeErr := s.reader.Close(); closeErr != nil || !isReadOnly(err) && !isFull(err) {

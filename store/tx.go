@@ -2,6 +2,7 @@ package store
 
 import (
 	"context"
+	"database/sql"
 	"database/sql/driver"
 	"encoding/json"
 	"errors"
@@ -24,7 +25,7 @@ type queryer = sqlx.QueryerContext
 // tx is a write transaction. It holds the connection itself, which bulk inserts need.
 type tx struct {
 	*sqlx.Conn
-	now string
+	now timeColumn
 }
 
 // write runs change in one transaction, waiting for other writers first.
@@ -67,7 +68,7 @@ func commitIfDone(conn *sqlx.Conn, change func(tx) error) error {
 			_, _ = conn.ExecContext(context.Background(), "ROLLBACK")
 		}
 	}()
-	if err := change(tx{conn, time.Now().UTC().Format(time.RFC3339)}); err != nil {
+	if err := change(tx{conn, timeColumn{time.Now()}}); err != nil {
 		return err
 	}
 	_, err := conn.ExecContext(context.Background(), "COMMIT")
@@ -108,6 +109,24 @@ func (t tx) insert(ctx context.Context, query string, args ...any) (int64, error
 	return result.LastInsertId()
 }
 
+// execNamed binds each :name to the field of row with that db tag. It costs too much to call for each case.
+func (t tx) execNamed(ctx context.Context, query string, row any) (sql.Result, error) {
+	query, args, err := sqlx.Named(query, row)
+	if err != nil {
+		return nil, err
+	}
+	return t.ExecContext(ctx, query, args...)
+}
+
+// insertNamed returns the new row's id.
+func (t tx) insertNamed(ctx context.Context, query string, row any) (int64, error) {
+	result, err := t.execNamed(ctx, query, row)
+	if err != nil {
+		return 0, err
+	}
+	return result.LastInsertId()
+}
+
 // jsonColumn stores a value as JSON text.
 type jsonColumn[T any] struct{ value T }
 
@@ -126,8 +145,10 @@ func (c *jsonColumn[T]) Scan(column any) error {
 	return json.Unmarshal([]byte(text), &c.value)
 }
 
-// timeColumn reads the ISO 8601 text that tx.now writes.
+// timeColumn stores a time as ISO 8601 text. SQLite cannot read the driver's own form.
 type timeColumn struct{ time.Time }
+
+func (c timeColumn) Value() (driver.Value, error) { return c.UTC().Format(time.RFC3339), nil }
 
 func (c *timeColumn) Scan(column any) (err error) {
 	text, _ := column.(string)

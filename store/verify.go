@@ -17,7 +17,8 @@ func (s *Store) Verify(ctx context.Context) (problems []string, err error) {
 	err = s.explain(s.snapshot(ctx, func(t tx) error {
 		for _, check := range checks {
 			found, err := check(ctx, t)
-			if problems = append(problems, found...); err != nil {
+			problems = append(problems, found...)
+			if err != nil {
 				return err
 			}
 		}

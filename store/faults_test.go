@@ -1,0 +1,99 @@
+package store
+
+import (
+	"context"
+	"database/sql/driver"
+	"os"
+	"strings"
+	"testing"
+	"time"
+
+	"modernc.org/sqlite"
+
+	"pzl/store/model"
+)
+
+func TestARecoveredPanicLetsGoOfTheArchive(t *testing.T) {
+	s := newStore(t)
+	in := casesOf("broken")
+	in.Fill = func(model.CaseSink) error { panic("a fault in a kind") }
+	func() {
+		defer func() {
+			if recover() == nil {
+				t.Error("the panic did not reach the caller")
+			}
+		}()
+		_, _, _ = s.Import(t.Context(), in)
+	}()
+
+	ctx, cancel := context.WithTimeout(t.Context(), time.Minute)
+	defer cancel()
+	for _, writer := range []*Store{openAt(t, s.path, Options{Write: true}), s} {
+		_, _, err := writer.Import(ctx, casesOf("whole", "1"))
+		check(t, err)
+	}
+	if names := get[string](t, s, "SELECT group_concat(name) FROM sets"); names != "whole" {
+		t.Errorf("the sets are %s", names)
+	}
+}
+
+func TestNothingIsAddedWithoutAName(t *testing.T) {
+	s := newStore(t)
+	_, _, engineErr := s.AddEngine(t.Context(), model.NewEngine{})
+	_, _, importErr := s.Import(t.Context(), casesOf("", "1"))
+	for _, err := range []error{engineErr, importErr} {
+		if !model.IsInput(err) || !strings.Contains(err.Error(), "needs a name") {
+			t.Errorf("got %v", err)
+		}
+	}
+}
+
+func TestALockThatCannotBeReadIsNotDeath(t *testing.T) {
+	s := newStore(t)
+	run := recordRun(t, s, importCases(t, s, "s", "1"), accept)
+	_, err := s.writer.Exec("UPDATE runs SET status = 'running'")
+	check(t, err)
+	// A link to itself fails to open even for root.
+	lock := s.lockPath(run.ID)
+	if err := os.Symlink(lock, lock); err != nil {
+		t.Skip(err)
+	}
+	wantStatus := func(want model.Status) {
+		t.Helper()
+		got, err := openAt(t, s.path, Options{Write: true}).Run(t.Context(), run.ID)
+		if err != nil || got.Status != want {
+			t.Errorf("the run is %s, want %s: %v", got.Status, want, err)
+		}
+	}
+	wantStatus(model.Running)
+	if err := s.RemoveRuns(t.Context(), []int64{run.ID}); err == nil || !strings.Contains(err.Error(), lock) {
+		t.Errorf("removing it: %v", err)
+	}
+	check(t, os.Remove(lock))
+	wantStatus(model.Interrupted)
+}
+
+// meanwhile is what the SQL function of that name does, in the middle of a query.
+var meanwhile func() error
+
+func init() {
+	sqlite.MustRegisterScalarFunction("meanwhile", 0, func(*sqlite.FunctionContext, []driver.Value) (driver.Value, error) {
+		return true, meanwhile()
+	})
+}
+
+func TestARunRemovedWhileItIsReadComesWhole(t *testing.T) {
+	s := newStore(t)
+	set := importCases(t, s, "s", "1")
+	recordRun(t, s, set, accept)
+	meanwhile = func() error { return s.RemoveSets(t.Context(), []model.Revision{set}) }
+	runs, err := s.findLiveRuns(t.Context(), "meanwhile()")
+	if err != nil || len(runs) != 1 || runs[0].Revision.SetName != "s" || runs[0].Engine.Name != "test" {
+		t.Errorf("got %+v, %v", runs, err)
+	}
+	if left := get[int](t, s, "SELECT count(*) FROM runs"); left != 0 {
+		t.Error("the run was not removed")
+	}
+}
+
+func accept(model.Case) model.Result { return model.Result{Verdict: model.AC} }
