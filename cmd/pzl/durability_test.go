@@ -95,11 +95,22 @@ func TestKilledRunResumesWithOneResultACase(t *testing.T) {
 	whole := time.Since(start)
 
 	random := rand.New(rand.NewPCG(5, 6))
-	for range 3 {
+	// A kill can come before the run begins or after it ends. Each miss moves the next the other way.
+	for kills, resumed := 0, 0; resumed < 3; kills++ {
+		if kills == 100 {
+			t.Fatalf("only %d of %d kills stopped a run", resumed, kills)
+		}
+		runsBefore := f.rows("SELECT count(*) FROM run_summaries")
 		f.killDuring(whole, random, "run", "big")
-		if stopped := rowsOf(f.pzl("runs", "--status", "interrupted", "--format", "csv")); stopped != "" {
-			id, _, _ := strings.Cut(stopped, ",")
+		id, _, stopped := strings.Cut(rowsOf(f.pzl("runs", "--status", "interrupted", "--format", "csv")), ",")
+		switch {
+		case stopped:
 			f.pzl("run", "--resume", id)
+			resumed++
+		case f.rows("SELECT count(*) FROM run_summaries") == runsBefore:
+			whole *= 2
+		default:
+			whole /= 2
 		}
 	}
 	f.pzl("verify")
