@@ -95,7 +95,8 @@ func (a *archive) spend(size uint64) error {
 }
 
 func (a *archive) count() error {
-	if a.allowance.entries++; a.allowance.entries > maxEntries {
+	a.allowance.entries++
+	if a.allowance.entries > maxEntries {
 		return model.Inputf("%s has more than the limit of %d entries", a.root.shown, maxEntries)
 	}
 	return nil

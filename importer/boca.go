@@ -113,7 +113,8 @@ func parseBOCALimits(script []byte) (limits model.Limits, ok bool) {
 	}
 	values := make([]float64, len(scales))
 	for i, scale := range scales {
-		if values[i], ok = amount(printed[i], scale); !ok {
+		values[i], ok = amount(printed[i], scale)
+		if !ok {
 			return limits, false
 		}
 	}

@@ -116,7 +116,8 @@ func (f folder) files(ctx context.Context, dir string, skip func(*node) bool) ([
 		if err != nil {
 			return err
 		}
-		if steps += len(children); steps > maxListed {
+		steps += len(children)
+		if steps > maxListed {
 			return model.Inputf("%s holds more than the limit of %d files", f.root.shown, maxListed)
 		}
 		for _, child := range children {
@@ -150,7 +151,8 @@ func (f folder) files(ctx context.Context, dir string, skip func(*node) bool) ([
 // pair looks up a test's files. The answer's name is empty if it has none.
 func (f folder) pair(input, answer string) (t test, err error) {
 	t.Name, t.AnswerName = input, answer
-	if t.input, err = f.find(input); err != nil || answer == "" {
+	t.input, err = f.find(input)
+	if err != nil || answer == "" {
 		return t, err
 	}
 	t.answer, err = f.find(answer)

@@ -28,7 +28,8 @@ func checkOpen(t *testing.T, files tree, o Options) *Problem {
 	op, err := newOpener(o)
 	if err == nil {
 		var root *node
-		if root, err = files.inArchive(); err == nil {
+		root, err = files.inArchive()
+		if err == nil {
 			p, err = op.openFolder(t.Context(), root, nil)
 		}
 	}

@@ -50,7 +50,8 @@ func parseGlob(flag, text string) (*glob, error) {
 		}
 	}
 	var err error
-	if g.pattern, err = regexp.Compile(expression + "$"); err != nil || strings.Count(text, "[") > strings.Count(text, "]") {
+	g.pattern, err = regexp.Compile(expression + "$")
+	if err != nil || strings.Count(text, "[") > strings.Count(text, "]") {
 		return nil, model.Inputf("%s %q is not a valid pattern; use *, ? and [a-z], as in '*.in'", flag, text)
 	}
 	return g, nil

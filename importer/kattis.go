@@ -204,7 +204,8 @@ func (k *kattis) validators() []string {
 	for _, dir := range []string{"output_validator", "output_validators"} {
 		var folders, files []string
 		for _, name := range k.f.names(dir) {
-			switch name = dir + "/" + name; {
+			name = dir + "/" + name
+			switch {
 			case k.f.hasDir(name):
 				folders = append(folders, name)
 			case program.IsSource(name) || path.Ext(name) == ".sh" || !isStray(name):

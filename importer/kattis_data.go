@@ -41,7 +41,8 @@ func (k *kattis) groupAt(dir string, known map[string]kattisGroup) (group kattis
 	if ok || dir == "." {
 		return group, nil
 	}
-	if group, err = k.groupAt(path.Dir(dir), known); err == nil {
+	group, err = k.groupAt(path.Dir(dir), known)
+	if err == nil {
 		group, err = k.over(group, dir+"/testdata.yaml", dir+"/test_group.yaml")
 	}
 	known[dir] = group

@@ -48,7 +48,8 @@ func (op opener) settleKind(home *node, c *contents) (_ engine.Puzzle, order str
 		}
 		return rules, "", nil
 	}
-	if order = cmp.Or(op.Order, writtenOrder); order != "" && !slices.Contains(orders, order) {
+	order = cmp.Or(op.Order, writtenOrder)
+	if order != "" && !slices.Contains(orders, order) {
 		return nil, "", model.Unknown(kind.Name()+" order", order, orders)
 	}
 	return rules, order, nil
@@ -78,7 +79,8 @@ func detectKind(c *contents) (engine.Kind, error) {
 
 func (t test) sample() (s engine.Sample, err error) {
 	s.Cut = t.input.size > sampledBytes
-	if s.Input, err = t.input.head(sampledBytes); err != nil || t.answer == nil {
+	s.Input, err = t.input.head(sampledBytes)
+	if err != nil || t.answer == nil {
 		return s, err
 	}
 	s.Cut = s.Cut || t.answer.size > sampledBytes

@@ -173,7 +173,8 @@ func (n *node) followCounting(root *node, hops *int) (*node, error) {
 		}
 		at, route = root, filepath.ToSlash(relative)
 	}
-	if *hops++; *hops > maxLinkHops {
+	*hops++
+	if *hops > maxLinkHops {
 		return nil, refusal("round in a circle")
 	}
 	for step := range strings.SplitSeq(route, "/") {

@@ -108,7 +108,8 @@ const (
 
 // amount reads a limit that is written in some unit, scaled to seconds or MiB. An empty one is 0.
 func amount(text string, scale float64) (float64, bool) {
-	if text = strings.TrimSpace(text); text == "" {
+	text = strings.TrimSpace(text)
+	if text == "" {
 		return 0, true
 	}
 	value, err := strconv.ParseFloat(text, 64)

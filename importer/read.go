@@ -95,7 +95,8 @@ func (r *reader) split(t test, cases engine.Reader) error {
 		}
 		if !started {
 			started = true
-			if t.Order = cases.Order(); t.Order != "" && !slices.Contains(r.summary.Orders, t.Order) {
+			t.Order = cases.Order()
+			if t.Order != "" && !slices.Contains(r.summary.Orders, t.Order) {
 				r.summary.Orders = append(r.summary.Orders, t.Order)
 			}
 			if err := r.sink.File(t.File); err != nil {

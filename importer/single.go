@@ -16,7 +16,8 @@ func readSingle(ctx context.Context, input *node, o Options, g globs) (c *conten
 	t.Name = input.name
 	switch {
 	case o.Answers != "":
-		if t.answer, err = onDisk(o.Answers); err == nil {
+		t.answer, err = onDisk(o.Answers)
+		if err == nil {
 			t.AnswerName = t.answer.name
 		}
 	case input.origin != "":
@@ -55,7 +56,8 @@ func answerNear(ctx context.Context, input *node, g globs) (answer *node, name s
 	if err := cmp.Or(p.byGlobs(), p.byMarkers()); err != nil {
 		return nil, "", model.Inputf("%s: %w, or give option Answers", root.shown, err)
 	}
-	if name = p.answerOf[self]; name == "" {
+	name = p.answerOf[self]
+	if name == "" {
 		return nil, "", nil
 	}
 	answer, err = f.find(name)

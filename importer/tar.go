@@ -37,7 +37,8 @@ func (a *archive) readTar(ctx context.Context, n *node) error {
 	for r := tar.NewReader(stream); ; {
 		header, err := r.Next()
 		if errors.Is(err, io.EOF) {
-			if _, err = io.Copy(io.Discard, stream); err == nil { // gzip's checksum comes last
+			_, err = io.Copy(io.Discard, stream)
+			if err == nil { // gzip's checksum comes last
 				return nil
 			}
 		}

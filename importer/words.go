@@ -41,7 +41,8 @@ var (
 )
 
 func roleOf(word string) role {
-	switch word = strings.ToLower(word); {
+	word = strings.ToLower(word)
+	switch {
 	case inputWords[word]:
 		return roleInput
 	case answerWords[word]:

@@ -111,7 +111,8 @@ func splitCanonical(input []byte) (s size, rows []byte, m swap, ok bool) {
 // load reads a canonical case.
 func (b *board) load(input []byte) (m swap, ok bool) {
 	var rows []byte
-	if b.size, rows, m, ok = splitCanonical(input); !ok {
+	b.size, rows, m, ok = splitCanonical(input)
+	if !ok {
 		return m, false
 	}
 	for row := range b.rows {

@@ -1,4 +1,5 @@
 // Package crush is the puzzle of the points that one swap earns on a match-three board.
+// It owns its file format, engines, check and drawing, and touches no archive, process or other kind.
 package crush
 
 import (

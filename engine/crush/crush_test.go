@@ -184,7 +184,8 @@ func TestVersionsAgreeOnCrowdedBoards(t *testing.T) {
 				continue
 			}
 			text = append(text, piece, ' ')
-			if i++; i%o.Cols == 0 {
+			i++
+			if i%o.Cols == 0 {
 				text[n+1] = '\n'
 			}
 		}

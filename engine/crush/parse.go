@@ -117,7 +117,8 @@ func (p *parser) readTidy() bool {
 	}
 	p.rows, rest = rest[:s.rows*stride], rest[s.rows*stride:]
 	if p.order == boardFirst {
-		if p.swap, rest, ok = cutSwap(rest, s); !ok {
+		p.swap, rest, ok = cutSwap(rest, s)
+		if !ok {
 			return false
 		}
 	}
@@ -187,7 +188,8 @@ func (p *parser) readSwap(s size) *model.Fault {
 		}
 		n[i] = int(token.Value)
 	}
-	if p.swap = (swap{cell{n[0], n[1]}, cell{n[2], n[3]}}); !s.allows(p.swap) {
+	p.swap = swap{cell{n[0], n[1]}, cell{n[2], n[3]}}
+	if !s.allows(p.swap) {
 		return &model.Fault{
 			Line:     p.scanner.Line(),
 			Found:    fmt.Sprintf("the swap %s", p.swap.appendTo(nil)),

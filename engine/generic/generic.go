@@ -1,4 +1,5 @@
 // Package generic is the kind of every problem that pzl does not understand. A case is a file's bytes.
+// It only draws one: checkers do the judging, and it touches no archive or process.
 package generic
 
 import (

@@ -1,5 +1,6 @@
 // Package queen is the puzzle of the fewest moves that take a queen from one
 // square of an empty chessboard to another.
+// It owns its file format, engines, check and drawing, and touches no archive, process or other kind.
 package queen
 
 import (

@@ -49,7 +49,8 @@ func (a *answerFile) slide() {
 	for !a.ended && a.blocks < a.cursor+lookAhead+maxBlocks {
 		var b block
 		if line, ok := a.lines.Next(); !ok {
-			if a.ended = true; a.parser.end(&b) {
+			a.ended = true
+			if a.parser.end(&b) {
 				a.add(&b)
 			}
 		} else if a.parser.feed(line, a.lines.Line(), &b) {
@@ -79,7 +80,8 @@ func (a *answerFile) add(b *block) {
 // retire drops the oldest group, counting it if no case took it.
 func (a *answerFile) retire() {
 	if g := a.window[0]; len(g.ties) > 0 {
-		if a.strays++; a.strays == 1 || g.first.bad != nil && a.stray.bad == nil {
+		a.strays++
+		if a.strays == 1 || g.first.bad != nil && a.stray.bad == nil {
 			a.stray = g.first
 		}
 		a.gather(g.first.position)
@@ -108,11 +110,13 @@ func (a *answerFile) gather(p position) *group {
 	answer := *groups[0]
 	groups[0].ties, groups = nil, groups[1:]
 	if len(groups) > 0 && answer.first.bad == nil {
-		if a.best = searchBitboards(a.best[:0], &p); len(answer.ties) < len(a.best) {
+		a.best = searchBitboards(a.best[:0], &p)
+		if len(answer.ties) < len(a.best) {
 			groups = answer.complete(groups, len(a.best))
 		}
 	}
-	if a.byCase[p] = groups; len(groups) == 0 {
+	a.byCase[p] = groups
+	if len(groups) == 0 {
 		delete(a.byCase, p)
 	}
 	return &answer

@@ -10,7 +10,8 @@ import (
 // searchBitboards is version 2.
 func searchBitboards(dst []tie, p *position) []tie {
 	start, sky := len(dst), p.field.Skyline()
-	if dst = p.appendMostLines(dst, &sky); len(dst) == start {
+	dst = p.appendMostLines(dst, &sky)
+	if len(dst) == start {
 		dst = p.appendFewestHoles(dst, &sky)
 	}
 	for i := start + 1; i < len(dst); i++ { // a few ties, nearly in order: too short for slices.SortFunc to pay

@@ -49,7 +49,8 @@ func (p *blockParser) feed(text []byte, line int64, done *block) (ended bool) {
 		p.fail(line, bad)
 	case len(trimmed) > 0 && trimmed[0] >= '0' && trimmed[0] <= '9':
 		var ok bool
-		if p.current.counts, ok = parseCounts(trimmed); !ok {
+		p.current.counts, ok = parseCounts(trimmed)
+		if !ok {
 			p.fail(line, &flaw{safetext.Quote(trimmed), expectedCounts})
 		}
 		p.close(done)
@@ -117,7 +118,8 @@ func parseCounts(text []byte) (counts, bool) {
 }
 
 func cutCounts(text []byte) (c counts, rest []byte, ok bool) {
-	if c.lines, text, ok = cutNumber(text, 'L'); ok {
+	c.lines, text, ok = cutNumber(text, 'L')
+	if ok {
 		c.holes, rest, ok = cutNumber(trim(text), 'H')
 	}
 	return c, rest, ok
@@ -155,7 +157,8 @@ func (p *position) parseTies(dst []tie, text []byte) (ties []tie, problem string
 				end = len(text)
 			}
 			ended := parser.feed(text[:end], line, &b)
-			if text = text[min(end+1, len(text)):]; !ended {
+			text = text[min(end+1, len(text)):]
+			if !ended {
 				continue
 			}
 		}

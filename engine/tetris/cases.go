@@ -47,7 +47,8 @@ func newCaseReader(src engine.Source) *caseReader {
 func (r *caseReader) next() (*fileCase, *model.Fault, error) {
 	for len(trim(r.ahead)) == 0 {
 		var ok bool
-		if r.ahead, ok = r.lines.next(); !ok {
+		r.ahead, ok = r.lines.next()
+		if !ok {
 			return nil, nil, r.end()
 		}
 	}
@@ -66,7 +67,8 @@ func (r *caseReader) next() (*fileCase, *model.Fault, error) {
 	if r.ahead == nil && r.lines.err != nil {
 		return nil, nil, r.lines.err
 	}
-	if r.finish(indent); r.current.bad != nil {
+	r.finish(indent)
+	if r.current.bad != nil {
 		return nil, r.current.bad, nil
 	}
 	return &r.current.fileCase, nil, nil
@@ -90,7 +92,8 @@ func (r *caseReader) start(line []byte) (indent int) {
 	piece, bad := parseLetter(trim(head))
 	r.current.piece = piece
 	r.fail(r.current.line, bad)
-	if r.current.closed = len(trim(rows)) > 0; r.current.closed {
+	r.current.closed = len(trim(rows)) > 0
+	if r.current.closed {
 		r.addRows(rows)
 		return 0
 	}
@@ -202,8 +205,11 @@ type spacing struct {
 func (s *spacing) note(row []byte, line int64) {
 	if len(row) >= width {
 		row, s.full = row[:width], true
-	} else if row = trimRight(row); s.shortLine == 0 && bytes.IndexByte(row, ' ') >= 0 {
-		s.shortLine = line
+	} else {
+		row = trimRight(row)
+		if s.shortLine == 0 && bytes.IndexByte(row, ' ') >= 0 {
+			s.shortLine = line
+		}
 	}
 	s.double = bytes.Contains(row, []byte("  "))
 }

@@ -27,7 +27,8 @@ func (kind) Check(input, answer, output []byte) engine.Judgement {
 	j.HasScore, j.Score = true, float64(bestOf(ties).lines)
 
 	var possible bool
-	if j.Placements, possible, j.Message = p.replay(ties); possible && len(ties) <= maxBlocks {
+	j.Placements, possible, j.Message = p.replay(ties)
+	if possible && len(ties) <= maxBlocks {
 		j.Kept = p.compact(ties)
 	} else {
 		j.Kept = keepRaw(output)
@@ -35,13 +36,15 @@ func (kind) Check(input, answer, output []byte) engine.Judgement {
 	switch {
 	case j.Message != "":
 	case answer == nil:
-		if j.Message = mixedCounts(ties); j.Message == "" {
+		j.Message = mixedCounts(ties)
+		if j.Message == "" {
 			j.Verdict = model.Unjudged
 		}
 	case bytes.Equal(answer, bytes.TrimSuffix(output, []byte("\n"))) && mixedCounts(ties) == "":
 		j.Verdict = model.AC
 	default:
-		if j.Message = p.differences(answer, ties); j.Message == "" {
+		j.Message = p.differences(answer, ties)
+		if j.Message == "" {
 			j.Verdict = model.AC
 		}
 	}
@@ -52,7 +55,8 @@ func (kind) Check(input, answer, output []byte) engine.Judgement {
 // as pzl itself spells them, and writing those is several times quicker than reading them.
 func (p *position) parseOutput(dst []tie, output []byte) (ties []tie, problem string) {
 	var room [2048]byte
-	if ties = searchBitboards(dst, p); len(ties) > 0 && bytes.Equal(output, p.appendBlocks(room[:0], ties, 0)) {
+	ties = searchBitboards(dst, p)
+	if len(ties) > 0 && bytes.Equal(output, p.appendBlocks(room[:0], ties, 0)) {
 		return ties, ""
 	}
 	return p.parseTies(dst, textio.Clean(output))

@@ -114,13 +114,16 @@ func TestDraw(t *testing.T) {
 		d.Panels[0].Board.Cells[width+1].Glyph != 0 {
 		t.Errorf("the last step is not the first missing tie: %+v", d)
 	}
-	if d = Kind.Draw(sceneOf("O", o, o), 1); d.Caption != "Piece O: tie 2 of 9" {
+	d = Kind.Draw(sceneOf("O", o, o), 1)
+	if d.Caption != "Piece O: tie 2 of 9" {
 		t.Errorf("caption %q", d.Caption)
 	}
-	if d = Kind.Draw(sceneOf("O", o, "oops"), 0); d.Panels[1].Text.Before != "oops" {
+	d = Kind.Draw(sceneOf("O", o, "oops"), 0)
+	if d.Panels[1].Text.Before != "oops" {
 		t.Errorf("a malformed output: %+v", d)
 	}
-	if d = Kind.Draw(engine.Scene{Input: []byte(notchCase)}, 7); d.Steps != 1 || d.Panels[1].Title != "Piece" {
+	d = Kind.Draw(engine.Scene{Input: []byte(notchCase)}, 7)
+	if d.Steps != 1 || d.Panels[1].Title != "Piece" {
 		t.Errorf("a bare case: %+v", d)
 	}
 }

@@ -77,7 +77,8 @@ func (p *position) drawAlone() picture.Drawing {
 
 func (p *position) side(title string, text []byte) side {
 	s := side{title: title, text: text}
-	if s.ties, s.problem = p.parseTies(nil, textio.Clean(text)); s.problem != "" {
+	s.ties, s.problem = p.parseTies(nil, textio.Clean(text))
+	if s.problem != "" {
 		s.ties = nil
 	}
 	slices.SortStableFunc(s.ties, inReadingOrder)

@@ -51,7 +51,8 @@ func midGame(random *rand.Rand) (field tetromino.Field) {
 		lowest, slips := 0, random.Uint64()
 		for _, m := range sky.Moves(room[:0], randomPiece(random), ceiling) {
 			cost := holeCost*sky.NewHoles(m) + rowCost*(m.Row+m.Top()) + int(slips%maxSlip)
-			if slips = slips>>3 | slips<<61; m.Col <= well && well < m.Col+m.Shape.Width {
+			slips = slips>>3 | slips<<61
+			if m.Col <= well && well < m.Col+m.Shape.Width {
 				cost += wellCost
 			}
 			if best.Shape == nil || cost < lowest {

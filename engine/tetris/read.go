@@ -44,7 +44,8 @@ func (r *reader) Next(c *model.Case) error {
 		case err != nil:
 			r.err = err
 		case bad != nil:
-			if r.bad++; r.answers != nil {
+			r.bad++
+			if r.answers != nil {
 				r.answers.passOver()
 			}
 			return bad

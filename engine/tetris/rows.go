@@ -147,7 +147,8 @@ func parsePosition(input []byte) (position, error) {
 	piece, bad := parseLetter(letter)
 	for more && bad == nil {
 		blocks, ok := plainRow(rest[:min(len(rest), width)], '.')
-		if more = len(rest) > width; !ok || more && rest[width] != ',' || rows.n == height {
+		more = len(rest) > width
+		if !ok || more && rest[width] != ',' || rows.n == height {
 			return position{}, model.Inputf("%s is not a tetris case in canonical form", safetext.Quote(input))
 		}
 		rows.push(blocks)

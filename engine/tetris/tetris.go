@@ -1,4 +1,5 @@
 // Package tetris is the puzzle of the best places for one tetromino on a field 10 wide and 18 high.
+// It owns its file format, engines, check and drawing, and touches no archive, process or other kind.
 package tetris
 
 import (
@@ -53,7 +54,8 @@ func (s *solver) Solve(_ context.Context, dst, input []byte) ([]byte, error) {
 	if s.position, err = parsePosition(input); err != nil {
 		return dst, err
 	}
-	if s.ties = s.search(s.ties[:0], &s.position); len(s.ties) == 0 {
+	s.ties = s.search(s.ties[:0], &s.position)
+	if len(s.ties) == 0 {
 		return dst, model.Inputf("the piece has no room on the field")
 	}
 	return s.position.appendBlocks(dst, s.ties, 0), nil

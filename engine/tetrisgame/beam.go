@@ -62,7 +62,8 @@ func (b *beam) play(ctx context.Context, dst []byte, g game) ([]byte, error) {
 		if i%piecesBetweenChecks == 0 && ctx.Err() != nil {
 			return nil, ctx.Err()
 		}
-		if b.expand(g.piece(i), g.height, roomFor(g.height, g.letters[i+1:])); len(b.ranks) == 0 {
+		b.expand(g.piece(i), g.height, roomFor(g.height, g.letters[i+1:]))
+		if len(b.ranks) == 0 {
 			break
 		}
 		b.keepBest()
@@ -158,7 +159,8 @@ func (b *beam) keepBest() {
 			continue
 		}
 		b.links[b.open][len(b.next)] = child.link
-		if b.next = append(b.next, *child); len(b.next) == beamWidth {
+		b.next = append(b.next, *child)
+		if len(b.next) == beamWidth {
 			break
 		}
 	}

@@ -58,7 +58,8 @@ func (r *replay) play(token []byte) (problem string) {
 	}
 	shape, sky := r.piece(r.no-1).Turned(turns), r.field.Skyline()
 	// A move off the side is drawn against the wall that it would pass.
-	if r.move = sky.Drop(shape, min(max(col, 0), width-shape.Width)); r.move.Col != col {
+	r.move = sky.Drop(shape, min(max(col, 0), width-shape.Width))
+	if r.move.Col != col {
 		return fmt.Sprintf("the piece %c is off the side; turned so, its column is 0 to %d", shape.Piece.Letter(), width-shape.Width)
 	}
 	if r.move.Top() > r.height {
@@ -96,7 +97,8 @@ func (kind) Check(input, _, output []byte) engine.Judgement {
 	for r.next() && r.problem == "" {
 		j.Placements = append(j.Placements, r.move.Placement(r.cleared, r.holes))
 	}
-	if j.Message = r.problem; j.Message == "" {
+	j.Message = r.problem
+	if j.Message == "" {
 		j.Verdict, j.HasScore, j.Score = model.AC, true, float64(r.points)
 		j.Kept = bytes.TrimSuffix(textio.Clean(output), []byte("\n")) // in UTF-16 the last byte is half a character
 	}

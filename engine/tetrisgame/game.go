@@ -1,4 +1,5 @@
 // Package tetrisgame is the puzzle of playing a whole known sequence of tetrominoes for points.
+// It owns its file format, engines, check and drawing, and touches no archive, process or other kind.
 package tetrisgame
 
 import (

@@ -30,7 +30,8 @@ func read(input, answers string) (got []string) {
 		} else if err != nil {
 			return append(got, "final: "+err.Error())
 		}
-		if got = append(got, string(c.Input.Bytes)); c.HasAnswer {
+		got = append(got, string(c.Input.Bytes))
+		if c.HasAnswer {
 			got[len(got)-1] += "=" + string(c.Answer.Bytes)
 		}
 	}

@@ -155,7 +155,8 @@ func TestBeamScoresNearTheCeiling(t *testing.T) {
 		_, j := play(t, s, input)
 		total += j.Score
 	}
-	if t.Logf("%.0f points a game", total/games); total/games < 115_000 {
+	t.Logf("%.0f points a game", total/games)
+	if total/games < 115_000 {
 		t.Error("want at least 115,000")
 	}
 }
@@ -199,7 +200,8 @@ type countdown struct {
 }
 
 func (c *countdown) Err() error {
-	if c.left--; c.left < 0 {
+	c.left--
+	if c.left < 0 {
 		return context.Canceled
 	}
 	return nil
@@ -258,7 +260,8 @@ func BenchmarkPublishedMean(b *testing.B) {
 		}
 	}
 	mean := float64(lines) / float64(games*b.N)
-	if b.ReportMetric(mean, "lines/game"); math.Abs(mean-published) > 0.15*published {
+	b.ReportMetric(mean, "lines/game")
+	if math.Abs(mean-published) > 0.15*published {
 		b.Errorf("%.0f lines a game, want within 15%% of %.0f", mean, published)
 	}
 }

@@ -140,7 +140,8 @@ func (r *reader) Next(c *model.Case) error {
 			c.Answer.Bytes, c.HasAnswer = r.answer, true
 		}
 		var bad *model.Fault
-		if r.input, bad = appendCanonical(r.input[:0], line); bad != nil {
+		r.input, bad = appendCanonical(r.input[:0], line)
+		if bad != nil {
 			bad.File, bad.Line, bad.Case = r.src.Name, c.Line, r.count
 			return bad
 		}
@@ -186,7 +187,8 @@ func (kind) Recognize(samples []engine.Sample) bool {
 			letters, known := appendTokens(nil, rest), 0
 			for _, letter := range letters {
 				if piece, ok := tetromino.Parse(letter); ok {
-					if known++; !seen[piece] {
+					known++
+					if !seen[piece] {
 						seen[piece], kinds = true, kinds+1
 					}
 				}

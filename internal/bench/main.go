@@ -1,5 +1,6 @@
 // Command bench measures pzl beside the things that it is meant to match or beat.
 // Run it from the repository's root; docs/performance.md has the method.
+// It runs pzl as a program, and calls none of the code that it measures.
 package main
 
 import (

@@ -1,4 +1,5 @@
 // Package export writes a set's cases as files that other tools, and pzl's importer, read back.
+// It is handed the cases, and opens no archive.
 package export
 
 import (
@@ -169,7 +170,8 @@ func (w *Writer) startPair(answered bool) (err error) {
 	}
 	index := len(w.pairs)
 	w.pairs = append(w.pairs, pair{w.file, answered})
-	if w.input, err = create(w.staged(index, ".in")); err == nil && answered {
+	w.input, err = create(w.staged(index, ".in"))
+	if err == nil && answered {
 		w.answer, err = create(w.staged(index, ".out"))
 	}
 	return err

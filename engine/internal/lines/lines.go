@@ -1,4 +1,5 @@
 // Package lines reads a judge file a line at a time, for the kinds whose cases are lines.
+// It opens no file, and leaves the meaning of a line to the kind.
 package lines
 
 import (

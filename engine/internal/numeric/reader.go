@@ -85,7 +85,8 @@ func appendNumber(dst []byte, value int64) []byte {
 }
 
 func (r *reader) nextCase() (line int64, err error) {
-	switch line, err = r.Parser.Next(); {
+	line, err = r.Parser.Next()
+	switch {
 	case err == nil:
 		r.cases++
 	case asFault(err) != nil:
@@ -136,7 +137,10 @@ func Filter(ctx context.Context, parser Parser, w io.Writer, solve func(dst []by
 	for n := 0; err == nil; n++ {
 		if n%casesPerLook == 0 && ctx.Err() != nil {
 			err = ctx.Err()
-		} else if _, err = parser.Next(); err == nil {
+		} else {
+			_, err = parser.Next()
+		}
+		if err == nil {
 			out, err = solve(out)
 		}
 		if len(out) >= flushAt || err != nil && len(out) > 0 {

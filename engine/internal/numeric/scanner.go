@@ -1,6 +1,7 @@
 // Package numeric is what the kinds share whose files are whole numbers and
 // whose answer is one number a case: scanning, pairing cases with answers,
 // filtering, checking, and weighing whether a file is theirs.
+// The rules of each puzzle stay with its kind, which it never imports.
 package numeric
 
 import (

@@ -1,5 +1,5 @@
 // Package tetromino is the seven pieces and the bitboard field that the tetris kinds share.
-// Columns count from 0 at the left wall and rows from 0 at the floor.
+// Columns count from 0 at the left wall and rows from 0 at the floor. It knows no file format, and chooses no move.
 package tetromino
 
 import (

@@ -1,4 +1,4 @@
-// Package human words numbers for people. JSON and CSV carry them unrounded instead.
+// Package human words numbers for people. JSON and CSV carry them unrounded instead. It imports nothing of pzl.
 package human
 
 import (

@@ -1,4 +1,5 @@
 // Package naming names sets and engines after their paths, and tells a name from a path.
+// It looks nothing up in an archive, and imports nothing of pzl.
 package naming
 
 import (

@@ -1,4 +1,4 @@
-// Package natural orders file names as people count: 1, 2, 10.
+// Package natural orders file names as people count: 1, 2, 10. It reads no folder, and imports nothing of pzl.
 package natural
 
 import (

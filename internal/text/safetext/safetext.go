@@ -1,5 +1,5 @@
 // Package safetext keeps users' text from acting as anything but text in a
-// terminal, a spreadsheet, Markdown or a shell.
+// terminal, a spreadsheet, Markdown or a shell. It imports nothing of pzl.
 package safetext
 
 import (

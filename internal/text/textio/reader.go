@@ -1,5 +1,6 @@
 // Package textio reads text files as people save them, so that parsers see one
 // spelling: UTF-8, LF and ordinary spaces. Its memory does not grow with the file.
+// It knows no format, and imports nothing of pzl.
 package textio
 
 import (

@@ -101,7 +101,8 @@ func newCSVWriter[T any](out *bufio.Writer, columns []Column[T]) *csvWriter[T] {
 func (w *csvWriter[T]) row(row T) error {
 	for i, column := range w.columns {
 		value := column.Value(row)
-		if w.fields[i] = value.text; !value.literal {
+		w.fields[i] = value.text
+		if !value.literal {
 			w.fields[i] = safetext.Cell(value.text)
 		}
 	}

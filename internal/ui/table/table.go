@@ -1,4 +1,5 @@
 // Package table writes lists as an aligned table, JSON, CSV or Markdown, keeping users' text text in each.
+// Its callers choose the rows and columns; it reads no archive.
 package table
 
 import (
@@ -88,7 +89,8 @@ func Write[T any](w io.Writer, options Options, columns []Column[T], rows iter.S
 	}
 	count, cut := 0, false
 	for row, err := range rows {
-		if cut = options.Format == Aligned && options.Limit > 0 && count == options.Limit; cut && err == nil {
+		cut = options.Format == Aligned && options.Limit > 0 && count == options.Limit
+		if cut && err == nil {
 			break
 		}
 		if err == nil {
