@@ -130,7 +130,8 @@ func (s *source) importInto(ctx context.Context, archive *store.Store) (imported
 	defer func() { s.quiet, imported.Files = false, s.files() }()
 	// Where there is no archive yet, bad files must not leave an empty one.
 	if s.DryRun || archive == nil {
-		if imported, err = s.check(ctx, archive); err != nil || s.DryRun {
+		imported, err = s.check(ctx, archive)
+		if err != nil || s.DryRun {
 			return imported, archive, err
 		}
 		if archive, err = s.Create(ctx); err != nil {

@@ -73,7 +73,8 @@ func findSet(ctx context.Context, archive *store.Store, name, origin string) (se
 	case name == "":
 		set, _, err = archive.SetFrom(ctx, origin)
 	default:
-		if set, err = archive.Set(ctx, name); errors.Is(err, model.ErrUnknown) {
+		set, err = archive.Set(ctx, name)
+		if errors.Is(err, model.ErrUnknown) {
 			err = nil
 		}
 	}

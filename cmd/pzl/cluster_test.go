@@ -75,7 +75,8 @@ func (s *site) shell(command string) *node {
 	}
 	s.t.Cleanup(func() {
 		_ = n.Process.Kill()
-		if _ = n.Wait(); s.t.Failed() {
+		_ = n.Wait()
+		if s.t.Failed() {
 			s.t.Logf("%s\n%s", command, n.output())
 		}
 	})
@@ -211,7 +212,8 @@ func TestClusterRunsALongCaseOnce(t *testing.T) {
 	s := newSite(t, "slow")
 	coordinator := s.coordinate("set -e sol.sh")
 	s.work("-j 2")
-	if coordinator.exits(exitOK); s.starts(1) != 1 {
+	coordinator.exits(exitOK)
+	if s.starts(1) != 1 {
 		t.Errorf("the case was started %d times", s.starts(1))
 	}
 }

@@ -77,8 +77,8 @@ func (a *app) compare(ctx context.Context, runs []model.Run, f compareFlags) (er
 	var c *report.Comparison
 	if f.list {
 		c, err = a.Differences(ctx, a.archive, runs, f.output)
-	} else if c, err = report.Compare(ctx, a.archive, runs, report.CompareOptions{Top: f.top, By: report.Breakdown(f.by)}); err == nil {
-		err = a.Comparison(c, f.by, f.output)
+	} else {
+		c, err = a.printFigures(ctx, runs, f)
 	}
 	if err != nil {
 		return err
@@ -90,4 +90,12 @@ func (a *app) compare(ctx context.Context, runs []model.Run, f compareFlags) (er
 		return nil
 	}
 	return a.gate(ctx, c, runs, f.gate)
+}
+
+func (a *app) printFigures(ctx context.Context, runs []model.Run, f compareFlags) (*report.Comparison, error) {
+	c, err := report.Compare(ctx, a.archive, runs, report.CompareOptions{Top: f.top, By: report.Breakdown(f.by)})
+	if err != nil {
+		return nil, err
+	}
+	return c, a.Comparison(c, f.by, f.output)
 }

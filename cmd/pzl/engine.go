@@ -6,7 +6,6 @@ import (
 	"os"
 	"path/filepath"
 
-	"github.com/mattn/go-shellwords"
 	"github.com/spf13/cobra"
 
 	"pzl/engine/registry"
@@ -54,10 +53,10 @@ kept. Nothing passes through a shell.`,
 			if dash := cmd.ArgsLenAtDash(); dash >= 0 {
 				args, options.Args = args[:dash], args[dash:]
 			}
-			if options.Build, err = splitCommand("--build", build); err != nil {
+			if options.Build, err = commandFlag("--build", build); err != nil {
 				return err
 			}
-			if options.Exec, err = splitCommand("--exec", exec); err != nil {
+			if options.Exec, err = commandFlag("--exec", exec); err != nil {
 				return err
 			}
 			switch {
@@ -76,14 +75,13 @@ kept. Nothing passes through a shell.`,
 	return cmd
 }
 
-// splitCommand reads quotes as a shell would, and refuses what only a shell could do.
-func splitCommand(flag, line string) ([]string, error) {
+// commandFlag reads quotes as a shell would, and refuses what only a shell could do.
+func commandFlag(flag, line string) ([]string, error) {
 	if line == "" {
 		return nil, nil
 	}
-	parser := shellwords.NewParser()
-	words, err := parser.Parse(line)
-	if err != nil || parser.Position >= 0 || len(words) == 0 {
+	words, err := program.SplitWords(line)
+	if err != nil || len(words) == 0 {
 		return nil, model.Inputf("%s takes one command with its quotes closed and no ; & | < or >, since no shell runs it; put more than that in a script", flag)
 	}
 	return words, nil

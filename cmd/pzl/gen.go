@@ -58,7 +58,8 @@ func parseSize(text string) (rows, cols int, err error) {
 	if !two {
 		second = first
 	}
-	if rows, err = strconv.Atoi(first); err == nil {
+	rows, err = strconv.Atoi(first)
+	if err == nil {
 		cols, err = strconv.Atoi(second)
 	}
 	if err != nil || rows < 1 || cols < 1 {

@@ -31,7 +31,8 @@ func TestReadOnlyArchive(t *testing.T) {
 		}
 		run := func(code int, want string, args ...string) {
 			cmd := exec.Command(f.path("pzl"), args...)
-			if cmd.Dir = dir; os.Geteuid() == 0 {
+			cmd.Dir = dir
+			if os.Geteuid() == 0 {
 				cmd.SysProcAttr = &syscall.SysProcAttr{Credential: &syscall.Credential{Uid: 65534, Gid: 65534}}
 			}
 			if said, err := cmd.CombinedOutput(); exitCode(err) != code || !bytes.Contains(said, []byte(want)) {

@@ -47,7 +47,8 @@ func TestServe(t *testing.T) {
 				t.Fatal(err)
 			}
 			page, _ := io.ReadAll(response.Body)
-			if _ = response.Body.Close(); strings.Contains(string(page), "pzl demo") != served {
+			_ = response.Body.Close()
+			if strings.Contains(string(page), "pzl demo") != served {
 				t.Errorf("%s as %s gave %s", address, host, page)
 			}
 		}

@@ -22,10 +22,10 @@ rights: this is no sandbox.`,
   pzl worker --server tls://nats.example.org --creds team.creds -j 16`,
 		Args: wantArgs(0, 0),
 		RunE: func(cmd *cobra.Command, _ []string) error {
-			if options.Access.URLs == "" {
+			if options.URLs == "" {
 				return model.Inputf("a worker needs --server URL; `pzl run SET --listen :4222` prints the whole command")
 			}
-			options.Access.Token, options.Notify = cluster.TakeToken(), a.Tell
+			options.Token, options.Notify = cluster.TakeToken(), a.Tell
 			return runner.Work(cmd.Context(), options)
 		},
 	}

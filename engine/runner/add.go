@@ -33,7 +33,8 @@ func AddEngine(ctx context.Context, archive *store.Store, options EngineOptions)
 		return model.EngineVersion{}, false, err
 	}
 	warn := orIgnore(options.Warn)
-	switch err = program.Try(ctx, c.program, warn); {
+	err = program.Try(ctx, c.program, warn)
+	switch {
 	case errors.Is(err, program.ErrUnavailable):
 		warn(err.Error())
 	case err != nil:

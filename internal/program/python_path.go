@@ -47,7 +47,8 @@ func readPythonPath(expression string, source []byte, depth int) (p pythonPath, 
 			if len(values) != 1 || depth > 4 || len(steps) > 0 {
 				return p, false
 			}
-			if p, understood = readPythonPath(string(values[0][2]), source, depth+1); !understood {
+			p, understood = readPythonPath(string(values[0][2]), source, depth+1)
+			if !understood {
 				return p, false
 			}
 		}

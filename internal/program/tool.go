@@ -13,7 +13,8 @@ import (
 
 func (b *builder) findTool(ctx context.Context) (identity string, err error) {
 	for _, name := range b.language.tools {
-		if b.tool, err = exec.LookPath(name); err == nil {
+		b.tool, err = exec.LookPath(name)
+		if err == nil {
 			break
 		}
 	}

@@ -113,7 +113,8 @@ func trendChart(title string, versions []report.Standing, values []float64, u un
 	oneEngine := !slices.ContainsFunc(versions, func(s report.Standing) bool { return s.Run.Engine.Name != versions[0].Run.Engine.Name })
 	names, widest := make([]string, len(versions)), 0.0
 	for i, s := range versions {
-		if names[i] = s.Run.Engine.Label(); oneEngine {
+		names[i] = s.Run.Engine.Label()
+		if oneEngine {
 			names[i] = "@" + s.Run.Engine.Version
 		}
 		names[i] = ending(names[i], 16)

@@ -87,7 +87,8 @@ func (v comparison) finding(later *report.Figures, spread *Spread, linkTo caseLi
 	versus := later.Versus
 	ofChange := func(change report.Change) changeList {
 		list := newChangeList(v.Comparison, later, capital(change.String()), versus.Examples[change], linkTo)
-		if list.Total = versus.Changes[change]; v.Served {
+		list.Total = versus.Changes[change]
+		if v.Served {
 			list.AllURL = changeURL(v.Runs[0].Run, later.Run, change)
 		}
 		return list

@@ -28,7 +28,8 @@ type Bin struct {
 }
 
 func (b *Bin) absorb(other Bin) {
-	if b.Count += other.Count; other.largest > b.largest {
+	b.Count += other.Count
+	if other.largest > b.largest {
 		b.largest, b.CaseNo = other.largest, other.CaseNo
 	}
 }
@@ -75,7 +76,8 @@ func (h *Histogram) Bins(limit int) []Bin {
 	}
 	var merged, below, above int
 	for _, merged = range []int{1, 2, 5, 10, 20, 50, 100, 200, 500, fineBins} {
-		if below, above = (used[0]+merged-1)/merged, (used[1]+merged-1)/merged; below+above <= limit {
+		below, above = (used[0]+merged-1)/merged, (used[1]+merged-1)/merged
+		if below+above <= limit {
 			break
 		}
 	}

@@ -29,7 +29,8 @@ func TestHistogramCountsEachDifferenceInItsBin(t *testing.T) {
 					want++
 				}
 			}
-			if counted += bin.Count; bin.Count != want || want > 0 && !holds(float64(differences[bin.CaseNo])) {
+			counted += bin.Count
+			if bin.Count != want || want > 0 && !holds(float64(differences[bin.CaseNo])) {
 				t.Fatalf("%+v should count %d", bin, want)
 			}
 		}

@@ -162,7 +162,8 @@ func (p plotter) addPoints(c *chart, both axis, m measure, points []point) (hidd
 		symbol.Path = moveTo(math.Round(c.x(both.share(at.before))), math.Round(c.y(both.share(at.after)))) + symbol.Path
 		symbol.link = link{fmt.Sprintf("Case %d: %s → %s", at.caseNo, m.unit.exact(at.before), m.unit.exact(at.after)), p.caseURL(at.caseNo)}
 		if i, taken := drawn[symbol.Path]; taken {
-			if others[i]++; c.Marks[i].URL == "" && symbol.URL != "" {
+			others[i]++
+			if c.Marks[i].URL == "" && symbol.URL != "" {
 				c.Marks[i] = symbol
 			}
 			continue
@@ -171,7 +172,8 @@ func (p plotter) addPoints(c *chart, both axis, m measure, points []point) (hidd
 		c.Marks, others = append(c.Marks, symbol), append(others, 0)
 	}
 	for i, count := range others {
-		if hidden += count; count > 0 {
+		hidden += count
+		if count > 0 {
 			c.Marks[i].Text += ", and " + human.Count(count) + " more here"
 		}
 	}

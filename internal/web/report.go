@@ -61,7 +61,8 @@ func Report(ctx context.Context, archive *store.Store, runs []model.Run) (html s
 		Command: "pzl compare",
 	}
 	for _, f := range c.Runs {
-		if v.Command += fmt.Sprint(" ", f.Run.ID); f.Versus != nil {
+		v.Command += fmt.Sprint(" ", f.Run.ID)
+		if f.Versus != nil {
 			v.Differing += f.Cases() - f.Versus.Changes[report.Unchanged]
 		}
 	}

@@ -105,7 +105,8 @@ func listResults(r *request, run model.Run, filter string) ([]model.StoredResult
 		if err != nil {
 			return nil, pager{}, err
 		}
-		if results = append(results, *result); len(results) > pageLength {
+		results = append(results, *result)
+		if len(results) > pageLength {
 			break
 		}
 	}

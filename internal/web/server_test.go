@@ -128,7 +128,8 @@ func TestNamesStayTextAndLinksWork(t *testing.T) {
 		wantOnlyText(t, visited[i], page)
 		for _, address := range matches(` (?:href|src)="([^"#][^"]*)"`, page) {
 			resolved, err := new(url.URL{Path: "/"}).Parse(address)
-			if f.check(err); resolved.Host != "" || resolved.Fragment != "" {
+			f.check(err)
+			if resolved.Host != "" || resolved.Fragment != "" {
 				t.Fatalf("%s links to %s", visited[i], address)
 			}
 			if !slices.Contains(visited, resolved.RequestURI()) {
@@ -187,7 +188,8 @@ func TestLargeComparisonIsSampledAndSaysSo(t *testing.T) {
 	set := f.addSet("many", 3000, model.Maximise)
 	before := f.run(set, "sol", "1", func(r *model.Result) { r.HasScore, r.Score = true, float64(r.CaseNo) })
 	after := f.run(set, "sol", "2", func(r *model.Result) {
-		if r.HasScore, r.Score = true, float64(r.CaseNo+r.CaseNo%7); r.CaseNo == 2998 {
+		r.HasScore, r.Score = true, float64(r.CaseNo+r.CaseNo%7)
+		if r.CaseNo == 2998 {
 			r.Verdict, r.HasScore, r.Score = model.RE, false, 0
 		}
 	})

@@ -44,7 +44,8 @@ func parseSpan(text string) (Span, bool) {
 	from, to, isRange := strings.Cut(text, "-")
 	first, err := strconv.ParseInt(strings.TrimSpace(from), 10, 64)
 	last := first
-	switch to = strings.TrimSpace(to); {
+	to = strings.TrimSpace(to)
+	switch {
 	case err != nil || !isRange:
 	case to == "":
 		last = math.MaxInt64
