@@ -44,7 +44,7 @@ linters:
           deny: [{ pkg: pzl/, desc: text imports only text }]
         kinds-and-processes:
           list-mode: lax
-          files: ["**/engine/**", "!**/engine/runner/**", "!**/kindtest/**", "**/internal/{checker,process,program}/**", "!$test"]
+          files: ["**/engine/**", "!**/engine/runner/**", "!**/kindtest/**", "**/internal/{checker,points,process,program}/**", "!$test"]
           allow: [pzl/engine, pzl/internal/checker, pzl/internal/process, pzl/internal/program, pzl/internal/text/, pzl/store/model]
           deny: [{ pkg: pzl/, desc: kinds and processes know nothing of the judge or the archive }]
         store:
@@ -62,8 +62,8 @@ linters:
         use-cases:
           list-mode: lax
           files: ["**/engine/runner/**", "**/importer/**", "**/store/report/**", "**/internal/cluster/**", "!$test"]
-          allow: [pzl/engine, pzl/importer, pzl/internal/checker, pzl/internal/cluster, pzl/internal/judge, pzl/internal/process,
-            pzl/internal/program, pzl/internal/stats, pzl/internal/text/, pzl/store]
+          allow: [pzl/engine, pzl/importer, pzl/internal/checker, pzl/internal/cluster, pzl/internal/judge, pzl/internal/points,
+            pzl/internal/process, pzl/internal/program, pzl/internal/stats, pzl/internal/text/, pzl/store]
           deny: [{ pkg: pzl/, desc: the library knows nothing of those who call it }]
         below-the-runner:
           files: ["**/{engine,importer,store}/**", "!**/engine/runner/**", "**/internal/{checker,cluster,judge,process,program}/**", "!$test"]

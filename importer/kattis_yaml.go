@@ -2,15 +2,12 @@ package importer
 
 import (
 	"cmp"
-	"errors"
 	"fmt"
 	"maps"
 	"slices"
 	"strings"
 
 	"go.yaml.in/yaml/v4"
-
-	"pzl/store/model"
 )
 
 // readYAML passes over a file that is absent, and keys that pzl has no use for.
@@ -22,18 +19,7 @@ func (k *kattis) readYAML(name string, into any) error {
 	if err != nil {
 		return err
 	}
-	err = yaml.Unmarshal(k.substitute(fromLatin1(text)), into)
-	if bad, ok := errors.AsType[*yaml.LoadError](err); ok && bad.Mark.Line > 0 {
-		var hint string
-		if lines := strings.Split(string(text), "\n"); bad.Mark.Line <= len(lines) && strings.HasPrefix(strings.TrimLeft(lines[bad.Mark.Line-1], " "), "\t") {
-			hint = "; YAML is indented with spaces, not tabs"
-		}
-		return model.Inputf("%s:%d: %s%s", k.f.show(name), bad.Mark.Line, bad.Message, hint)
-	}
-	if err != nil {
-		return model.Inputf("%s: %w", k.f.show(name), err)
-	}
-	return nil
+	return decodeYAML(k.f.show(name), k.substitute(fromLatin1(text)), into)
 }
 
 // words is a list of strings, or one string to be split at spaces. It is nil only where the key is absent.

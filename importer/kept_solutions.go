@@ -29,10 +29,9 @@ func solutionChanges(kept []model.Solution, now []Solution) (changes []string) {
 			continue
 		}
 		present[at] = true
-		was, promise := kept[at].Promise, solution.Promise
 		if kept[at].Engine.Digest != solution.Program.Digest() {
 			changes = append(changes, "the solution "+solution.Name+" has changed")
-		} else if was.Label != promise.Label || !slices.Equal(was.Allowed, promise.Allowed) || !slices.Equal(was.Required, promise.Required) {
+		} else if !sameJSON(kept[at].Promise, solution.Promise) {
 			changes = append(changes, "the promise of "+solution.Name+" has changed")
 		}
 	}

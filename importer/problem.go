@@ -5,6 +5,7 @@ import (
 	"context"
 	"crypto/sha256"
 	"encoding/hex"
+	"encoding/json"
 	"errors"
 	"fmt"
 	"io"
@@ -102,6 +103,11 @@ func (p *Problem) Digest(ctx context.Context) (string, error) {
 	for _, t := range p.contents.tests {
 		err := t.stream(ctx, func(input, answer io.Reader) error {
 			fmt.Fprintf(all, "%q %q %q %q\n", t.Name, t.AnswerName, t.Group, t.CheckerArgs)
+			if !t.IsZero() {
+				if err := json.NewEncoder(all).Encode(t.Extras); err != nil {
+					return err
+				}
+			}
 			for _, r := range []io.Reader{input, answer} {
 				if r == nil {
 					continue

@@ -43,7 +43,7 @@ func WarnIfStale(ctx context.Context, archive *store.Store, set model.Revision, 
 	}
 	same := func(s *source) bool {
 		problem := s.problems[0]
-		return sameSettings(problem.Settings.With(chosen), stored) &&
+		return sameJSON(problem.Settings.With(chosen), stored) &&
 			(len(solutions) == 0 || len(solutionChanges(solutions, problem.Solutions())) == 0) &&
 			(!hidesPath || s.hasDigest(ctx, set.SourceDigest))
 	}
@@ -78,8 +78,8 @@ func (s *source) hasDigest(ctx context.Context, want string) bool {
 	return err == nil && digest == want
 }
 
-// sameSettings compares as the store does, to which an empty list and none are the same.
-func sameSettings(a, b model.Settings) bool {
+// sameJSON compares as the store does, to which an empty list and none are the same.
+func sameJSON[T model.Settings | model.Promise](a, b T) bool {
 	first, firstErr := json.Marshal(a)
 	second, secondErr := json.Marshal(b)
 	return firstErr == nil && secondErr == nil && bytes.Equal(first, second)

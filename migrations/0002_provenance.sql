@@ -26,3 +26,101 @@ UPDATE engine_versions SET superseded = 1 WHERE program IS NOT NULL AND EXISTS (
     SELECT 1 FROM engine_versions earlier JOIN runs r ON r.engine_version_id = earlier.id
     WHERE earlier.name = engine_versions.name AND earlier.id < engine_versions.id AND r.started_at >= engine_versions.created_at
       AND r.id > coalesce((SELECT max(id) FROM runs WHERE engine_version_id = engine_versions.id), 0));
+
+-- The programs in a revision's settings, as JSON, apart so that listing sets does not read them.
+CREATE TABLE revision_programs (
+    revision_id INTEGER NOT NULL REFERENCES revisions ON DELETE CASCADE,
+    role        TEXT NOT NULL, -- such as 'declared checker'
+    program     INTEGER NOT NULL REFERENCES blobs,
+    PRIMARY KEY (revision_id, role)
+) WITHOUT ROWID;
+INSERT INTO revision_programs (revision_id, role, program)
+SELECT id, 'declared checker', declared_program FROM revisions WHERE declared_program IS NOT NULL
+UNION ALL SELECT id, 'chosen checker', chosen_program FROM revisions WHERE chosen_program IS NOT NULL;
+ALTER TABLE revisions DROP declared_program;
+ALTER TABLE revisions DROP chosen_program;
+
+ALTER TABLE files ADD extras TEXT NOT NULL DEFAULT '{}'; -- JSON
+
+ALTER TABLE results ADD transcript_blob INTEGER REFERENCES blobs;
+CREATE INDEX results_by_transcript_blob ON results (transcript_blob) WHERE transcript_blob IS NOT NULL;
+
+-- What a complete run earned in each of its set's groups. Place 0 is the whole problem.
+CREATE TABLE grades (
+    run_id     INTEGER NOT NULL REFERENCES runs ON DELETE CASCADE,
+    place      INTEGER NOT NULL,
+    group_name TEXT NOT NULL,
+    verdict    INTEGER NOT NULL, -- as decoded in run_groups
+    points     NUMERIC,
+    max_points NUMERIC,
+    PRIMARY KEY (run_id, place)
+) WITHOUT ROWID;
+
+DROP VIEW run_summaries;
+CREATE VIEW run_summaries AS
+SELECT r.id AS run_id,
+       s.name AS set_name,
+       v.number AS revision,
+       e.name || '@' || e.version AS engine,
+       CASE WHEN r.status = 'running' AND r.heartbeat < CAST(strftime('%s', 'now') AS INTEGER) - 10
+            THEN 'interrupted' ELSE r.status END AS status,
+       r.started_at,
+       r.ac + r.unjudged + r.wa + r.tle + r.mle + r.ole + r.re + r.je AS cases,
+       r.ac AS accepted,
+       CASE WHEN r.scored > 0 THEN r.total_score END AS total_score,
+       r.wa + r.tle + r.mle + r.ole + r.re + r.je AS failed,
+       r.unjudged,
+       r.reused,
+       r.time_ns / 1e6 AS time_ms,
+       nullif(r.memory_kb, 0) AS memory_kb,
+       r.jobs,
+       r.host,
+       r.build,
+       r.git_commit,
+       r.note,
+       (SELECT points FROM grades WHERE run_id = r.id AND place = 0) AS points
+FROM runs r
+JOIN revisions v ON v.id = r.revision_id
+JOIN sets s ON s.id = v.set_id
+JOIN engine_versions e ON e.id = r.engine_version_id;
+
+DROP VIEW run_results;
+CREATE VIEW run_results AS
+SELECT r.id AS run_id,
+       s.name AS set_name,
+       e.name || '@' || e.version AS engine,
+       x.case_id,
+       x.case_no,
+       (SELECT name FROM files WHERE list_id = v.list_id AND first_no <= x.case_no ORDER BY first_no DESC LIMIT 1) AS file,
+       CASE x.verdict WHEN 1 THEN 'AC' WHEN 2 THEN 'UNJUDGED' WHEN 3 THEN 'WA' WHEN 4 THEN 'TLE'
+                      WHEN 5 THEN 'MLE' WHEN 6 THEN 'OLE' WHEN 7 THEN 'RE' WHEN 8 THEN 'JE' END AS verdict,
+       x.score,
+       x.time_ns / 1e6 AS time_ms,
+       x.memory_kb,
+       coalesce(x.output, (SELECT CAST(data AS TEXT) FROM blobs JOIN chunks ON blob_id = blobs.id
+                           WHERE blobs.id = x.output_blob AND size <= 1048576)) AS output,
+       x.message,
+       x.wall_ns / 1e6 AS wall_ms,
+       x.exit_code,
+       x.signal,
+       (SELECT CAST(data AS TEXT) FROM chunks WHERE blob_id = x.stderr_blob) AS stderr,
+       x.worker,
+       x.reused_from,
+       v.number AS revision,
+       (SELECT line FROM cases WHERE list_id = v.list_id AND case_no = x.case_no) AS line,
+       (SELECT CAST(data AS TEXT) FROM chunks WHERE blob_id = x.transcript_blob) AS transcript
+FROM runs r
+JOIN revisions v ON v.id = r.revision_id
+JOIN sets s ON s.id = v.set_id
+JOIN engine_versions e ON e.id = r.engine_version_id
+CROSS JOIN results x ON x.run_id = r.id;
+
+CREATE VIEW run_groups AS
+SELECT run_id,
+       group_name,
+       CASE verdict WHEN 0 THEN 'SKIPPED' WHEN 1 THEN 'AC' WHEN 2 THEN 'UNJUDGED' WHEN 3 THEN 'WA' WHEN 4 THEN 'TLE'
+                    WHEN 5 THEN 'MLE' WHEN 6 THEN 'OLE' WHEN 7 THEN 'RE' WHEN 8 THEN 'JE' END AS verdict,
+       points,
+       max_points
+FROM grades
+WHERE place > 0;

@@ -97,8 +97,8 @@ func (t tx) copyList(ctx context.Context, from *revisionRow) (int64, error) {
 	if err != nil {
 		return 0, err
 	}
-	err = t.exec(ctx, `INSERT INTO files (list_id, first_no, name, answer_name, group_name, field_order, checker_args)
-		SELECT ?, first_no, name, answer_name, group_name, field_order, checker_args FROM files WHERE list_id = ?`, listID, from.ListID)
+	err = t.exec(ctx, `INSERT INTO files (list_id, first_no, name, answer_name, group_name, field_order, checker_args, extras)
+		SELECT ?, first_no, name, answer_name, group_name, field_order, checker_args, extras FROM files WHERE list_id = ?`, listID, from.ListID)
 	if err != nil {
 		return 0, err
 	}

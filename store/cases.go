@@ -17,18 +17,19 @@ const (
 )
 
 type fileRow struct {
-	First       int64                `db:"first_no"`
-	Name        string               `db:"name"`
-	AnswerName  string               `db:"answer_name"`
-	Group       string               `db:"group_name"`
-	Order       string               `db:"field_order"`
-	CheckerArgs jsonColumn[[]string] `db:"checker_args"`
+	First       int64                    `db:"first_no"`
+	Name        string                   `db:"name"`
+	AnswerName  string                   `db:"answer_name"`
+	Group       string                   `db:"group_name"`
+	Order       string                   `db:"field_order"`
+	CheckerArgs jsonColumn[[]string]     `db:"checker_args"`
+	Extras      jsonColumn[model.Extras] `db:"extras"`
 }
 
-const selectFiles = "SELECT first_no, name, answer_name, group_name, field_order, checker_args FROM files WHERE list_id = ?"
+const selectFiles = "SELECT first_no, name, answer_name, group_name, field_order, checker_args, extras FROM files WHERE list_id = ?"
 
 func (f fileRow) file() model.File {
-	return model.File{Name: f.Name, AnswerName: f.AnswerName, Group: f.Group, Order: f.Order, CheckerArgs: f.CheckerArgs.value}
+	return model.File{Name: f.Name, AnswerName: f.AnswerName, Group: f.Group, Order: f.Order, CheckerArgs: f.CheckerArgs.value, Extras: f.Extras.value}
 }
 
 // Files lists a revision's source files in case order.

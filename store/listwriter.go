@@ -121,8 +121,8 @@ func (w *listWriter) add(line int64, input, answer cell) error {
 	if f := w.file; f != nil {
 		w.file = nil
 		err := w.tx.exec(context.WithoutCancel(w.ctx),
-			"INSERT INTO files (list_id, first_no, name, answer_name, group_name, field_order, checker_args) VALUES (?, ?, ?, ?, ?, ?, ?)",
-			w.listID, no, f.Name, f.AnswerName, f.Group, f.Order, asJSON(f.CheckerArgs))
+			"INSERT INTO files (list_id, first_no, name, answer_name, group_name, field_order, checker_args, extras) VALUES (?, ?, ?, ?, ?, ?, ?, ?)",
+			w.listID, no, f.Name, f.AnswerName, f.Group, f.Order, asJSON(f.CheckerArgs), asJSON(f.Extras))
 		if err != nil {
 			return err
 		}

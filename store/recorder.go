@@ -14,9 +14,10 @@ import (
 
 // Recorder is the one writer of a live run. It is not safe for concurrent use.
 type Recorder struct {
-	store *Store
-	lock  *flock.Flock
-	run   model.Run
+	store  *Store
+	lock   *flock.Flock
+	run    model.Run
+	grades []model.Grade
 }
 
 // StartRun records a new run of run.Engine over run.Revision. With reuse, it
@@ -127,11 +128,17 @@ func (r *Recorder) Record(ctx context.Context, batches [][]model.Result) error {
 	return err
 }
 
+// SetGrades gives the grades that Finish is to record, the whole problem's first.
+func (r *Recorder) SetGrades(grades []model.Grade) { r.grades, r.run.Grade = grades, grades[0] }
+
 // Finish ends the run with a status and lets go of it, even if the status cannot be written.
 func (r *Recorder) Finish(ctx context.Context, status model.Status) error {
 	r.run.Status = status
 	err := r.store.write(ctx, func(t tx) error {
 		if err := t.saveRun(ctx, r.run); err != nil {
+			return err
+		}
+		if err := t.putGrades(ctx, r.run.ID, r.grades); err != nil {
 			return err
 		}
 		r.run.Workers = nil

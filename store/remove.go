@@ -66,9 +66,7 @@ func (t tx) dropUnusedBlobs(ctx context.Context) error {
 			AND NOT EXISTS (SELECT 1 FROM cases WHERE answer_blob = blobs.id)
 			AND NOT EXISTS (SELECT 1 FROM results WHERE output_blob = blobs.id)
 			AND NOT EXISTS (SELECT 1 FROM results WHERE stderr_blob = blobs.id)
+			AND NOT EXISTS (SELECT 1 FROM results WHERE transcript_blob = blobs.id)
 			AND NOT EXISTS (SELECT 1 FROM blessings WHERE answer_blob = blobs.id)
-			AND id NOT IN (
-				SELECT program FROM engine_versions WHERE program IS NOT NULL
-				UNION SELECT declared_program FROM revisions WHERE declared_program IS NOT NULL
-				UNION SELECT chosen_program FROM revisions WHERE chosen_program IS NOT NULL)`)
+			AND id NOT IN (SELECT program FROM engine_versions WHERE program IS NOT NULL UNION SELECT program FROM revision_programs)`)
 }

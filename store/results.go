@@ -14,7 +14,8 @@ import (
 // resultColumns reads a result x with its case c.
 var resultColumns = `x.case_id, x.case_no, x.verdict, x.score, x.time_ns, ` + contentSQL("x.output") + `, x.message, x.worker,
 	x.wall_ns, x.memory_kb, x.exit_code, x.signal, (SELECT data FROM chunks WHERE blob_id = x.stderr_blob), x.reused_from, c.line,
-	(SELECT name FROM files WHERE list_id = c.list_id AND first_no <= c.case_no ORDER BY first_no DESC LIMIT 1)`
+	(SELECT name FROM files WHERE list_id = c.list_id AND first_no <= c.case_no ORDER BY first_no DESC LIMIT 1),
+	(SELECT data FROM chunks WHERE blob_id = x.transcript_blob)`
 
 func (a *arena) resultAt(r row) model.StoredResult {
 	result := model.StoredResult{
@@ -27,6 +28,7 @@ func (a *arena) resultAt(r row) model.StoredResult {
 	if !r.null(8) {
 		result.Process = &model.Process{
 			Wall: time.Duration(r.integer(8)), MemoryKB: r.integer(9), ExitCode: int(r.integer(10)), Signal: r.text(11), Stderr: []byte(r.text(12)),
+			Transcript: append([]byte(nil), r.text(16)...),
 		}
 	}
 	return result
@@ -49,7 +51,7 @@ func (s *Store) Results(ctx context.Context, run model.Run, filter model.ResultF
 			size := 0
 			err := s.scan(ctx, resultsQuery(run, verdicts), values(run.ID, run.Revision.ListID, after, int64(limit)), func(r row) error {
 				page = append(page, texts.resultAt(r))
-				size += len(page[len(page)-1].Output.Bytes)
+				size += len(page[len(page)-1].Output.Bytes) + len(r.text(16))
 				if size > pageBytes {
 					return errEnough
 				}

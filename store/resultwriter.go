@@ -32,7 +32,7 @@ func newResultWriter(t tx, runID int64, totals *model.Totals) *resultWriter {
 	return &resultWriter{
 		tx: t, runID: runID, totals: totals,
 		plain:      newInserter(t, insertResults+")"),
-		detailed:   newInserter(t, insertResults+", output_blob, message, worker, wall_ns, memory_kb, exit_code, signal, stderr_blob, batch)"),
+		detailed:   newInserter(t, insertResults+", output_blob, message, worker, wall_ns, memory_kb, exit_code, signal, stderr_blob, batch, transcript_blob)"),
 		placements: newInserter(t, `INSERT OR FAIL INTO placements (run_id, case_id, seq, piece, turns, col, "row", lines, holes)`),
 	}
 }
@@ -51,7 +51,7 @@ func (w *resultWriter) add(ctx context.Context, r *model.Result) error {
 			return err
 		}
 	}
-	row := append(make([]field, 0, 16), run, id, integer(r.CaseNo), integer(r.Verdict), number(r.Score).when(r.HasScore), integer(r.Time), output.inlineField())
+	row := append(make([]field, 0, 17), run, id, integer(r.CaseNo), integer(r.Verdict), number(r.Score).when(r.HasScore), integer(r.Time), output.inlineField())
 	if err := w.putShared(ctx, r); err != nil {
 		return err
 	}
@@ -59,11 +59,18 @@ func (w *resultWriter) add(ctx context.Context, r *model.Result) error {
 		return w.plain.add(row...)
 	}
 	row = append(row, output.blobField(), text(r.Message).nonZero(), text(r.Worker).nonZero())
-	if p := r.Process; p != nil {
-		return w.detailed.add(append(row, integer(p.Wall), integer(p.MemoryKB).nonZero(), integer(p.ExitCode).when(p.Signal == ""),
-			text(p.Signal).nonZero(), integer(w.lastStderrBlob).when(len(p.Stderr) > 0), integer(r.Batch).nonZero())...)
+	p := r.Process
+	if p == nil {
+		return w.detailed.add(append(row, make([]field, 7)...)...)
 	}
-	return w.detailed.add(append(row, field{}, field{}, field{}, field{}, field{}, field{})...)
+	var transcript int64
+	if len(p.Transcript) > 0 {
+		if transcript, err = w.tx.putBlob(ctx, p.Transcript); err != nil {
+			return err
+		}
+	}
+	return w.detailed.add(append(row, integer(p.Wall), integer(p.MemoryKB).nonZero(), integer(p.ExitCode).when(p.Signal == ""),
+		text(p.Signal).nonZero(), integer(w.lastStderrBlob).when(len(p.Stderr) > 0), integer(r.Batch).nonZero(), integer(transcript).nonZero())...)
 }
 
 // putShared stores a result's worker and stderr, unless they are those of the one before.

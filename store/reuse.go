@@ -130,9 +130,9 @@ func (t tx) copyResults(ctx context.Context, from, to model.Run, spans []model.S
 	for _, span := range spans {
 		result, err := t.ExecContext(ctx, `
 			INSERT OR IGNORE INTO results (run_id, case_id, case_no, verdict, score, time_ns, output, output_blob, message, worker,
-				wall_ns, memory_kb, exit_code, signal, stderr_blob, batch, reused_from)
+				wall_ns, memory_kb, exit_code, signal, stderr_blob, transcript_blob, batch, reused_from)
 			SELECT ?, x.case_id, c.case_no, x.verdict, x.score, x.time_ns, x.output, x.output_blob, x.message, x.worker,
-				x.wall_ns, x.memory_kb, x.exit_code, x.signal, x.stderr_blob, x.batch, coalesce(x.reused_from, x.run_id)
+				x.wall_ns, x.memory_kb, x.exit_code, x.signal, x.stderr_blob, x.transcript_blob, x.batch, coalesce(x.reused_from, x.run_id)
 			FROM cases c CROSS JOIN results x ON x.run_id = ? AND x.case_id = c.case_id
 			WHERE c.list_id = ? AND c.case_no BETWEEN ? AND ?`, to.ID, from.ID, to.Revision.ListID, span.First, span.Last)
 		if err != nil {

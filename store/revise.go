@@ -5,35 +5,9 @@ import (
 	"context"
 	"crypto/sha256"
 	"encoding/hex"
-	"encoding/json"
 
 	"pzl/store/model"
 )
-
-// layers keeps what a package declared apart from what the user chose, so that
-// a later import can bring new declarations without undoing the choices.
-type layers struct {
-	Declared model.Settings
-	Chosen   model.Choices
-}
-
-func (l layers) inForce() model.Settings { return l.Declared.With(l.Chosen) }
-
-// layers returns the row's settings with their checker programs in full.
-func (r revisionRow) layers(ctx context.Context, q queryer) (l layers, err error) {
-	l = layers{r.Declared.value, r.Chosen.value}
-	if r.DeclaredProgram != 0 {
-		if l.Declared.Checker.Program, err = readProgram(ctx, q, r.DeclaredProgram); err != nil {
-			return l, err
-		}
-	}
-	if r.ChosenProgram != 0 {
-		checker := *l.Chosen.Checker
-		checker.Program, err = readProgram(ctx, q, r.ChosenProgram)
-		l.Chosen.Checker = &checker
-	}
-	return l, err
-}
 
 // Import creates or revises a set, whole or not at all. It reports whether anything changed.
 func (s *Store) Import(ctx context.Context, in model.Import) (revision model.Revision, changed bool, err error) {
@@ -101,7 +75,7 @@ func (t tx) listFor(ctx context.Context, setID int64, previous *revisionRow, in 
 	if err != nil {
 		return 0, err
 	}
-	const filesOf = "SELECT first_no, name, answer_name, group_name, field_order, checker_args FROM files WHERE list_id = "
+	const filesOf = "SELECT first_no, name, answer_name, group_name, field_order, checker_args, extras FROM files WHERE list_id = "
 	var same bool
 	err = t.GetContext(ctx, &same, `SELECT a.kind = b.kind AND a.cases = b.cases AND a.checksum = b.checksum
 		AND NOT EXISTS (`+filesOf+"?1 EXCEPT "+filesOf+"?2) AND NOT EXISTS ("+filesOf+"?2 EXCEPT "+filesOf+`?1)
@@ -173,41 +147,22 @@ func (t tx) revise(ctx context.Context, setID int64, previous *revisionRow, list
 
 // putRevision meets an existing number only when the user chooses what was already in force.
 func (t tx) putRevision(ctx context.Context, setID, number, listID int64, l layers) error {
-	settings := l.inForce()
-	digest := sha256.Sum256(encode(model.Settings{Checker: settings.Checker, AllowZero: settings.AllowZero, Objective: settings.Objective}))
-
-	declaredProgram, err := t.detachProgram(ctx, &l.Declared.Checker)
+	s := l.inForce()
+	digest := sha256.Sum256(encode(model.Settings{Checker: s.Checker, AllowZero: s.AllowZero, Objective: s.Objective, Protocol: s.Protocol, Scoring: s.Scoring}))
+	programs := l.detachPrograms()
+	_, err := t.execNamed(ctx, `
+		INSERT INTO revisions (set_id, number, list_id, declared, chosen, checker_digest, created_at)
+		VALUES (:set_id, :number, :list_id, :declared, :chosen, :checker_digest, :created_at)
+		ON CONFLICT (set_id, number) DO UPDATE SET declared = excluded.declared, chosen = excluded.chosen`, revisionRow{
+		SetID: setID, Number: number, ListID: listID, Declared: asJSON(l.Declared), Chosen: asJSON(l.Chosen),
+		CheckerDigest: hex.EncodeToString(digest[:]), CreatedAt: t.now,
+	})
 	if err != nil {
 		return err
 	}
-	var chosenProgram int64
-	if l.Chosen.Checker != nil {
-		l.Chosen.Checker = new(*l.Chosen.Checker)
-		if chosenProgram, err = t.detachProgram(ctx, l.Chosen.Checker); err != nil {
-			return err
-		}
+	var id int64
+	if err := t.GetContext(ctx, &id, "SELECT id FROM revisions WHERE set_id = ? AND number = ?", setID, number); err != nil {
+		return err
 	}
-	_, err = t.execNamed(ctx, `
-		INSERT INTO revisions (set_id, number, list_id, declared, chosen, checker_digest, declared_program, chosen_program, created_at)
-		VALUES (:set_id, :number, :list_id, :declared, :chosen, :checker_digest, nullif(:declared_program, 0), nullif(:chosen_program, 0), :created_at)
-		ON CONFLICT (set_id, number) DO UPDATE SET declared = excluded.declared, chosen = excluded.chosen,
-			declared_program = excluded.declared_program, chosen_program = excluded.chosen_program`, revisionRow{
-		SetID: setID, Number: number, ListID: listID, Declared: asJSON(l.Declared), Chosen: asJSON(l.Chosen),
-		CheckerDigest: hex.EncodeToString(digest[:]), DeclaredProgram: declaredProgram, ChosenProgram: chosenProgram, CreatedAt: t.now,
-	})
-	return err
-}
-
-// detachProgram moves a checker's program to a blob and leaves its name behind.
-func (t tx) detachProgram(ctx context.Context, checker *model.Checker) (blob int64, err error) {
-	blob, err = t.putProgram(ctx, checker.Program)
-	if blob != 0 {
-		checker.Program = &model.Program{Language: checker.Program.Language, Main: checker.Program.Main}
-	}
-	return blob, err
-}
-
-func encode[T layers | model.Settings](settings T) []byte {
-	encoded, _ := json.Marshal(settings) //nolint:errchkjson // strings, integers and booleans always encode
-	return encoded
+	return t.putRevisionPrograms(ctx, id, programs)
 }

@@ -44,7 +44,7 @@ type runRow struct {
 
 // findRuns returns runs from the oldest to the newest, with the status as stored.
 // The condition may use r, v and e for the run, its revision and its engine version.
-// It reads three times, so it takes a transaction: another process may remove a run in between.
+// It reads several times, so it takes a transaction: another process may remove a run in between.
 func findRuns(ctx context.Context, t tx, condition string, args ...any) ([]model.Run, error) {
 	matching := " FROM runs r JOIN revisions v ON v.id = r.revision_id JOIN engine_versions e ON e.id = r.engine_version_id WHERE " + condition
 	var rows []runRow
@@ -52,7 +52,7 @@ func findRuns(ctx context.Context, t tx, condition string, args ...any) ([]model
 		SELECT r.id, revision_id, engine_version_id, status, started_at, limits, isolated, selection, jobs, host, build, r.git_commit, note,
 		       (SELECT json_group_array(worker) FROM run_workers WHERE run_id = r.id) AS workers,
 		       ac, unjudged, wa, tle, mle, ole, re, je, reused, scored, total_score, lowest_score, highest_score, time_ns, memory_kb, placements, checksum`+
-		matching+" ORDER BY r.id", args...)
+		matching+" ORDER BY r.started_at, r.id", args...)
 	if err != nil || len(rows) == 0 {
 		return nil, err
 	}
@@ -72,6 +72,10 @@ func findRuns(ctx context.Context, t tx, condition string, args ...any) ([]model
 	for _, engine := range engineList {
 		engines[engine.ID] = engine
 	}
+	grades, err := findGrades(ctx, t, "place = 0 AND run_id IN (SELECT r.id"+matching+")", args...)
+	if err != nil {
+		return nil, err
+	}
 	runs := make([]model.Run, len(rows))
 	for i, r := range rows {
 		selection, err := model.ParseSelection(r.Selection)
@@ -90,6 +94,9 @@ func findRuns(ctx context.Context, t tx, condition string, args ...any) ([]model
 				Reused: r.Reused, Scored: r.Scored, Score: r.Score, LowestScore: r.Lowest, HighestScore: r.Highest,
 				Time: r.Time, MemoryKB: r.MemoryKB, Placements: r.Placements, Checksum: r.Checksum,
 			},
+		}
+		if whole := grades[r.ID]; whole != nil {
+			runs[i].Grade = whole[0]
 		}
 	}
 	return runs, nil

@@ -61,7 +61,7 @@ func TestDocumentedQueriesFindRowsInTheDemo(t *testing.T) {
 		}
 	}
 	manual, _ := os.ReadFile("../../docs/archive.md")
-	for _, view := range []string{"set_cases", "run_summaries", "run_results", "run_placements"} {
+	for _, view := range strings.Split(f.rows("SELECT name FROM sqlite_schema WHERE type = 'view'"), " / ") {
 		columns := strings.ReplaceAll(f.rows("SELECT name FROM pragma_table_info('"+view+"')"), " / ", "`, `")
 		if !strings.Contains(string(manual), "| `"+columns+"` |") {
 			t.Errorf("docs/archive.md does not list the columns of %s: %s", view, columns)

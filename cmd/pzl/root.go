@@ -56,7 +56,7 @@ damaged; 2 bad usage or input; 3 archive or system failure; 130 interrupted.`,
 			a.setsCommand(), a.enginesCommand(), a.runsCommand(), a.resultsCommand(), a.showCommand(), a.compareCommand(),
 			a.historyCommand(), a.leaderboardCommand(), a.queryCommand(), a.serveCommand(), a.reportCommand(),
 		}},
-		{"Look after the archive:", []*cobra.Command{a.exportCommand(), a.rmCommand(), a.verifyCommand(), a.backupCommand()}},
+		{"Look after the archive:", []*cobra.Command{a.exportCommand(), a.rmCommand(), a.noteCommand(), a.mergeCommand(), a.verifyCommand(), a.backupCommand(), a.restoreCommand()}},
 		{"Without an archive:", []*cobra.Command{a.solveCommand(), a.genCommand(), a.workerCommand()}},
 	} {
 		root.AddGroup(&cobra.Group{ID: group.title, Title: group.title})

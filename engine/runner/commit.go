@@ -28,16 +28,17 @@ var errFailedFast = errors.New("stopped at the first failure")
 
 // record judges the cases that the recorder's run has no result for, and finishes the run.
 // If ctx ends or anything fails, the run is left interrupted with all that had been judged.
-func record(ctx context.Context, archive *store.Store, recorder *store.Recorder, task judge.Task, executor judge.Executor, options Control) (model.Run, error) {
+func (s *session) record(ctx context.Context, recorder *store.Recorder, task judge.Task, executor judge.Executor) (model.Run, error) {
 	writing, stopWriting := context.WithCancel(context.WithoutCancel(ctx))
 	defer stopWriting()
 	defer context.AfterFunc(ctx, func() { time.AfterFunc(gracePeriod, stopWriting) })()
 
-	err := judgeMissing(ctx, writing, archive, recorder, task, executor, options)
+	err := judgeMissing(ctx, writing, s.archive, recorder, task, executor, s.Control)
 	status := model.Partial
-	switch run := recorder.Run(); {
-	case run.Tally.Total() == run.Revision.Cases:
-		status, err = model.Complete, nil
+	if recorder.Run().Tally.Total() == s.set.Cases {
+		status, err = model.Complete, s.grade(writing, recorder)
+	}
+	switch {
 	case errors.Is(err, errFailedFast):
 		err = nil
 	case err != nil:

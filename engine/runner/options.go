@@ -74,7 +74,7 @@ func (o Outcome) Failed() bool {
 	if o.Promise != nil {
 		return !o.Promise.KeptBy(o.Run.Tally)
 	}
-	return o.Err != nil || o.Run.Tally.Failed() > 0
+	return o.Err != nil || o.Run.Tally.Failed() > 0 || o.Run.Grade.Verdict == model.JE
 }
 
 func (c Control) withDefaults() Control {

@@ -9,6 +9,7 @@ import (
 	"os"
 
 	"pzl/internal/judge"
+	"pzl/internal/points"
 	"pzl/internal/program"
 	"pzl/store"
 	"pzl/store/model"
@@ -31,7 +32,7 @@ func Run(ctx context.Context, archive *store.Store, options Options) ([]Outcome,
 	if err != nil {
 		return nil, err
 	}
-	defer s.workers.close()
+	defer s.close()
 	named, others, err := s.chooseEngines(ctx)
 	if err != nil {
 		return s.outcomes, err
@@ -69,7 +70,7 @@ func Resume(ctx context.Context, archive *store.Store, runID int64, control Cont
 	if err != nil {
 		return Outcome{}, err
 	}
-	defer s.workers.close()
+	defer s.close()
 	err = s.judge(ctx, c, func(judge.Task) (*store.Recorder, error) {
 		recorder, err := archive.ResumeRun(ctx, runID)
 		if err != nil {
@@ -92,14 +93,29 @@ type session struct {
 	archive     *store.Store
 	set         model.Revision
 	solutions   []model.Solution
+	grader      *points.Grader // nil unless the set has Scoring
 	workers     workers
 	amongRivals bool
 	outcomes    []Outcome
 }
 
 func newSession(ctx context.Context, archive *store.Store, set model.Revision, options Options) (*session, error) {
-	solutions, err := archive.Solutions(ctx, set)
-	return &session{Options: options, archive: archive, set: set, solutions: solutions, workers: workers{Control: options.Control}}, err
+	s := &session{Options: options, archive: archive, set: set, workers: workers{Control: options.Control}}
+	settings, err := archive.Settings(ctx, set)
+	if err == nil {
+		s.solutions, err = archive.Solutions(ctx, set)
+	}
+	if err == nil && settings.Scoring != nil {
+		s.grader, err = points.New(ctx, settings.Scoring)
+	}
+	return s, err
+}
+
+func (s *session) close() {
+	s.workers.close()
+	if s.grader != nil {
+		_ = s.grader.Close() // at worst a temporary folder stays
+	}
 }
 
 // judge builds an engine, and only then has begin put its run on record.
@@ -131,7 +147,7 @@ func (s *session) judge(ctx context.Context, c candidate, begin func(judge.Task)
 		executor, start.Workers = spread, spread.Workers
 	}
 	s.Started(start)
-	if run, err = record(ctx, s.archive, recorder, task, executor, s.Control); err != nil {
+	if run, err = s.record(ctx, recorder, task, executor); err != nil {
 		return err
 	}
 	outcome := Outcome{Label: task.Engine, Run: run}

@@ -34,7 +34,7 @@ func main() {
 	b := &bench{}
 	flag.StringVar(&b.baselines, "baselines", "", "the `folder` with crush.c, tetris.c and queen.c; without it their rows are skipped")
 	flag.IntVar(&b.rounds, "rounds", 5, "how many times each pair is run")
-	only := flag.String("only", "", "run only the groups that match this `regexp`: solve, archive, process, game, cluster, scale")
+	only := flag.String("only", "", "run only the groups that match this `regexp`: solve, archive, merge, process, interactive, game, cluster, scale")
 	flag.Parse()
 	log.SetFlags(0)
 	if err := b.run(*only); err != nil {
@@ -71,7 +71,10 @@ func (b *bench) run(only string) (err error) {
 	for _, group := range []struct {
 		name string
 		run  func()
-	}{{"solve", b.solve}, {"archive", b.archive}, {"process", b.process}, {"game", b.game}, {"cluster", b.cluster}, {"scale", b.scale}} {
+	}{
+		{"solve", b.solve}, {"archive", b.archive}, {"merge", b.merge}, {"process", b.process}, {"interactive", b.interactive},
+		{"game", b.game}, {"cluster", b.cluster}, {"scale", b.scale},
+	} {
 		if wanted.MatchString(group.name) {
 			group.run()
 		} else {

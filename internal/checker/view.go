@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"context"
 	"encoding/binary"
+	"encoding/json"
 	"io"
 	"math"
 	"strings"
@@ -22,6 +23,9 @@ type View struct {
 // ViewOf is the view of a revision's checker.
 func ViewOf(revision model.Revision) View {
 	c := revision.Settings.Checker
+	if interactor := revision.Settings.Interactor; interactor.Program != nil {
+		c = interactor // it is given the answer too
+	}
 	if c.Method == model.CheckDefault {
 		switch revision.OwnCheck {
 		case model.ReadsTokens:
@@ -68,7 +72,20 @@ func (v View) FileTerms(file *model.File) model.CaseTerms {
 	if v.checker.Method == model.CheckTokens || v.checker.Method == model.CheckKattis {
 		terms.Flags = xxhash.Sum64String(strings.Join(file.CheckerArgs, "\x00"))
 	}
+	terms.Input += digestOf(model.Extras{Args: file.Args, Files: file.Files})
+	if file.Worth != nil {
+		terms.Flags += digestOf(model.Extras{Worth: file.Worth, Args: []string{file.Group}})
+	}
 	return terms
+}
+
+// digestOf is 0 for no extras.
+func digestOf(extras model.Extras) uint64 {
+	if extras.IsZero() {
+		return 0
+	}
+	encoded, _ := json.Marshal(extras) //nolint:errchkjson // the importer lets no infinity or NaN into them
+	return xxhash.Sum64(encoded)
 }
 
 // writeSeen writes what a built-in comparison takes from an answer.

@@ -76,7 +76,7 @@ func (j *Judge) prepareChecker(ctx context.Context) (err error) {
 
 func (j *Judge) prepareEngine(ctx context.Context) (err error) {
 	if j.task.Program != nil {
-		j.program, err = program.Build(ctx, &j.runner, j.task.Program, j.task.Settings.Limits)
+		j.program, err = program.BuildSolution(ctx, &j.runner, j.task.Program, j.task.Settings)
 		return err
 	}
 	builtin, ok := registry.FindEngine(j.task.Builtin)

@@ -50,10 +50,22 @@ type Fact struct{ Topic, Text string }
 
 // Facts gives the grounds for the conclusion on a later run.
 func Facts(c *report.Comparison, f *report.Figures) []Fact {
-	v := f.Versus
-	if f.Cases() == 0 {
+	switch {
+	case f.Cases() == 0:
 		return nil
+	case c.PointsCompare(f):
+		lines := []string{Points(c.Runs[0].Run.Grade) + " → " + Points(f.Run.Grade)}
+		for _, change := range f.Versus.Groups {
+			lines = append(lines, change.After.Group+": "+DescribeGrade(change.Before)+" → "+DescribeGrade(change.After))
+		}
+		return append([]Fact{{"Points", strings.Join(lines, "\n")}}, caseFacts(c, f)...)
+	default:
+		return caseFacts(c, f)
 	}
+}
+
+func caseFacts(c *report.Comparison, f *report.Figures) []Fact {
+	v := f.Versus
 	var uncompared []Fact
 	if v.Uncompared > 0 {
 		uncompared = []Fact{{"Not compared", human.Plural(v.Uncompared, "case") + ": " + whyUncompared(c, f)}}
@@ -187,7 +199,7 @@ func Warnings(c *report.Comparison) (all []string) {
 			all = append(all, fmt.Sprintf("%s had different limits (%s; %s)", pair, DescribeLimits(base.Limits), DescribeLimits(run.Limits)))
 		}
 		if unlike.Has(model.OtherChecker) {
-			all = append(all, pair+" had different checkers or objectives")
+			all = append(all, pair+" had different checkers, protocols or scoring")
 		} else if unlike.Has(model.OtherFlags) {
 			all = append(all, pair+" had different checker flags for some cases")
 		}

@@ -40,6 +40,8 @@ func DescribeDoubt(d report.Doubt, command Command) string {
 	case report.Superseded:
 		return fmt.Sprintf("%s stands for %s, but its file has since had content that did not build, or that an older pzl did not note; "+
 			"run the file again, or name the version", d.Run.Engine.Name, engine)
+	case report.NoPoints:
+		return fmt.Sprintf("%s has no points for the set as it is now; to work them out: %s", run, again)
 	case report.FailedSince:
 		return fmt.Sprintf("the newer %s fails a case that the compared run of that version passed; run it in full: %s", run, command("run", set, "--engine", engine))
 	default:

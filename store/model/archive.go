@@ -35,7 +35,7 @@ type Revision struct {
 	Cases        int64
 	Answered     int64
 
-	// Settings are those in force. A checker's Program has only its name and language here, not its files.
+	// Settings are those in force. Their programs have only a name and a language here, not their files.
 	Settings      Settings
 	CheckerDigest string
 	// CasesDigest is equal for a set's revisions whose checkers see the same cases in the same order.
@@ -148,6 +148,8 @@ type Run struct {
 	// and "host:" for an earlier process whose results it has taken over.
 	Workers []string
 	Totals
+	// Grade is that of the whole problem, in a complete run of a set with Scoring.
+	Grade Grade
 	// Batches are needed to start a run with reuse, if its program gets many cases at once. They are not stored.
 	Batches []BatchSpan
 }
@@ -156,6 +158,11 @@ type Run struct {
 type BatchSpan struct {
 	First, Last, Cases int64 // a selection may leave gaps between the two
 	Digest             int64
+}
+
+// Compare orders runs by when they started. Numbers do not, since a merge brings in older runs.
+func (r Run) Compare(other Run) int {
+	return cmp.Or(r.StartedAt.Compare(other.StartedAt), cmp.Compare(r.ID, other.ID))
 }
 
 // Hosts lists the machines whose times are in the run.
@@ -174,7 +181,8 @@ func (r Run) Hosts() []string {
 
 // OnlyRejected reports whether a checker program was asked and accepted nothing. A broken checker looks so too.
 func (r Run) OnlyRejected() bool {
-	return r.Revision.Settings.Checker.Program != nil && r.Tally[WA] > 0 && r.Tally[AC] == 0
+	s := r.Revision.Settings
+	return (s.Checker.Program != nil || s.Interactor.Program != nil) && r.Tally[WA] > 0 && r.Tally[AC] == 0
 }
 
 // Totals sum up a run's results.

@@ -46,7 +46,18 @@ type File struct {
 	Group       string   // a package's test group or the file's subfolder; may be empty
 	Order       string   // the field order the file was written in, for kinds that have several
 	CheckerArgs []string // added to the set's checker arguments for this file
+	Extras
 }
+
+// Extras are what a package gives one test beside its input and answer. Archives store them as JSON.
+type Extras struct {
+	Args  []string      `json:"args,omitempty"`  // for the solution
+	Files []ProgramFile `json:"files,omitempty"` // put in the solution's folder
+	Worth *Worth        `json:"worth,omitempty"` // set for every case of a set with Scoring
+}
+
+// IsZero reports whether there are none.
+func (e Extras) IsZero() bool { return len(e.Args) == 0 && len(e.Files) == 0 && e.Worth == nil }
 
 // Case is one puzzle. A built-in kind's input and answer are in its canonical
 // text, without a final newline; a generic case's are the files' exact bytes.
@@ -82,6 +93,8 @@ type Process struct {
 	ExitCode int
 	Signal   string // such as "SIGSEGV"; empty if the program exited by itself
 	Stderr   []byte // the tail
+	// Transcript is the start and the end of what it and an interactor said to each other, or of its passes.
+	Transcript []byte
 }
 
 // Placement is one tetromino at rest: a tie of a tetris case, or a move of a game.

@@ -56,6 +56,7 @@ const (
 	CheckKattis  Method = "kattis"  // Program input answer feedback/ Args... < output
 	CheckBOCA    Method = "boca"    // Program output answer input
 	CheckScorer  Method = "scorer"  // Program input output, printing "Score = N"
+	CheckCMS     Method = "cms"     // Program input answer output, printing a share from 0 to 1
 	CheckMissing Method = "missing" // the package's checker is absent or malformed; Reason says how
 )
 
@@ -75,10 +76,28 @@ type Settings struct {
 	AllowZero bool      `json:"allow_zero,omitempty"` // a scorer's "Score = 0" is a valid output
 	Limits    Limits    `json:"limits"`
 	Checker   Checker   `json:"checker"`
-	// Unsupported says why the set cannot be run at all, such as being interactive.
+	Protocol
+	Scoring *Scoring `json:"scoring,omitempty"`
+	// Unsupported says why the set cannot be run at all.
 	Unsupported string `json:"unsupported,omitempty"`
-	// Notes name what the package asks for and pzl does not apply, such as group scoring.
+	// Notes name what the package asks for and pzl does not apply.
 	Notes []string `json:"notes,omitempty"`
+}
+
+// Protocol is how a set's solutions are built and run, where that is more than one process from stdin to stdout.
+type Protocol struct {
+	// Interactor talks to the solution. A Kattis one gives the verdict; a testlib one writes what the checker then judges.
+	Interactor Checker `json:"interactor,omitzero"`
+	Passes     int     `json:"passes,omitempty"` // the most that a Kattis validator may ask for; 0 for one
+	// InputFile and OutputFile are names in the solution's folder; empty for stdin and stdout.
+	InputFile   string        `json:"input_file,omitempty"`
+	OutputFile  string        `json:"output_file,omitempty"`
+	CheckerTime time.Duration `json:"checker_time_ns,omitempty"` // of a checker or interactor; 0 for the default
+	// Included are files, such as a grader, that are built with each solution of their Language. One with
+	// none is for the languages that have no entry. Its Main, unless empty, replaces the solution's.
+	Included []*Program `json:"included,omitempty"`
+	// OwnRecursionLimit leaves Python's limit as it is, where pzl would raise it.
+	OwnRecursionLimit bool `json:"own_recursion_limit,omitempty"`
 }
 
 // Choices are the settings that a user gave by flag. They outlast later imports.
@@ -90,6 +109,11 @@ type Choices struct {
 	Checker   *Checker  `json:"checker,omitempty"`
 	// CheckerFile is the absolute path of the checker's program, which later imports read again. It is in no digest.
 	CheckerFile string `json:"checker_file,omitempty"`
+	// Interactor and InteractorFile are like the two above. The zero Checker, and an empty name, undo a package's.
+	Interactor     *Checker `json:"interactor,omitempty"`
+	InteractorFile string   `json:"interactor_file,omitempty"`
+	InputFile      *string  `json:"input_file,omitempty"`
+	OutputFile     *string  `json:"output_file,omitempty"`
 	// Solutions says that later imports take the package's solutions too.
 	Solutions bool `json:"solutions,omitempty"`
 }
@@ -99,6 +123,10 @@ func (c Choices) Or(earlier Choices) Choices {
 	if c.Checker == nil {
 		c.Checker, c.CheckerFile = earlier.Checker, earlier.CheckerFile
 	}
+	if c.Interactor == nil {
+		c.Interactor, c.InteractorFile = earlier.Interactor, earlier.InteractorFile
+	}
+	c.InputFile, c.OutputFile = cmp.Or(c.InputFile, earlier.InputFile), cmp.Or(c.OutputFile, earlier.OutputFile)
 	c.Objective = cmp.Or(c.Objective, earlier.Objective)
 	c.AllowZero = cmp.Or(c.AllowZero, earlier.AllowZero)
 	c.Limits = c.Limits.Or(earlier.Limits)
@@ -110,11 +138,8 @@ func (c Choices) Or(earlier Choices) Choices {
 func (s Settings) With(c Choices) Settings {
 	s.Objective = cmp.Or(c.Objective, s.Objective, Exact)
 	s.Limits = c.Limits.Or(s.Limits)
-	if c.AllowZero != nil {
-		s.AllowZero = *c.AllowZero
-	}
-	if c.Checker != nil {
-		s.Checker = *c.Checker
-	}
+	s.AllowZero = *cmp.Or(c.AllowZero, &s.AllowZero)
+	s.Checker, s.Interactor = *cmp.Or(c.Checker, &s.Checker), *cmp.Or(c.Interactor, &s.Interactor)
+	s.InputFile, s.OutputFile = *cmp.Or(c.InputFile, &s.InputFile), *cmp.Or(c.OutputFile, &s.OutputFile)
 	return s
 }

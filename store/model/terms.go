@@ -3,16 +3,16 @@ package model
 // Terms are all that a result depends on, beside the engine. Results compare only under the same terms.
 type Terms struct {
 	CaseTerms
-	Checker string // a digest of the checker, its program and the objective
+	Checker string // a digest of the checker, the protocol, their programs, the objective and the scoring
 	Limits  Limits
 }
 
 // CaseTerms are the terms that differ from case to case, as digests. They are set side by side
 // only for one case identity, which settles what the input says.
 type CaseTerms struct {
-	Input  uint64 // the form in which a program gets it
+	Input  uint64 // the form in which a program gets it, with its arguments and files
 	Answer uint64 // as the checker reads it: what the checker cannot tell apart has one digest
-	Flags  uint64 // what the case's group adds to the checker's arguments
+	Flags  uint64 // what the case's group adds to the checker's arguments, and what the case is worth
 }
 
 // Mismatch is a set of the ways in which terms differ.

@@ -3,6 +3,7 @@ package report
 import (
 	"context"
 	"math"
+	"slices"
 
 	"pzl/store"
 	"pzl/store/model"
@@ -20,6 +21,7 @@ type audit struct {
 	sides   [2]side
 	pairing pairing
 	terms   model.Terms // those that fresh runs would have
+	marks   bool        // the set has bounded points
 	scale   Scale
 
 	regressed       bool
@@ -40,14 +42,14 @@ func auditRuns(ctx context.Context, archive *store.Store, set model.Revision, be
 	for {
 		a := &audit{
 			runs: [2]model.Run{before, after}, sides: [2]side{sideOf(before), sideOf(after)}, pairing: pair(before, after),
-			terms: terms, scale: scale, lowest: math.Inf(1), highest: math.Inf(-1),
+			terms: terms, marks: hasMarks(set), scale: scale, lowest: math.Inf(1), highest: math.Inf(-1),
 		}
 		err := merge(ctx, sources, 1, func(outcomes []*model.Outcome) error {
 			a.add(outcomes[0], outcomes[1], outcomes[2])
 			return nil
 		})
 		// What a failure counts as may have come from a case that the set no longer has.
-		if a.lowest <= a.highest {
+		if a.lowest <= a.highest && scale.Objective.Scored() {
 			scale = scaleOver(scale.Objective, a.lowest, a.highest)
 		}
 		if err != nil || a.versus.Changes[Fixed] == 0 || scale == a.scale {
@@ -56,7 +58,19 @@ func auditRuns(ctx context.Context, archive *store.Store, set model.Revision, be
 	}
 }
 
-func (a *audit) regression() bool { return a.regressed || a.versus.conclude(a.scale) == Worse }
+func (a *audit) regression() bool {
+	if a.marks {
+		return a.regressed || a.pointsHold(baseline) && a.pointsHold(later) && comparePoints(a.runs[later], a.runs[baseline]) < 0
+	}
+	return a.regressed || a.versus.conclude(a.scale) == Worse
+}
+
+// pointsHold reports whether a run's points are those that a fresh run would earn.
+func (a *audit) pointsHold(run int) bool {
+	cases := a.unsettled[run]
+	cases[settled] = CaseCount{}
+	return a.runs[run].Grade.HasPoints && a.sides[run].terms.Unlike(a.terms)&^model.OtherLimits == 0 && cases == [reasons]CaseCount{}
+}
 
 // judgedAsNow reports whether an outcome had the input, answer and checker that its case has now, as far as they bear on it.
 func (a *audit) judgedAsNow(run int, c, o *model.Outcome) bool {
@@ -103,7 +117,7 @@ func (a *audit) add(c, before, after *model.Outcome) {
 	switch {
 	case was == settled && is == settled:
 		a.compare(c, before, after)
-	case a.scale.Objective.Scored() || (is != settled || after.Verdict != model.AC) && (was != settled || !before.Verdict.Failed()):
+	case a.scale.Objective.Scored() || a.marks || (is != settled || after.Verdict != model.AC) && (was != settled || !before.Verdict.Failed()):
 		// Only where cases are right or wrong is one result enough: the later version's pass, or the baseline's failure.
 		a.unsettled[baseline][was].add(c.CaseNo)
 		a.unsettled[later][is].add(c.CaseNo)
@@ -143,6 +157,11 @@ func (a *audit) doubts() (doubts []Doubt) {
 			if cases := a.unsettled[i][reason]; cases.Count > 0 {
 				doubts = append(doubts, Doubt{run, reason, cases})
 			}
+		}
+	}
+	for i, run := range a.runs {
+		if a.marks && !a.pointsHold(i) && !slices.ContainsFunc(doubts, func(d Doubt) bool { return d.Run.ID == run.ID }) {
+			doubts = append(doubts, Doubt{Run: run, Reason: NoPoints})
 		}
 	}
 	if a.runs[baseline].OnlyRejected() && a.runs[later].Tally[model.AC] == 0 {

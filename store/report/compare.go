@@ -3,6 +3,7 @@
 package report
 
 import (
+	"cmp"
 	"context"
 	"slices"
 	"time"
@@ -48,6 +49,8 @@ type Versus struct {
 	// have the largest changes of score, those to or from a failure first.
 	Examples     [Regressed + 1][]Difference
 	Gains, Drops []Difference
+	// Groups are those whose verdict or points changed, where the two runs' points compare.
+	Groups []GradeChange
 }
 
 // CompareOptions say what to gather beside the figures.
@@ -105,7 +108,7 @@ func Compare(ctx context.Context, archive *store.Store, runs []model.Run, option
 		return nil, err
 	}
 	c.Slices = slicer.sorted()
-	return c, c.placeExamples(ctx, archive)
+	return c, cmp.Or(c.compareGroups(ctx, archive), c.placeExamples(ctx, archive))
 }
 
 func checkComparable(runs []model.Run) error {
@@ -180,6 +183,8 @@ func (v *Versus) add(scale Scale, d *Difference, top int) {
 	if scale.Objective.Scored() {
 		v.scores.Add(d.Delta)
 		gain = scale.Gain(d.Delta)
+	} else if d.Change == Changed {
+		gain = scale.marks * d.Delta
 	}
 	switch {
 	case d.Change == Fixed || gain > 0:

@@ -19,8 +19,13 @@ const (
 	TooFew     Conclusion = "too few cases"
 )
 
-// Conclude judges a later run's figures.
-func (c *Comparison) Conclude(f *Figures) Conclusion { return f.Versus.conclude(c.Scale) }
+// Conclude judges a later run's figures. A change of bounded points decides before anything else.
+func (c *Comparison) Conclude(f *Figures) Conclusion {
+	if hasMarks(f.Run.Revision) && c.PointsCompare(f) {
+		return direction(float64(comparePoints(f.Run, c.Runs[0].Run)), f.Versus.conclude(c.Scale))
+	}
+	return f.Versus.conclude(c.Scale)
+}
 
 func (v *Versus) conclude(scale Scale) Conclusion {
 	switch {

@@ -48,6 +48,7 @@ const (
 	OddSign              // its score has the other sign than the baseline's, and counts as a gain
 	Superseded           // the version's file has had other content since, or may have
 	FailedSince          // this newer run of the same version fails a case that the compared one passed
+	NoPoints             // the set has bounded points, and the run has none for its cases as they are now
 	reasons
 )
 
@@ -89,7 +90,7 @@ func doubtsOfName(ctx context.Context, archive *store.Store, name string, run mo
 	}
 	others, err := archive.Runs(ctx, model.RunFilter{SetID: run.Revision.SetID, EngineName: run.Engine.Name, Version: run.Engine.Version})
 	for _, other := range others {
-		if other.ID <= run.ID || other.Tally.Failed() == 0 || !sameTerms(run.Terms(), other) {
+		if other.Compare(run) <= 0 || other.Tally.Failed() == 0 || !sameTerms(run.Terms(), other) {
 			continue
 		}
 		c, err := Compare(ctx, archive, []model.Run{run, other}, CompareOptions{})

@@ -172,7 +172,7 @@ func inVersionOrder(runs []model.Run) []model.Run {
 		return cmp.Or(
 			cmp.Compare(cmp.Or(firstBuiltin[x.Name], x.ID), cmp.Or(firstBuiltin[y.Name], y.ID)),
 			cmp.Compare(len(x.Version), len(y.Version)), strings.Compare(x.Version, y.Version),
-			cmp.Compare(a.ID, b.ID))
+			a.Compare(b))
 	})
 	return runs
 }
@@ -181,7 +181,7 @@ func inVersionOrder(runs []model.Run) []model.Run {
 // name, or else of any. It returns nil if there is none.
 func Previous(ctx context.Context, archive *store.Store, run model.Run) (*model.Run, error) {
 	runs, err := archive.Runs(ctx, model.RunFilter{SetID: run.Revision.SetID, Status: model.Complete})
-	return predecessor(slices.DeleteFunc(runs, func(other model.Run) bool { return other.ID >= run.ID }), run), err
+	return predecessor(slices.DeleteFunc(runs, func(other model.Run) bool { return other.Compare(run) >= 0 }), run), err
 }
 
 func predecessor(earlier []model.Run, run model.Run) *model.Run {

@@ -13,6 +13,8 @@ type Scale struct {
 	// FailureScore is what a case with no accepted score counts as in a scored set. It is no
 	// better than any score of the runs compared, so that a crash never improves a mean.
 	FailureScore float64
+	// marks is 1 or -1 where the scores of an exact set are points, of which more or fewer are better.
+	marks float64
 }
 
 // scaleOf is the scale on which some runs are compared. No other run has a say in it.
@@ -23,7 +25,14 @@ func scaleOf(objective model.Objective, runs ...model.Run) Scale {
 			scores = append(scores, run.LowestScore, run.HighestScore)
 		}
 	}
-	return scaleOver(objective, scores...)
+	scale := scaleOver(objective, scores...)
+	if last := runs[len(runs)-1].Revision; hasMarks(last) && !objective.Scored() {
+		scale.marks = 1
+		if last.Settings.Scoring.Minimise {
+			scale.marks = -1
+		}
+	}
+	return scale
 }
 
 func scaleOver(objective model.Objective, scores ...float64) Scale {
@@ -31,9 +40,9 @@ func scaleOver(objective model.Objective, scores ...float64) Scale {
 	case !objective.Scored() || len(scores) == 0:
 		return Scale{Objective: objective}
 	case objective == model.Minimise:
-		return Scale{objective, slices.Max(scores)}
+		return Scale{Objective: objective, FailureScore: slices.Max(scores)}
 	default:
-		return Scale{objective, min(0, slices.Min(scores))}
+		return Scale{Objective: objective, FailureScore: min(0, slices.Min(scores))}
 	}
 }
 

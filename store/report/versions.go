@@ -3,6 +3,7 @@ package report
 import (
 	"cmp"
 	"context"
+	"math"
 	"slices"
 	"strconv"
 
@@ -158,16 +159,19 @@ func Leaderboard(ctx context.Context, archive *store.Store, set model.Revision, 
 	return rank(standings), err
 }
 
-// rank orders a set's versions: by accepted cases in an exact set, by mean score in a scored one.
+// rank orders a set's versions: by points where it has those, and otherwise by accepted cases or by mean score.
 // Equal versions share a rank, the faster first. Figures under different terms do not
 // compare, so outdated versions come last, each group apart and the latest group first.
 func rank(standings []Standing) []Standing {
-	newest := make(map[model.Terms]int64)
+	newest := make(map[model.Terms]model.Run)
 	for _, s := range standings {
-		newest[s.Run.Terms()] = max(newest[s.Run.Terms()], s.Run.ID)
+		newest[s.Run.Terms()] = slices.MaxFunc([]model.Run{s.Run, newest[s.Run.Terms()]}, model.Run.Compare)
 	}
 	byMerit := func(a, b Standing) int {
-		order := cmp.Or(cmp.Compare(min(a.Outdated, 1), min(b.Outdated, 1)), cmp.Compare(newest[b.Run.Terms()], newest[a.Run.Terms()]))
+		order := cmp.Or(cmp.Compare(min(a.Outdated, 1), min(b.Outdated, 1)), newest[b.Run.Terms()].Compare(newest[a.Run.Terms()]), comparePoints(b.Run, a.Run))
+		if a.Run.Grade.HasPoints && b.Run.Grade.HasPoints && !math.IsInf(merit(a.Run), 0) {
+			return order
+		}
 		if scale := (Scale{Objective: a.Run.Revision.Settings.Objective}); scale.Objective.Scored() {
 			order = cmp.Or(order, cmp.Compare(scale.Gain(b.Mean), scale.Gain(a.Mean)))
 		}

@@ -1,6 +1,7 @@
 package console
 
 import (
+	"cmp"
 	"strings"
 	"time"
 
@@ -124,4 +125,11 @@ func titleIf(shown bool, title string) string {
 		return title
 	}
 	return ""
+}
+
+// pointsColumns show a run's points to people, and give them to programs. The second goes last in a row, like termsColumns.
+func pointsColumns[T any](grade func(T) model.Grade) (shown, keyed table.Column[T]) {
+	shown = table.Column[T]{Title: "Points", Right: true, Sparse: true, Show: func(row T) string { return cmp.Or(ui.Points(grade(row)), human.None) }}
+	keyed = table.Column[T]{Key: "points", Value: func(row T) table.Value { return table.Float(grade(row).Points).If(grade(row).HasPoints) }}
+	return shown, keyed
 }

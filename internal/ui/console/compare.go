@@ -38,7 +38,7 @@ func (out *Console) Comparison(c *report.Comparison, by string, output table.Opt
 		return table.Write(out, output, figuresColumns(c, by), table.All(whole))
 	}
 	p := prose{out, output.Format == table.Markdown}
-	p.heading(fmt.Sprintf("%s: %s, %s", c.Set, human.Plural(c.Shared, "case"), ui.DescribeObjective(c.Scale.Objective)))
+	p.heading(fmt.Sprintf("%s: %s, %s", c.Set, human.Plural(c.Shared, "case"), ui.DescribeRanking(c.Runs[len(c.Runs)-1].Run.Revision.Settings)))
 	if err := table.Write(out, table.Options{Format: output.Format}, figuresColumns(c, ""), table.All(whole)); err != nil {
 		return err
 	}
@@ -114,8 +114,15 @@ func figuresColumns(c *report.Comparison, by string) []table.Column[figuresRow] 
 		}
 		return table.Text(string(c.Conclude(r.Figures)))
 	}
+	shownPoints, points := pointsColumns(func(r figuresRow) model.Grade {
+		if by != "" {
+			return model.Grade{}
+		}
+		return r.Run.Grade
+	})
+	shownPoints.Title = titleIf(by == "" && c.Runs[0].Run.Revision.Settings.Scoring != nil, shownPoints.Title)
 	return slices.Concat(slice,
-		engineColumns(func(r figuresRow) *model.Run { return &r.Run }),
+		append(engineColumns(func(r figuresRow) *model.Run { return &r.Run }), shownPoints),
 		tallyColumns(func(r figuresRow) model.Tally { return r.Tally }),
 		[]table.Column[figuresRow]{
 			{Key: "unshared", Value: func(r figuresRow) table.Value { return table.Int(r.Unshared()).If(by == "") }},
@@ -140,7 +147,7 @@ func figuresColumns(c *report.Comparison, by string) []table.Column[figuresRow] 
 			versusColumn("time_ratio", versus, func(v *report.Versus) table.Value { return table.Float(v.Timing().Ratio).NonZero() }),
 			versusColumn("time_change", versus, func(v *report.Versus) table.Value { return table.Text(ui.TimeChange(v)) }),
 		},
-		termsColumns(versus),
+		append(termsColumns(versus), points),
 	)
 }
 

@@ -28,7 +28,7 @@ func (out *Console) History(set model.Revision, standings []report.Standing, out
 		previousColumn("previous_engine", func(run *model.Run) table.Value { return table.Text(run.Engine.Label()) }),
 		previousColumn("previous_run_id", func(run *model.Run) table.Value { return table.Int(run.ID) }),
 		{Key: "conclusion", Value: func(s report.Standing) table.Value { return table.Text(string(s.Conclusion)).NonZero() }},
-	}, changeColumns(versus, step), termsColumns(versus))
+	}, changeColumns(versus, step), append(termsColumns(versus), standingPoints))
 	out.warnOfOddSigns(standings)
 	if err := table.Write(out, output, columns, table.All(standings)); err != nil || !output.Format.ForPeople() {
 		return err

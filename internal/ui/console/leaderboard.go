@@ -17,10 +17,12 @@ func (out *Console) Leaderboard(set model.Revision, standings []report.Standing,
 	columns := slices.Concat(
 		[]table.Column[report.Standing]{countColumn("rank", "Rank", func(s report.Standing) int64 { return int64(s.Rank) })},
 		standingColumns(set, true),
-		[]table.Column[report.Standing]{outdatedColumn},
+		[]table.Column[report.Standing]{outdatedColumn, standingPoints},
 	)
 	return table.Write(out, output, columns, table.All(standings))
 }
+
+var shownStandingPoints, standingPoints = pointsColumns(func(s report.Standing) model.Grade { return s.Run.Grade })
 
 var outdatedColumn = table.Column[report.Standing]{
 	Key: "outdated", Title: "Remark", Sparse: true,
@@ -38,8 +40,11 @@ func (out *Console) warnOfOddSigns(standings []report.Standing) {
 
 func standingColumns(set model.Revision, withRelative bool) []table.Column[report.Standing] {
 	scored := set.Settings.Objective.Scored()
-	columns := slices.Concat(
-		engineColumns(func(s report.Standing) *model.Run { return &s.Run }),
+	columns := engineColumns(func(s report.Standing) *model.Run { return &s.Run })
+	if set.Settings.Scoring != nil {
+		columns = append(columns, shownStandingPoints)
+	}
+	columns = slices.Concat(columns,
 		tallyColumns(func(s report.Standing) model.Tally { return s.Run.Tally }),
 		[]table.Column[report.Standing]{
 			scoreColumn("total_score", "", func(s report.Standing) (float64, bool) { return s.Total, scored || s.Run.Scored > 0 }),

@@ -51,7 +51,8 @@ func (out *Console) Outcomes(outcomes []runner.Outcome, output table.Options) er
 		columns = append(columns, table.Column[runner.Outcome]{Title: verdict.String(), Right: true, Sparse: verdict != model.AC,
 			Show: ifRun(func(r model.Run) string { return countOrNone(r.Tally[verdict], verdict == model.AC) })})
 	}
-	columns = append(columns,
+	points, _ := pointsColumns(func(o runner.Outcome) model.Grade { return o.Run.Grade })
+	columns = append(columns, points,
 		scoreColumn("", "Score", func(o runner.Outcome) (float64, bool) { return ui.WholeScore(o.Run) }),
 		table.Column[runner.Outcome]{Title: "Time", Right: true, Show: ifRun(func(r model.Run) string { return human.Duration(r.Time) })},
 		table.Column[runner.Outcome]{Title: "Memory", Right: true, Sparse: true, Show: ifRun(func(r model.Run) string { return human.Memory(r.MemoryKB) })},

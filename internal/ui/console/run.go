@@ -39,6 +39,9 @@ func (out *Console) Outcome(ctx context.Context, archive *store.Store, outcome r
 	if run.Reused > 0 {
 		out.Say("  %s reused, %s run.", human.Plural(run.Reused, "result"), human.Count(run.Tally.Total()-run.Reused))
 	}
+	if err := out.sayGroups(ctx, archive, run); err != nil {
+		return err
+	}
 	if outcome.Promise != nil {
 		out.Say("  Its package says %s: %s.", outcome.Promise.Label, promiseResult(outcome))
 	}
@@ -60,7 +63,9 @@ func DescribeTotals(run model.Run) string {
 		line += ", " + others
 	}
 	// Where lower is better, a sum that lacks some cases would look the best of all.
-	if total, whole := ui.WholeScore(run); whole {
+	if run.Grade.HasPoints {
+		line += ", points " + ui.Points(run.Grade)
+	} else if total, whole := ui.WholeScore(run); whole {
 		line += ", score " + human.Score(total)
 	} else if run.Revision.Settings.Objective == model.Maximise && run.Scored > 0 && run.LowestScore >= 0 {
 		line += ", score " + human.Score(total) + " from the accepted cases alone"
@@ -70,6 +75,19 @@ func DescribeTotals(run model.Run) string {
 		cost += ", " + human.Memory(run.MemoryKB)
 	}
 	return line + " (" + cost + ")"
+}
+
+func (out *Console) sayGroups(ctx context.Context, archive *store.Store, run model.Run) error {
+	if run.Revision.Settings.Scoring == nil || run.Status != model.Complete {
+		return nil
+	}
+	grades, err := archive.Grades(ctx, run)
+	var groups []ui.Fact
+	for _, grade := range grades[min(1, len(grades)):] {
+		groups = append(groups, ui.Fact{Topic: grade.Group, Text: ui.DescribeGrade(grade)})
+	}
+	out.sayFacts(groups)
+	return err
 }
 
 func (out *Console) sayFailures(ctx context.Context, archive *store.Store, run model.Run) error {
@@ -117,6 +135,9 @@ func (out *Console) sayChanges(ctx context.Context, archive *store.Store, previo
 		summary = ui.CaseSummary(v)
 	default:
 		summary = describeWins(v) + ", " + human.Count(v.Ties) + " tied"
+	}
+	if c.PointsCompare(later) && previous.Grade.Points != run.Grade.Points {
+		summary = fmt.Sprintf("points %s → %s; %s", human.Score(previous.Grade.Points), human.Score(run.Grade.Points), summary)
 	}
 	if v.Uncompared > 0 && v.Uncompared < c.Shared {
 		summary += "; " + human.Count(v.Uncompared) + " cannot be compared"

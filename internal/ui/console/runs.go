@@ -15,6 +15,8 @@ func (out *Console) Runs(runs []model.Run, options table.Options) error {
 	return table.Write(out, options, runColumns, table.All(runs))
 }
 
+var shownRunPoints, runPoints = pointsColumns(func(r model.Run) model.Grade { return r.Grade })
+
 var runColumns = slices.Concat(
 	[]table.Column[model.Run]{
 		{Key: "run_id", Title: "Run", Right: true, Value: func(r model.Run) table.Value { return table.Int(r.ID) }},
@@ -28,6 +30,7 @@ var runColumns = slices.Concat(
 		countColumn("reused", "", func(r model.Run) int64 { return r.Reused }),
 		scoreColumn("total_score", "", func(r model.Run) (float64, bool) { return r.Score, r.Scored > 0 }),
 		scoreColumn("", "Score", ui.WholeScore),
+		shownRunPoints,
 		timeColumn(func(r model.Run) time.Duration { return r.Time }),
 		{Key: "memory_kb", Value: func(r model.Run) table.Value { return table.Int(r.MemoryKB).NonZero() }},
 		{Key: "started_at", Title: "Started", Value: func(r model.Run) table.Value { return table.Moment(r.StartedAt) },
@@ -41,5 +44,6 @@ var runColumns = slices.Concat(
 		{Key: "build", Value: func(r model.Run) table.Value { return table.Text(r.Build) }},
 		{Key: "git_commit", Value: func(r model.Run) table.Value { return table.Text(r.GitCommit).NonZero() }},
 		{Key: "note", Title: "Note", Sparse: true, Value: func(r model.Run) table.Value { return table.Text(r.Note).NonZero() }},
+		runPoints,
 	},
 )
