@@ -36,7 +36,7 @@ func isCompanion(n *node) bool { return hasSuffix(n.name, ".json") && hasCompani
 
 // hasCompanionKeys does not parse, so that a damaged file is refused and not taken for one generic input.
 func hasCompanionKeys(n *node) bool {
-	text, err := n.text(maxMetadataSize)
+	text, err := n.text(maxCompanionSize)
 	return err == nil && bytes.Contains(text, []byte(`"tests"`)) && bytes.Contains(text, []byte(`"timeLimit"`))
 }
 
@@ -85,11 +85,14 @@ func readCompanion(_ context.Context, f folder) (*contents, error) {
 }
 
 func parseCompanion(n *node) (p companionProblem, err error) {
-	text, err := n.text(maxMetadataSize)
+	text, err := n.text(maxCompanionSize)
 	if err != nil {
 		return p, err
 	}
 	text = fromLatin1(text)
+	if !jsonFits(text) {
+		return p, tooIntricate(n.shown)
+	}
 	lineAt := func(offset int64) int { return 1 + bytes.Count(text[:min(int(offset), len(text))], []byte("\n")) }
 	err = json.Unmarshal(text, &p)
 	if bad, ok := errors.AsType[*json.SyntaxError](err); ok {

@@ -16,10 +16,7 @@ import (
 	"pzl/store/model"
 )
 
-const (
-	maxListed       = 1_000_000
-	maxMetadataSize = 16 << 20
-)
+const maxListed = 1_000_000
 
 // folder is the view from one problem's root: paths are relative to it and links stay inside it.
 // It is an fs.FS, through which programs are loaded.
@@ -79,12 +76,14 @@ func (f folder) names(dir string) []string {
 }
 
 // text reads a metadata file, whatever its encoding and line ends.
-func (f folder) text(name string) ([]byte, error) {
+func (f folder) text(name string) ([]byte, error) { return f.textUpTo(name, maxMetadataSize) }
+
+func (f folder) textUpTo(name string, limit uint32) ([]byte, error) {
 	n, err := f.find(name)
 	if err != nil {
 		return nil, err
 	}
-	return n.text(maxMetadataSize)
+	return n.text(limit)
 }
 
 func (n *node) text(limit uint32) ([]byte, error) {

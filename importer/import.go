@@ -90,7 +90,12 @@ func ImportTree(ctx context.Context, archive *store.Store, dir string, options I
 	options.Set = ""
 	// One source serves each problem in turn, since the warnings of Walk go through it.
 	s := &source{ImportOptions: options}
-	return Walk(ctx, dir, s.reading(), func(rel string, problem *Problem, err error) error {
+	reading := s.reading()
+	reading.known = func(origin string) model.Revision {
+		set, _ := findSet(ctx, archive, "", origin) // its import meets the same error
+		return set
+	}
+	return Walk(ctx, dir, reading, func(rel string, problem *Problem, err error) error {
 		where := filepath.Join(dir, filepath.FromSlash(rel))
 		var imported Imported
 		if err == nil {
@@ -102,6 +107,7 @@ func ImportTree(ctx context.Context, archive *store.Store, dir string, options I
 				names = []string{path.Join(prefix, names[0])}
 			}
 			*s = source{ImportOptions: options, names: names, origin: problem.Origin, chosen: chosen, problems: []*Problem{problem}, prefixes: []string{""}}
+			s.Order = problem.order // to be remembered
 			imported, archive, err = s.importInto(ctx, archive)
 		}
 		if err != nil && !model.IsInput(err) {
@@ -176,17 +182,23 @@ func (s *source) store(ctx context.Context, archive *store.Store) (done Imported
 		return done, err
 	}
 	first := s.problems[0]
-	done.Set, done.Changed, err = archive.Import(ctx, model.Import{
+	in := model.Import{
 		Name: s.Set, Names: s.names, Origin: s.origin, Reading: s.toRemember(),
 		Kind: first.Kind, OwnCheck: ownCheck(first.rules.Traits()), SourceDigest: digest, Declared: first.Settings, Chosen: plan.chosen,
 		Fill: func(sink model.CaseSink) (err error) {
 			done.Summary, err = s.read(ctx, sink)
 			return err
 		},
-	})
-	s.quiet = false
+	}
+	if plan.chosen.Solutions {
+		in.Solutions = func(setName string) []model.NewSolution {
+			s.quiet = false
+			return s.namedSolutions(setName, plan.solutions)
+		}
+	}
+	done.Set, done.Changed, err = archive.Import(ctx, in)
 	if err == nil && plan.chosen.Solutions {
-		done.Solutions, err = s.storeSolutions(ctx, archive, done.Set, plan.solutions)
+		done.Solutions, err = archive.Solutions(ctx, done.Set)
 	}
 	return done, err
 }

@@ -30,8 +30,8 @@ func (j Judging) choices(objective model.Objective) (model.Choices, error) {
 	if j.Objective != "" && j.Objective != model.Exact && !j.Objective.Scored() {
 		return choices, model.Unknown("objective", string(j.Objective), []string{string(model.Exact), string(model.Maximise), string(model.Minimise)})
 	}
-	if j.Checker == "" {
-		return choices, nil
+	if err := j.Limits.Check(); err != nil || j.Checker == "" {
+		return choices, err
 	}
 	chosen, err := checker.Parse(j.Checker, cmp.Or(j.Objective, objective))
 	choices.Checker = &chosen

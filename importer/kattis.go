@@ -249,10 +249,15 @@ func (k *kattis) substitute(text []byte) []byte {
 	if len(k.config.Constants) == 0 {
 		return text
 	}
+	room := maxMetadataSize // for what the values add, which a few long ones used often could make gigabytes
 	return constantUse.ReplaceAllFunc(text, func(use []byte) []byte {
+		if room < 0 {
+			return use
+		}
 		parts := constantUse.FindSubmatch(use)
 		variants := k.config.Constants[string(parts[1])]
 		if value := cmp.Or(variants[string(parts[2])], variants[cmp.Or(string(parts[2]), "value")], variants[""]); value != "" {
+			room -= len(value)
 			return []byte(value)
 		}
 		return use

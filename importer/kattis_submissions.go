@@ -109,9 +109,9 @@ func kattisVerdicts(names []string) []model.Verdict {
 
 // alternatives expands the braces of a glob: {a,b}.py is a.py and b.py.
 func alternatives(pattern string) []string {
-	const most = 1000
+	const most, longest = 100, 1000
 	expanded := []string{""}
-	for len(expanded) < most {
+	for len(expanded) < most && len(pattern) < longest {
 		before, rest, opened := strings.Cut(pattern, "{")
 		choices, after, closed := strings.Cut(rest, "}")
 		if !opened || !closed {

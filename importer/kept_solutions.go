@@ -1,14 +1,12 @@
 package importer
 
 import (
-	"context"
 	"path"
 	"path/filepath"
 	"slices"
 	"strings"
 
 	"pzl/internal/text/naming"
-	"pzl/store"
 	"pzl/store/model"
 )
 
@@ -57,15 +55,15 @@ func (s *source) readSolutions(setName string, kept []model.Solution) []Solution
 	return now
 }
 
-func (s *source) storeSolutions(ctx context.Context, archive *store.Store, set model.Revision, earlier []model.Solution) ([]model.Solution, error) {
-	var kept []model.Solution
-	for _, solution := range s.readSolutions(set.SetName, earlier) {
+// namedSolutions names each of the package's solutions as an engine.
+func (s *source) namedSolutions(setName string, earlier []model.Solution) (named []model.NewSolution) {
+	for _, solution := range s.readSolutions(setName, earlier) {
 		// Every package has an accepted/sol, so these are named after their set.
 		_, name, inFolder := strings.Cut(solution.Name, "/")
 		if !inFolder {
 			name = solution.Name
 		}
-		name = strings.ReplaceAll(path.Join(set.SetName, name), "@", "_")
+		name = strings.ReplaceAll(path.Join(setName, name), "@", "_")
 		next := model.NewEngine{
 			Names:   []string{naming.Stem(name), name},
 			Origin:  filepath.Join(s.origin, filepath.FromSlash(solution.Name)),
@@ -74,11 +72,7 @@ func (s *source) storeSolutions(ctx context.Context, archive *store.Store, set m
 		if at := keptAs(earlier, solution); at >= 0 {
 			next.Name = earlier[at].Engine.Name
 		}
-		engine, _, err := archive.AddEngine(ctx, next)
-		if err != nil {
-			return nil, err
-		}
-		kept = append(kept, model.Solution{Engine: engine, Promise: solution.Promise})
+		named = append(named, model.NewSolution{Engine: next, Promise: solution.Promise})
 	}
-	return kept, archive.SetSolutions(ctx, set, kept)
+	return named
 }

@@ -32,6 +32,10 @@ func (op opener) settleKind(home *node, c *contents) (_ engine.Puzzle, order str
 			return nil, "", model.Inputf("%s: %w", f.show(kindFile), err)
 		}
 	}
+	if op.known != nil && op.Kind == "" {
+		set := op.known(home.origin)
+		op.KnownKind, op.Order = set.Kind, cmp.Or(op.Order, set.Reading.Order)
+	}
 	if name := cmp.Or(op.Kind, op.KnownKind, writtenKind); name != "" {
 		kind, err = registry.Find(name)
 	} else {

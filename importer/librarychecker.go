@@ -35,7 +35,7 @@ var libraryCheckerKey = regexp.MustCompile(`(?m)^\s*(timelimit\s*=|\[\[\s*tests\
 
 // isLibraryChecker looks inside, because other tools have an info.toml too.
 func isLibraryChecker(f folder) bool {
-	text, err := f.text(libraryCheckerConfig)
+	text, err := f.textUpTo(libraryCheckerConfig, maxCompanionSize) // one over its own limit is then refused, and not passed over
 	return err == nil && libraryCheckerKey.Match(text)
 }
 
@@ -43,6 +43,9 @@ func parseLibraryChecker(f folder) (about libraryCheckerInfo, err error) {
 	text, err := f.text(libraryCheckerConfig)
 	if err != nil {
 		return about, err
+	}
+	if !tomlFits(text) {
+		return about, model.Inputf("%s has more tables and lists than the limit for such a file", f.show(libraryCheckerConfig))
 	}
 	err = toml.Unmarshal(fromLatin1(text), &about)
 	if bad, ok := errors.AsType[*toml.DecodeError](err); ok {

@@ -71,7 +71,7 @@ func (p *pairing) takeUnmarked() {
 func candidates(files []listed, g globs) []string {
 	var names []string
 	for _, file := range files {
-		if (!isStray(file.name) || g.claim(file.name)) && !isProgram(file.node) {
+		if (!isStray(file.name) || g.claim(file.name)) && !isProgram(file.node) && !isDatabase(file.node) {
 			names = append(names, file.name)
 		}
 	}

@@ -16,6 +16,9 @@ var (
 	validatorFolder = regexp.MustCompile(`^output_validators?/`)
 )
 
+// sourceSearched is enough for a source into which testlib.h has been pasted.
+const sourceSearched = 1 << 20
+
 // heedJudgePrograms looks for a checker or interactor among loose files. One that is surely the problem's own stops
 // a run from comparing tokens. A name alone earns only a note, since a solver's stress test is often check.py too.
 func heedJudgePrograms(c *contents, files []listed) {
@@ -25,7 +28,7 @@ func heedJudgePrograms(c *contents, files []listed) {
 		if !isCode || !inValidator && !judgeProgram.MatchString(withoutEnding(path.Base(file.name))) {
 			continue
 		}
-		source, _ := file.node.head(maxMetadataSize) // one that cannot be read still gets its note
+		source, _ := file.node.head(sourceSearched) // one that cannot be read still gets its note
 		switch {
 		case bytes.Contains(source, []byte("registerInteraction")):
 			c.unsupported("%s (%s)", interactive, file.name)

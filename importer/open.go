@@ -23,6 +23,9 @@ type Options struct {
 	SkipBad               bool
 	Stdin                 io.Reader // for the path "-"
 	Warn                  func(message string)
+
+	// known gives the set that a problem of a tree was last imported as, which is zero if there is none. It may be nil.
+	known func(origin string) model.Revision
 }
 
 // opener holds checked options.
@@ -80,6 +83,8 @@ func (op opener) openFile(ctx context.Context, n *node) (*Problem, error) {
 	switch {
 	case isOtherArchive(n.name):
 		return nil, model.Inputf("%s: %s", n.shown, unpackHint)
+	case isDatabase(n):
+		return nil, model.Inputf("%s is a SQLite database and not a test; if it is a pzl archive, `pzl merge` brings in what it holds", n.shown)
 	case slices.Contains([]string{"problem.yaml", "problem.xml", "problem.info", "info.toml"}, n.name):
 		return nil, model.Inputf("%s describes a package and is not a test; import the package's folder", n.shown)
 	}

@@ -79,13 +79,27 @@ func isPolygon(f folder) bool {
 }
 
 func parsePolygon(f folder) (p polygonProblem, err error) {
-	text, err := f.text(polygonConfig)
+	text, err := f.textUpTo(polygonConfig, maxXMLSize)
 	if err != nil {
 		return p, err
 	}
 	if declaration, _, _ := bytes.Cut(text, []byte("?>")); bytes.Contains(bytes.ToLower(declaration), []byte("utf-8")) {
 		text = fromLatin1(text)
 	}
+	if !xmlFits(newXMLDecoder(text)) {
+		return p, tooIntricate(f.show(polygonConfig))
+	}
+	err = newXMLDecoder(text).Decode(&p)
+	if bad, ok := errors.AsType[*xml.SyntaxError](err); ok {
+		return p, model.Inputf("%s:%d: %s", f.show(polygonConfig), bad.Line, bad.Msg)
+	}
+	if err != nil {
+		return p, model.Inputf("%s is not valid XML: %w", f.show(polygonConfig), err)
+	}
+	return p, nil
+}
+
+func newXMLDecoder(text []byte) *xml.Decoder {
 	decoder := xml.NewDecoder(bytes.NewReader(text))
 	decoder.CharsetReader = func(charset string, r io.Reader) (io.Reader, error) {
 		if utf8.Valid(text) { // UTF-16 has been converted already
@@ -97,14 +111,7 @@ func parsePolygon(f folder) (p polygonProblem, err error) {
 		}
 		return encoding.NewDecoder().Reader(r), nil
 	}
-	err = decoder.Decode(&p)
-	if bad, ok := errors.AsType[*xml.SyntaxError](err); ok {
-		return p, model.Inputf("%s:%d: %s", f.show(polygonConfig), bad.Line, bad.Msg)
-	}
-	if err != nil {
-		return p, model.Inputf("%s is not valid XML: %w", f.show(polygonConfig), err)
-	}
-	return p, nil
+	return decoder
 }
 
 func readPolygon(_ context.Context, f folder) (*contents, error) {

@@ -82,7 +82,7 @@ func findSet(ctx context.Context, archive *store.Store, name, origin string) (se
 }
 
 // recall fills in the options that the same path was last read with.
-func (s *source) recall(last model.Reading) {
+func (s *source) recall(last model.ReadOptions) {
 	if s.Order == "" && s.Kind == "" {
 		s.Order = last.Order
 	}
@@ -92,8 +92,8 @@ func (s *source) recall(last model.Reading) {
 }
 
 // toRemember is what recall is given at the next import.
-func (s *source) toRemember() model.Reading {
-	r := model.Reading{Order: s.Order, InputGlob: s.InputGlob, AnswerGlob: s.AnswerGlob}
+func (s *source) toRemember() model.ReadOptions {
+	r := model.ReadOptions{Order: s.Order, InputGlob: s.InputGlob, AnswerGlob: s.AnswerGlob}
 	if s.Answers != "" {
 		r.Answers = naming.Origin(s.Answers)
 	}

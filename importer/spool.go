@@ -3,9 +3,10 @@ package importer
 import (
 	"context"
 	"errors"
-	"fmt"
 	"io"
 	"os"
+
+	"pzl/internal/scratch"
 )
 
 // spool is a temporary file for bytes that arrive once and are read several times.
@@ -16,9 +17,9 @@ type spool struct {
 }
 
 func newSpool() (*spool, error) {
-	file, err := os.CreateTemp("", "pzl-import-")
+	file, err := scratch.File("import")
 	if err != nil {
-		return nil, fmt.Errorf("making a temporary file: %w", err)
+		return nil, err
 	}
 	// Where an open file can lose its name, even a killed import leaves nothing behind.
 	return &spool{File: file, unlinked: os.Remove(file.Name()) == nil}, nil

@@ -223,6 +223,15 @@ func isStray(name string) bool {
 	return strayEndings[ending] || strayNames[stem] && statedRole(base) == roleNone && !digitPattern.MatchString(base) || strings.HasPrefix(base, "pzl.db")
 }
 
+// isDatabase looks inside only a file whose size is a whole number of SQLite's pages.
+func isDatabase(n *node) bool {
+	if n.size == 0 || n.size%512 != 0 {
+		return false
+	}
+	head, _ := n.head(16) // a file that cannot be read is refused if it is a test
+	return string(head) == "SQLite format 3\x00"
+}
+
 // isProgram tells a built solution from a test that, like it, has no extension.
 func isProgram(n *node) bool {
 	if n.mode&0o111 == 0 || path.Ext(n.name) != "" && n.name != "a.out" {

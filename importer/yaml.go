@@ -9,15 +9,19 @@ import (
 	"pzl/store/model"
 )
 
-// maxYAML is far above any real package's. The parser takes about a hundred times a text's size.
-const maxYAML = 512 << 10
-
 // decodeYAML reads a metadata file's text, passing over keys that into has no field for.
 func decodeYAML(shown string, text []byte, into any) error {
-	if len(text) > maxYAML {
-		return model.Inputf("%s: it has more than %d KiB, the limit for a YAML file", shown, maxYAML>>10)
+	if len(text) > maxMetadataSize {
+		return tooLarge(shown, maxMetadataSize)
 	}
-	err := yaml.Unmarshal(text, into)
+	var document yaml.Node
+	err := yaml.Unmarshal(text, &document)
+	if room := 4 * maxMetadataSize; err == nil && !fitsExpanded(&document, &room, maxLevels) {
+		return model.Inputf("%s nests deeper than the limit of %d levels, or its aliases make it too large", shown, maxLevels)
+	}
+	if err == nil && document.Kind != 0 {
+		err = document.Decode(into)
+	}
 	if bad, ok := errors.AsType[*yaml.LoadError](err); ok && bad.Mark.Line > 0 {
 		var hint string
 		if lines := strings.Split(string(text), "\n"); bad.Mark.Line <= len(lines) && strings.HasPrefix(strings.TrimLeft(lines[bad.Mark.Line-1], " "), "\t") {
@@ -29,4 +33,18 @@ func decodeYAML(shown string, text []byte, into any) error {
 		return model.Inputf("%s: %w", shown, err)
 	}
 	return nil
+}
+
+// fitsExpanded takes from room what a node comes to with its aliases written out.
+func fitsExpanded(n *yaml.Node, room *int, levels int) bool {
+	*room -= len(n.Value) + 4
+	if *room < 0 || levels < 0 || n.Alias != nil && !fitsExpanded(n.Alias, room, levels-1) {
+		return false
+	}
+	for _, child := range n.Content {
+		if !fitsExpanded(child, room, levels-1) {
+			return false
+		}
+	}
+	return true
 }

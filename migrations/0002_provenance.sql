@@ -56,6 +56,54 @@ CREATE TABLE grades (
     PRIMARY KEY (run_id, place)
 ) WITHOUT ROWID;
 
+-- Digests of the rows that each of these owns; store/seal.go says which.
+ALTER TABLE sets ADD seal INTEGER;
+ALTER TABLE sets ADD blessings_seal INTEGER;
+ALTER TABLE case_lists ADD seal INTEGER;
+ALTER TABLE engine_versions ADD seal INTEGER;
+ALTER TABLE runs ADD seal INTEGER;
+ALTER TABLE runs ADD results_seal INTEGER;
+
+-- What a set and a run are called in every archive. A set that two archives each imported has the names of both.
+-- Runs that went on differently in two copies of an archive share one.
+CREATE TABLE set_identities (
+    identity TEXT NOT NULL,
+    set_id   INTEGER NOT NULL REFERENCES sets ON DELETE CASCADE,
+    PRIMARY KEY (set_id, identity)
+) WITHOUT ROWID;
+ALTER TABLE runs ADD identity TEXT NOT NULL DEFAULT '';
+
+-- Every copy of an older archive must arrive at the same ones.
+INSERT INTO set_identities (identity, set_id)
+SELECT printf('%s %x %s', v.created_at, l.checksum, s.name), s.id
+FROM sets s JOIN revisions v ON v.set_id = s.id JOIN case_lists l ON l.id = v.list_id WHERE v.number = 1;
+UPDATE runs SET identity = printf('%d %s', id, started_at);
+CREATE INDEX runs_by_identity ON runs (identity);
+
+-- A revision that a merge brought to a set that was here already. It is never the current one.
+ALTER TABLE revisions ADD merged INTEGER NOT NULL DEFAULT 0;
+
+DROP VIEW set_cases;
+CREATE VIEW set_cases AS
+SELECT s.name AS set_name,
+       v.number AS revision,
+       c.case_id,
+       c.case_no,
+       (SELECT name FROM files WHERE list_id = c.list_id AND first_no <= c.case_no ORDER BY first_no DESC LIMIT 1) AS file,
+       c.line,
+       coalesce(c.input, (SELECT CAST(data AS TEXT) FROM blobs JOIN chunks ON blob_id = blobs.id
+                          WHERE blobs.id = c.input_blob AND size <= 1048576)) AS input,
+       coalesce(length(CAST(c.input AS BLOB)), (SELECT size FROM blobs WHERE id = c.input_blob)) AS input_bytes,
+       coalesce(c.answer, (SELECT CAST(data AS TEXT) FROM blobs JOIN chunks ON blob_id = blobs.id
+                           WHERE blobs.id = c.answer_blob AND size <= 1048576)) AS answer,
+       coalesce(length(CAST(c.answer AS BLOB)), (SELECT size FROM blobs WHERE id = c.answer_blob)) AS answer_bytes,
+       c.blessed_by,
+       (SELECT group_name FROM files WHERE list_id = c.list_id AND first_no <= c.case_no ORDER BY first_no DESC LIMIT 1) AS group_name,
+       (SELECT kind FROM case_lists WHERE id = c.list_id) AS kind
+FROM sets s
+CROSS JOIN revisions v ON v.set_id = s.id AND v.number = (SELECT max(number) FROM revisions WHERE set_id = s.id AND NOT merged)
+CROSS JOIN cases c ON c.list_id = v.list_id;
+
 DROP VIEW run_summaries;
 CREATE VIEW run_summaries AS
 SELECT r.id AS run_id,

@@ -3,12 +3,13 @@ package store
 import (
 	"context"
 	"errors"
-	"fmt"
 	"os"
 	"path/filepath"
 
+	"github.com/jmoiron/sqlx"
 	"modernc.org/sqlite"
 
+	"pzl/internal/scratch"
 	"pzl/store/model"
 )
 
@@ -18,27 +19,36 @@ func (s *Store) Backup(ctx context.Context, path string) error {
 	if _, err := os.Lstat(path); err == nil {
 		return model.Inputf("%s exists already; a backup never overwrites a file", path)
 	}
+	for _, suffix := range logSuffixes {
+		if exists(path + suffix) {
+			return model.Inputf("%s is the log of an earlier database, which would corrupt the copy; choose another name or, "+
+				"to bring an archive back, use `pzl restore BACKUP`", path+suffix)
+		}
+	}
 	absolute, err := filepath.Abs(path)
 	if err != nil {
 		return err
 	}
 	target := &Store{name: path, path: absolute}
-	unfinished := fmt.Sprintf("%s.%d.part", absolute, os.Getpid())
+	unfinished := scratch.Unfinished(absolute)
 	defer os.Remove(unfinished)
-	if err := s.copyTo(ctx, unfinished); err != nil {
+	if err := copyPages(ctx, s.reader, unfinished); err != nil {
 		return target.explain(err)
 	}
 	return os.Rename(unfinished, absolute)
 }
+
+// logSuffixes name the side files that SQLite applies to whatever database it finds beside them.
+var logSuffixes = []string{"-wal", "-journal"}
 
 // backupSource is the part of the driver's connection that copies a database.
 type backupSource interface {
 	NewBackup(uri string) (*sqlite.Backup, error)
 }
 
-// copyTo copies the pages inside one read transaction, so that a writer cannot make it start again.
-func (s *Store) copyTo(ctx context.Context, path string) error {
-	return s.snapshot(ctx, func(t tx) error {
+// copyPages copies the pages inside one read transaction, so that a writer cannot make it start again.
+func copyPages(ctx context.Context, from *sqlx.DB, path string) error {
+	return snapshot(ctx, from, func(t tx) error {
 		return t.Raw(func(conn any) error {
 			backup, err := conn.(backupSource).NewBackup(dsn(path, "mode=rwc"))
 			if err != nil {
@@ -57,7 +67,11 @@ func (s *Store) copyTo(ctx context.Context, path string) error {
 
 // snapshot runs read on one unchanging view of the archive.
 func (s *Store) snapshot(ctx context.Context, read func(tx) error) error {
-	conn, err := s.reader.Connx(ctx)
+	return snapshot(ctx, s.reader, read)
+}
+
+func snapshot(ctx context.Context, db *sqlx.DB, read func(tx) error) error {
+	conn, err := db.Connx(ctx)
 	if err != nil {
 		return err
 	}

@@ -35,7 +35,7 @@ func (s *Store) ForgetBlessings(ctx context.Context, set model.Revision) (revisi
 		if err != nil {
 			return err
 		}
-		if err := t.exec(ctx, "DELETE FROM blessings WHERE set_id = ?", set.SetID); err != nil {
+		if err := t.exec(ctx, "DELETE FROM blessings WHERE set_id = ?1; UPDATE sets SET blessings_seal = 0 WHERE id = ?1", set.SetID); err != nil {
 			return err
 		}
 		var blessed bool
@@ -51,6 +51,9 @@ func (s *Store) ForgetBlessings(ctx context.Context, set model.Revision) (revisi
 
 // reviseAnswers makes a revision whose blessed answers are those now on record.
 func (t tx) reviseAnswers(ctx context.Context, previous *revisionRow) (model.Revision, error) {
+	if err := t.willChange(ctx, setSeal, previous.SetID); err != nil {
+		return model.Revision{}, err
+	}
 	listID, err := t.copyList(ctx, previous)
 	if err != nil {
 		return model.Revision{}, err
@@ -58,11 +61,7 @@ func (t tx) reviseAnswers(ctx context.Context, previous *revisionRow) (model.Rev
 	if _, err := t.applyBlessings(ctx, previous.SetID, listID); err != nil {
 		return model.Revision{}, err
 	}
-	totals, err := countList(ctx, t.Conn, listID)
-	if err != nil {
-		return model.Revision{}, err
-	}
-	if err := t.sealList(ctx, listID, totals); err != nil {
+	if err := t.countAndSealList(ctx, listID); err != nil {
 		return model.Revision{}, err
 	}
 	settings, err := previous.layers(ctx, t)
@@ -73,8 +72,13 @@ func (t tx) reviseAnswers(ctx context.Context, previous *revisionRow) (model.Rev
 	return revision, err
 }
 
+const insertBlessings = "INSERT OR REPLACE INTO blessings (set_id, case_id, answer, answer_blob, engine)"
+
 func (t tx) putBlessings(ctx context.Context, setID int64, engine string, answers iter.Seq2[model.Result, error]) error {
-	blessings := newInserter(t, "INSERT OR REPLACE INTO blessings (set_id, case_id, answer, answer_blob, engine)")
+	if err := t.willChange(ctx, blessingsSeal, setID); err != nil {
+		return err
+	}
+	blessings := newInserter(t, insertBlessings)
 	defer blessings.Close()
 	for result, err := range answers {
 		if err != nil {

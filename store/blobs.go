@@ -34,6 +34,10 @@ func cellAt(r row, inline, blob int) cell {
 	return cell{present: !r.null(inline) || !r.null(blob), inline: r.text(inline), blob: r.integer(blob)}
 }
 
+func cellOf(inline, blob field) cell {
+	return cell{present: inline.kind != nullKind || blob.kind != nullKind, inline: inline.text, blob: blob.bits}
+}
+
 func (c cell) inlineField() field { return text(c.inline).when(c.present && c.blob == 0) }
 func (c cell) blobField() field   { return integer(c.blob).nonZero() }
 

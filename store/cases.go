@@ -111,12 +111,3 @@ func (s *Store) Case(ctx context.Context, revision model.Revision, no int64) (mo
 	}
 	return stored, s.explain(err)
 }
-
-func countList(ctx context.Context, conn *sqlx.Conn, listID int64) (totals listTotals, err error) {
-	err = scan(ctx, conn, "SELECT case_no, case_id, line, input, input_blob, answer, answer_blob FROM cases WHERE list_id = ?",
-		values(listID), func(r row) error {
-			totals.add(r.integer(0), r.integer(1), r.integer(2), cellAt(r, 3, 4), cellAt(r, 5, 6))
-			return nil
-		})
-	return totals, err
-}

@@ -30,7 +30,7 @@ func findEngines(ctx context.Context, q queryer, condition string, args ...any) 
 	var rows []engineRow
 	err := sqlx.SelectContext(ctx, q, &rows, `
 		SELECT e.id, e.name, e.version, e.language, e.kept, coalesce(b.sha256, '') AS digest, e.origin, e.git_commit, e.created_at, e.recency, e.superseded
-		FROM engine_versions e LEFT JOIN blobs b ON b.id = e.program WHERE `+condition+" ORDER BY e.id", args...)
+		FROM engine_versions e LEFT JOIN blobs b ON b.id = e.program WHERE `+condition+" ORDER BY e.created_at, e.id", args...)
 	engines := make([]model.EngineVersion, len(rows))
 	for i, r := range rows {
 		engines[i] = model.EngineVersion{
@@ -91,7 +91,7 @@ func (t tx) addEngine(ctx context.Context, in model.NewEngine) (engine model.Eng
 		if known.Digest == digest && (in.Version == "" || in.Version == known.Version) {
 			if known.ID != latest.ID || known.Superseded {
 				known.Recency, known.Superseded = latest.Recency+1, false
-				err = t.exec(ctx, "UPDATE engine_versions SET recency = ?, superseded = 0 WHERE id = ?", known.Recency, known.ID)
+				err = t.saveStanding(ctx, known)
 			}
 			return known, false, err
 		}
@@ -110,8 +110,7 @@ func (t tx) addEngine(ctx context.Context, in model.NewEngine) (engine model.Eng
 	if err != nil {
 		return engine, false, err
 	}
-	id, err := t.insertNamed(ctx, `INSERT INTO engine_versions (name, version, language, program, kept, origin, git_commit, created_at, recency)
-		VALUES (:name, :version, :language, nullif(:program, 0), :kept, :origin, :git_commit, :created_at, :recency)`, engineRow{
+	id, err := t.insertEngine(ctx, engineRow{
 		Name: in.Name, Version: in.Version, Language: language, Program: blob, Kept: kept,
 		Origin: in.Origin, GitCommit: in.GitCommit, CreatedAt: t.now, Recency: latest.Recency + 1,
 	})
@@ -124,37 +123,35 @@ func (t tx) addEngine(ctx context.Context, in model.NewEngine) (engine model.Eng
 	return versions[0], true, nil
 }
 
-// SetSolutions replaces the list of a set's own solutions.
-func (s *Store) SetSolutions(ctx context.Context, set model.Revision, solutions []model.Solution) error {
+func (t tx) insertEngine(ctx context.Context, row engineRow) (int64, error) {
+	id, err := t.insertNamed(ctx, `INSERT INTO engine_versions (name, version, language, program, kept, origin, git_commit, created_at, recency, superseded)
+		VALUES (:name, :version, :language, nullif(:program, 0), :kept, :origin, :git_commit, :created_at, :recency, :superseded)`, row)
+	t.created(engineSeal, id)
+	return id, err
+}
+
+// saveStanding writes the two fields of a version that ever change.
+func (t tx) saveStanding(ctx context.Context, version model.EngineVersion) error {
+	if err := t.willChange(ctx, engineSeal, version.ID); err != nil {
+		return err
+	}
+	return t.exec(ctx, "UPDATE engine_versions SET recency = ?, superseded = ? WHERE id = ?", version.Recency, version.Superseded, version.ID)
+}
+
+// Supersede notes that the file of an engine now has content that cannot be kept, as when it does not compile.
+// The next AddEngine under that name ends it.
+func (s *Store) Supersede(ctx context.Context, in model.NewEngine) error {
 	return s.write(ctx, func(t tx) error {
-		if err := t.exec(ctx, "DELETE FROM promises WHERE set_id = ?", set.SetID); err != nil {
-			return err
-		}
-		for _, solution := range solutions {
-			err := t.exec(ctx, "INSERT INTO promises (set_id, engine_version_id, promise) VALUES (?, ?, ?)",
-				set.SetID, solution.Engine.ID, asJSON(solution.Promise))
-			if err != nil {
-				return err
-			}
-		}
-		return nil
+		return t.supersede(ctx, `e.name = ?1 OR ?1 = '' AND e.name IN (
+			SELECT name FROM engine_versions WHERE origin = ?2 AND name IN (SELECT value FROM json_each(?3)))`, in.Name, in.Origin, asJSON(in.Names))
 	})
 }
 
-// Solutions lists a set's own solutions, with what its package promises of each.
-func (s *Store) Solutions(ctx context.Context, set model.Revision) ([]model.Solution, error) {
-	engines, err := findEngines(ctx, s.reader, "e.id IN (SELECT engine_version_id FROM promises WHERE set_id = ?)", set.SetID)
-	if err != nil {
-		return nil, s.explain(err)
+func (t tx) supersede(ctx context.Context, condition string, args ...any) error {
+	versions, err := findEngines(ctx, t, condition, args...)
+	for i := 0; i < len(versions) && err == nil; i++ {
+		versions[i].Superseded = true
+		err = t.saveStanding(ctx, versions[i])
 	}
-	solutions := make([]model.Solution, len(engines))
-	for i, engine := range engines {
-		var promise jsonColumn[model.Promise]
-		err := s.reader.GetContext(ctx, &promise, "SELECT promise FROM promises WHERE set_id = ? AND engine_version_id = ?", set.SetID, engine.ID)
-		if err != nil {
-			return nil, s.explain(err)
-		}
-		solutions[i] = model.Solution{Engine: engine, Promise: promise.value}
-	}
-	return solutions, nil
+	return err
 }

@@ -25,8 +25,8 @@ func (s *Store) missing() error {
 	return model.Inputf("%w at %s", ErrNoArchive, s.name)
 }
 
-func (s *Store) tooNew(version, known int) error {
-	return fmt.Errorf("%s was written by a newer pzl (schema %d; this one knows up to %d); upgrade pzl to open it", s.name, version, known)
+func (s *Store) tooNew(version int) error {
+	return fmt.Errorf("%s was written by a newer pzl (schema %d; this one knows up to %d); upgrade pzl to open it", s.name, version, len(s.scripts))
 }
 
 // code is SQLite's primary result code, or 0 for an error from elsewhere.
@@ -52,6 +52,9 @@ func isFull(err error) bool {
 
 // explain turns SQLite's errors into ones that name the archive and the remedy. Others pass through.
 func (s *Store) explain(err error) error {
+	if code(err) != 0 && s.hasMoved() {
+		return s.moved()
+	}
 	if isReadOnly(err) {
 		if _, statErr := os.Stat(filepath.Dir(s.path)); statErr != nil {
 			return fmt.Errorf("cannot create %s: the folder %s does not exist", s.name, filepath.Dir(s.name))
@@ -66,7 +69,7 @@ func (s *Store) explain(err error) error {
 	case sqlite3.SQLITE_IOERR:
 		return fmt.Errorf("cannot use %s: the disk is full, over a quota or failing; what was recorded before is intact (%s)", s.name, err.Error())
 	case sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB:
-		return fmt.Errorf("%s %w (%s); restore it from a backup", s.name, ErrDamaged, err.Error())
+		return fmt.Errorf("%s %w (%s); `pzl restore BACKUP` puts a backup in its place", s.name, ErrDamaged, err.Error())
 	default:
 		return fmt.Errorf("%s: %s", s.name, err.Error())
 	}

@@ -25,6 +25,7 @@ const (
 	integerKind
 	realKind
 	textKind
+	blobKind // only read, and only from a damaged row
 )
 
 func integer[T ~int | ~int64 | ~uint8](n T) field { return field{kind: integerKind, bits: int64(n)} }
@@ -36,6 +37,22 @@ func number(x float64) field {
 		return integer(int64(x))
 	}
 	return field{kind: realKind, bits: int64(math.Float64bits(x))}
+}
+
+// fieldOf takes a value as the driver gives it.
+func fieldOf(value driver.Value) field {
+	switch value := value.(type) {
+	case int64:
+		return integer(value)
+	case float64:
+		return field{kind: realKind, bits: int64(math.Float64bits(value))}
+	case string:
+		return text(value)
+	case []byte:
+		return field{kind: blobKind, text: string(value)}
+	default:
+		return field{}
+	}
 }
 
 // when is the field if the condition holds, and otherwise NULL.
@@ -83,11 +100,14 @@ type inserter struct {
 	patterns []byte  // one a column
 	args     []driver.NamedValue
 	compiled map[string]driver.Stmt // for full statements, by their patterns
+	keys     rowHasher
+	sum      int64 // of the hashes of its rows, for their seal
 }
 
 // newInserter takes the start of a statement, such as "INSERT INTO t (a, b)".
 func newInserter(t tx, into string) *inserter {
-	return &inserter{tx: t, into: into, compiled: make(map[string]driver.Stmt)}
+	_, columns, _ := strings.Cut(strings.TrimSuffix(into, ")"), "(")
+	return &inserter{tx: t, into: into, compiled: make(map[string]driver.Stmt), keys: newRowHasher(strings.Split(columns, ","))}
 }
 
 func (in *inserter) add(row ...field) error {
@@ -95,6 +115,7 @@ func (in *inserter) add(row ...field) error {
 		in.patterns = make([]byte, len(row))
 	}
 	in.fields = append(in.fields, row...)
+	in.sum += in.keys.hash(row)
 	if len(in.fields) < rowsPerStatement*len(row) {
 		return nil
 	}

@@ -2,6 +2,7 @@ package store
 
 import (
 	"context"
+	"errors"
 	"io"
 
 	"pzl/store/model"
@@ -11,10 +12,12 @@ import (
 type listWriter struct {
 	ctx    context.Context
 	tx     tx
+	setID  int64
 	listID int64
 	file   *model.File // written with its first case, so that an empty file takes no number
 	ids    *idGuesser
 	rows   *inserter
+	files  *inserter
 	totals listTotals
 }
 
@@ -29,48 +32,52 @@ func (l *listTotals) add(no, id, line int64, input, answer cell) {
 }
 
 func (t tx) writeList(ctx context.Context, setID int64, previous *revisionRow, in model.Import) (int64, error) {
-	listID, firstNewID, err := t.createList(ctx, setID, in.Kind, in.OwnCheck, in.SourceDigest)
+	w, err := t.startList(ctx, setID, previous, in)
 	if err != nil {
 		return 0, err
 	}
-	w := &listWriter{
-		ctx: ctx, tx: t, listID: listID, ids: newIDGuesser(t, previous, firstNewID),
-		rows: newInserter(t, "INSERT OR FAIL INTO cases (list_id, case_no, case_id, line, input, answer, input_blob, answer_blob)"),
-	}
-	defer w.rows.Close()
+	defer w.Close()
 	if err := in.Fill(w); err != nil {
 		return 0, err
 	}
-	if err := w.rows.flush(); err != nil {
-		return 0, err
-	}
-	if err := t.exec(ctx, "UPDATE case_id_counter SET next = ?", firstNewID+w.totals.cases); err != nil {
-		return 0, err
-	}
-	if previous == nil {
-		return listID, t.sealList(ctx, listID, w.totals)
-	}
-	return listID, t.inherit(ctx, setID, w)
+	return w.listID, w.finish(previous != nil)
 }
 
-// inherit gives a revised list's cases their old identities and blessed answers.
-func (t tx) inherit(ctx context.Context, setID int64, w *listWriter) (err error) {
-	var corrected int64
-	if !w.ids.certain {
-		if corrected, err = t.matchCases(ctx, setID, w.listID, w.ids.firstNewID); err != nil {
-			return err
-		}
+// startList reads only the import's kind and digest.
+func (t tx) startList(ctx context.Context, setID int64, previous *revisionRow, in model.Import) (*listWriter, error) {
+	listID, firstNewID, err := t.createList(ctx, setID, in.Kind, in.OwnCheck, in.SourceDigest)
+	return &listWriter{
+		ctx: ctx, tx: t, setID: setID, listID: listID, ids: newIDGuesser(t, previous, firstNewID),
+		rows:  newInserter(t, "INSERT OR FAIL INTO cases (list_id, case_no, case_id, line, input, answer, input_blob, answer_blob, blessed_by)"),
+		files: newInserter(t, "INSERT OR FAIL INTO files (list_id, first_no, name, answer_name, group_name, field_order, checker_args, extras)"),
+	}, err
+}
+
+func (w *listWriter) Close() error { return errors.Join(w.rows.Close(), w.files.Close()) }
+
+// finish gives a revised list's cases their old identities and, withBlessings, their blessed answers.
+func (w *listWriter) finish(withBlessings bool) (err error) {
+	ctx, t := w.ctx, w.tx
+	if err := errors.Join(w.rows.flush(), w.files.flush()); err != nil {
+		return err
 	}
-	blessed, err := t.applyBlessings(ctx, setID, w.listID)
+	if err := t.exec(ctx, "UPDATE case_id_counter SET next = ?", w.ids.firstNewID+w.totals.cases); err != nil {
+		return err
+	}
+	var corrected, blessed int64
+	if w.ids.previous != nil && !w.ids.certain {
+		corrected, err = t.matchCases(ctx, w.setID, w.listID, w.ids.firstNewID)
+	}
+	if err == nil && withBlessings {
+		blessed, err = t.applyBlessings(ctx, w.setID, w.listID)
+	}
 	if err != nil {
 		return err
 	}
 	if corrected+blessed > 0 {
-		if w.totals, err = countList(ctx, t.Conn, w.listID); err != nil {
-			return err
-		}
+		return t.countAndSealList(ctx, w.listID)
 	}
-	return t.sealList(ctx, w.listID, w.totals)
+	return t.sealList(ctx, w.listID, w.totals, w.rows.sum+w.files.sum)
 }
 
 func (t tx) createList(ctx context.Context, setID int64, kind string, ownCheck model.OwnCheck, sourceDigest string) (listID, firstNewID int64, err error) {
@@ -82,9 +89,38 @@ func (t tx) createList(ctx context.Context, setID int64, kind string, ownCheck m
 	return listID, firstNewID, err
 }
 
-func (t tx) sealList(ctx context.Context, listID int64, totals listTotals) error {
-	return t.exec(ctx, "UPDATE case_lists SET cases = ?, answered = ?, checksum = ? WHERE id = ?",
-		totals.cases, totals.answered, totals.checksum, listID)
+func (t tx) sealList(ctx context.Context, listID int64, totals listTotals, seal int64) error {
+	return t.exec(ctx, "UPDATE case_lists SET cases = ?, answered = ?, checksum = ?, seal = ? WHERE id = ?",
+		totals.cases, totals.answered, totals.checksum, seal, listID)
+}
+
+func (t tx) countAndSealList(ctx context.Context, listID int64) error {
+	totals, seal, err := t.countList(ctx, listID)
+	if err != nil {
+		return err
+	}
+	return t.sealList(ctx, listID, totals, seal)
+}
+
+// caseColumns are all that belong to a case, in the order that readList gives them.
+const caseColumns = "case_no, case_id, line, input, input_blob, answer, answer_blob, blessed_by, list_id"
+
+// readList shows a list's cases in order, and returns the sum that its seal should be.
+func (t tx) readList(ctx context.Context, listID int64, visit func([]field) error) (int64, error) {
+	files, err := t.sumRows(ctx, "SELECT * FROM files WHERE list_id = ?", listID, nil)
+	if err != nil {
+		return 0, err
+	}
+	cases, err := t.sumRows(ctx, "SELECT "+caseColumns+" FROM cases WHERE list_id = ? ORDER BY case_no", listID, visit)
+	return files + cases, err
+}
+
+func (t tx) countList(ctx context.Context, listID int64) (totals listTotals, seal int64, err error) {
+	seal, err = t.readList(ctx, listID, func(c []field) error {
+		totals.add(c[0].bits, c[1].bits, c[2].bits, cellOf(c[3], c[4]), cellOf(c[5], c[6]))
+		return nil
+	})
+	return totals, seal, err
 }
 
 func (w *listWriter) File(file model.File) error {
@@ -101,7 +137,7 @@ func (w *listWriter) Case(c *model.Case) error {
 	if err != nil {
 		return err
 	}
-	return w.add(c.Line, input, answer)
+	return w.add(c.Line, input, answer, "")
 }
 
 func (w *listWriter) WholeFile(inputFile, answerFile io.Reader) error {
@@ -113,16 +149,18 @@ func (w *listWriter) WholeFile(inputFile, answerFile io.Reader) error {
 	if err != nil {
 		return err
 	}
-	return w.add(1, input, answer)
+	return w.add(1, input, answer, "")
 }
 
-func (w *listWriter) add(line int64, input, answer cell) error {
+func (w *listWriter) add(line int64, input, answer cell, blessedBy string) error {
 	no := w.totals.cases + 1
 	if f := w.file; f != nil {
 		w.file = nil
-		err := w.tx.exec(context.WithoutCancel(w.ctx),
-			"INSERT INTO files (list_id, first_no, name, answer_name, group_name, field_order, checker_args, extras) VALUES (?, ?, ?, ?, ?, ?, ?, ?)",
-			w.listID, no, f.Name, f.AnswerName, f.Group, f.Order, asJSON(f.CheckerArgs), asJSON(f.Extras))
+		args, extras := asJSON(f.CheckerArgs), asJSON(f.Extras)
+		err := w.files.add(integer(w.listID), integer(no), text(f.Name), text(f.AnswerName), text(f.Group), text(f.Order), args.field(), extras.field())
+		if err == nil && len(f.Files) > 0 { // these may be large
+			err = w.files.flush()
+		}
 		if err != nil {
 			return err
 		}
@@ -132,5 +170,6 @@ func (w *listWriter) add(line int64, input, answer cell) error {
 		return err
 	}
 	w.totals.add(no, id, line, input, answer)
-	return w.rows.add(integer(w.listID), integer(no), integer(id), integer(line), input.inlineField(), answer.inlineField(), input.blobField(), answer.blobField())
+	return w.rows.add(integer(w.listID), integer(no), integer(id), integer(line), input.inlineField(), answer.inlineField(),
+		input.blobField(), answer.blobField(), text(blessedBy).nonZero())
 }

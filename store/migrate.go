@@ -27,7 +27,7 @@ func readMigrations(schema fs.FS) ([]string, error) {
 
 // migrate creates or upgrades the schema. A new archive turns to WAL only afterwards,
 // so that its application id is in the main file, where inspect looks.
-func (s *Store) migrate(ctx context.Context, scripts []string) (err error) {
+func (s *Store) migrate(ctx context.Context) (err error) {
 	db := connect(s.path, "mode=rwc", patient, "_pragma=page_size(8192)")
 	defer func() { err = errors.Join(err, db.Close()) }()
 	return s.whileBusy(ctx, func() error {
@@ -35,8 +35,8 @@ func (s *Store) migrate(ctx context.Context, scripts []string) (err error) {
 		if err := db.GetContext(ctx, &version, "PRAGMA user_version"); err != nil {
 			return err
 		}
-		if version != len(scripts) {
-			if err := s.applyMigrations(ctx, db, scripts); err != nil {
+		if version != len(s.scripts) {
+			if err := s.applyMigrations(ctx, db); err != nil {
 				return err
 			}
 		}
@@ -46,7 +46,7 @@ func (s *Store) migrate(ctx context.Context, scripts []string) (err error) {
 }
 
 // applyMigrations is one transaction, so an upgrade that is killed or finds the disk full changes nothing.
-func (s *Store) applyMigrations(ctx context.Context, db *sqlx.DB, scripts []string) error {
+func (s *Store) applyMigrations(ctx context.Context, db *sqlx.DB) error {
 	conn, err := db.Connx(ctx)
 	if err != nil {
 		return err
@@ -61,10 +61,10 @@ func (s *Store) applyMigrations(ctx context.Context, db *sqlx.DB, scripts []stri
 		if err := t.GetContext(ctx, &version, "PRAGMA user_version"); err != nil {
 			return err
 		}
-		if version > len(scripts) {
-			return s.tooNew(version, len(scripts))
+		if version > len(s.scripts) {
+			return s.tooNew(version)
 		}
-		for _, script := range scripts[version:] {
+		for _, script := range s.scripts[version:] {
 			if err := t.exec(ctx, script); err != nil {
 				return err
 			}
@@ -72,9 +72,14 @@ func (s *Store) applyMigrations(ctx context.Context, db *sqlx.DB, scripts []stri
 		if err := t.backfill(ctx); err != nil {
 			return err
 		}
-		return t.exec(ctx, fmt.Sprintf("PRAGMA application_id = %d; PRAGMA user_version = %d", applicationID, len(scripts)))
+		return t.exec(ctx, fmt.Sprintf("PRAGMA application_id = %d; PRAGMA user_version = %d", applicationID, len(s.scripts)))
 	})
 }
 
 // backfill works out what the scripts leave NULL because SQL cannot compute it.
-func (t tx) backfill(ctx context.Context) error { return t.digestRevisions(ctx) }
+func (t tx) backfill(ctx context.Context) error {
+	if err := t.sealUnsealed(ctx); err != nil {
+		return err
+	}
+	return t.digestRevisions(ctx)
+}

@@ -108,8 +108,8 @@ func TestAnOlderReadOnlyArchiveIsReadThroughACopy(t *testing.T) {
 	before, _ := os.ReadFile(path)
 	scripts, err := readMigrations(nextSchema(t, "ALTER TABLE sets ADD colour DEFAULT 'red'"))
 	check(t, err)
-	s := &Store{name: path, path: path}
-	check(t, s.openForReading(t.Context(), fileState{writable: false}, scripts))
+	s := &Store{name: path, path: path, scripts: scripts}
+	check(t, s.openForReading(t.Context(), fileState{writable: false}, false))
 	if got := get[string](t, s, "SELECT colour || answer FROM sets, set_cases"); got != "red2" {
 		t.Errorf("got %q", got)
 	}

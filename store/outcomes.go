@@ -7,11 +7,12 @@ import (
 
 	"github.com/cespare/xxhash/v2"
 
+	"pzl/internal/text/human"
 	"pzl/store/model"
 )
 
 // Outcomes calls visit with each of a run's results in order of case identity, the order in which
-// runs can be merged. With withCases, it fills in all of each Outcome.
+// runs can be merged. With withCases, it fills in all of each.
 func (s *Store) Outcomes(ctx context.Context, run model.Run, withCases bool, visit func(model.Outcome) error) (err error) {
 	const stitchedBit, busyBit, caseShift = 1 << 4, 1 << 5, 6
 	packed := fmt.Sprintf("x.case_no << %d | x.verdict", caseShift)
@@ -19,7 +20,7 @@ func (s *Store) Outcomes(ctx context.Context, run model.Run, withCases bool, vis
 		packed += fmt.Sprintf(" | iif(x.reused_from IS NOT NULL AND x.batch IS NULL, %d, 0)", stitchedBit)
 	}
 	if run.Tally[model.TLE] > 0 {
-		packed += fmt.Sprintf(" | iif(x.verdict = %d AND instr(x.message, '%s'), %d, 0)", model.TLE, model.BusyMachine, busyBit)
+		packed += fmt.Sprintf(" | iif(x.verdict = %d AND instr(x.message, '%s'), %d, 0)", model.TLE, human.BusyMachine, busyBit)
 	}
 	query := fmt.Sprintf(`SELECT x.case_id, %s, x.score, x.time_ns,
 		CASE WHEN x.verdict IN (%d, %d) THEN coalesce(x.output, x.output_blob) END`, packed, model.Unjudged, model.WA)

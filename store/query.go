@@ -62,7 +62,7 @@ func (s *Store) Query(ctx context.Context, query string, read func([]string, ite
 func withHint(message string) string {
 	switch {
 	case strings.HasPrefix(message, "no such table"):
-		return message + "; the views are set_cases, run_summaries, run_results and run_placements"
+		return message + "; the views are set_cases, run_summaries, run_results, run_groups and run_placements"
 	case strings.HasPrefix(message, "no such column"):
 		return message + "; `PRAGMA table_info(VIEW)` lists a view's columns, and text goes in 'single quotes'"
 	default:

@@ -2,6 +2,7 @@ package store
 
 import (
 	"context"
+	"crypto/rand"
 	"errors"
 	"fmt"
 	"slices"
@@ -27,19 +28,41 @@ func (s *Store) StartRun(ctx context.Context, run model.Run, reuse bool) (*Recor
 		if _, err := currentOf(ctx, t, run.Revision); err != nil {
 			return 0, err
 		}
-		id, err := t.insertNamed(ctx, `
-			INSERT INTO runs (revision_id, engine_version_id, status, started_at, heartbeat, limits, isolated, selection, jobs, host, build, git_commit, note)
-			VALUES (:revision_id, :engine_version_id, 'running', :started_at, 0, :limits, :isolated, :selection, :jobs, :host, :build, :git_commit, :note)`,
-			runRow{
-				RevisionID: run.Revision.ID, EngineID: run.Engine.ID, StartedAt: t.now, Limits: asJSON(run.Limits), Isolated: run.Isolated,
-				Selection: run.Selection.String(), Jobs: run.Jobs, Host: run.Host, Build: run.Build, GitCommit: run.GitCommit, Note: run.Note,
-			})
+		run.StartedAt = t.now.Time
+		id, err := t.insertRun(ctx, run, rand.Text())
 		if err == nil && reuse {
 			run.ID = id
 			err = s.reuseResults(ctx, t, run)
 		}
 		return id, err
 	})
+}
+
+func (t tx) insertRun(ctx context.Context, run model.Run, identity string) (int64, error) {
+	id, err := t.insertNamed(ctx, `
+		INSERT INTO runs (revision_id, engine_version_id, status, started_at, heartbeat, limits, isolated, selection, jobs, host, build, git_commit, note, identity)
+		VALUES (:revision_id, :engine_version_id, 'running', :started_at, 0, :limits, :isolated, :selection, :jobs, :host, :build, :git_commit, :note, :identity)`,
+		runRow{
+			RevisionID: run.Revision.ID, EngineID: run.Engine.ID, StartedAt: timeColumn{run.StartedAt}, Limits: asJSON(run.Limits), Isolated: run.Isolated,
+			Selection: run.Selection.String(), Jobs: run.Jobs, Host: run.Host, Build: run.Build, GitCommit: run.GitCommit, Note: run.Note, Identity: identity,
+		})
+	t.created(runSeal, id)
+	return id, err
+}
+
+// changeRun is write for a change to a run's own row, its workers or its grades.
+func (s *Store) changeRun(ctx context.Context, id int64, change func(tx) error) error {
+	return s.write(ctx, func(t tx) error {
+		if err := t.willChange(ctx, runSeal, id); err != nil {
+			return err
+		}
+		return change(t)
+	})
+}
+
+// SetNote replaces a run's note.
+func (s *Store) SetNote(ctx context.Context, run model.Run, note string) error {
+	return s.changeRun(ctx, run.ID, func(t tx) error { return t.exec(ctx, "UPDATE runs SET note = ? WHERE id = ?", note, run.ID) })
 }
 
 // ResumeRun takes over a run that has stopped. It refuses one that is alive or complete.
@@ -64,6 +87,9 @@ func (s *Store) takeRun(ctx context.Context, identify func(tx) (int64, error)) (
 			return model.Inputf("run %d is complete; there is nothing to resume", id)
 		}
 		if r.lock, err = s.lockRun(ctx, id); err != nil {
+			return err
+		}
+		if err := t.willChange(ctx, runSeal, id); err != nil {
 			return err
 		}
 		r.run = runs[0]
@@ -92,7 +118,7 @@ func (r *Recorder) MoveTo(ctx context.Context, host, build string) error {
 		run.Build += ", " + build
 	}
 	run.Host = host
-	err := r.store.write(ctx, func(t tx) error {
+	err := r.store.changeRun(ctx, r.run.ID, func(t tx) error {
 		return t.exec(ctx, `UPDATE OR REPLACE run_workers SET worker = ?2 || ':' WHERE run_id = ?1 AND worker = '';
 			UPDATE runs SET host = ?3, build = ?4 WHERE id = ?1`, run.ID, r.run.Host, run.Host, run.Build)
 	})
@@ -108,6 +134,9 @@ func (r *Recorder) Record(ctx context.Context, batches [][]model.Result) error {
 	run := r.run
 	err := r.store.writeBulk(ctx, func(t tx) error {
 		ctx := context.WithoutCancel(ctx) // what has been judged is worth the moment it takes to write
+		if err := t.willChange(ctx, runSeal, run.ID); err != nil {
+			return err
+		}
 		w := newResultWriter(t, run.ID, &run.Totals)
 		defer w.Close()
 		for _, results := range batches {
@@ -117,7 +146,7 @@ func (r *Recorder) Record(ctx context.Context, batches [][]model.Result) error {
 				}
 			}
 		}
-		if err := w.flush(); err != nil {
+		if err := w.finish(ctx); err != nil {
 			return err
 		}
 		return t.saveRun(ctx, run)
@@ -134,7 +163,7 @@ func (r *Recorder) SetGrades(grades []model.Grade) { r.grades, r.run.Grade = gra
 // Finish ends the run with a status and lets go of it, even if the status cannot be written.
 func (r *Recorder) Finish(ctx context.Context, status model.Status) error {
 	r.run.Status = status
-	err := r.store.write(ctx, func(t tx) error {
+	err := r.store.changeRun(ctx, r.run.ID, func(t tx) error {
 		if err := t.saveRun(ctx, r.run); err != nil {
 			return err
 		}

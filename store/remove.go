@@ -2,7 +2,9 @@ package store
 
 import (
 	"context"
+	"errors"
 
+	"pzl/internal/text/human"
 	"pzl/store/model"
 )
 
@@ -37,6 +39,44 @@ func (s *Store) RemoveSets(ctx context.Context, sets []model.Revision) error {
 		}
 		return t.dropUnusedBlobs(ctx)
 	})
+}
+
+// RemoveEngines deletes engine versions, and what packages promise of them. It refuses one that has runs, unless withRuns.
+func (s *Store) RemoveEngines(ctx context.Context, versions []model.EngineVersion, withRuns bool) error {
+	return s.write(ctx, func(t tx) error {
+		for _, version := range versions {
+			var runs, sets []int64
+			err := errors.Join(
+				t.SelectContext(ctx, &runs, "SELECT id FROM runs WHERE engine_version_id = ?", version.ID),
+				t.SelectContext(ctx, &sets, "SELECT set_id FROM promises WHERE engine_version_id = ?", version.ID))
+			if err == nil && len(runs) > 0 && !withRuns {
+				err = model.Inputf("%s has %s, so nothing was removed; option WithRuns removes its runs too", version.Label(), human.Plural(len(runs), "run"))
+			}
+			for i := 0; i < len(sets) && err == nil; i++ {
+				err = t.willChange(ctx, setSeal, sets[i])
+			}
+			if err == nil {
+				err = s.removeRuns(ctx, t, runs)
+			}
+			if err == nil {
+				err = t.removeEngine(ctx, version)
+			}
+			if err != nil {
+				return err
+			}
+		}
+		return t.dropUnusedBlobs(ctx)
+	})
+}
+
+func (t tx) removeEngine(ctx context.Context, version model.EngineVersion) error {
+	// If the bare name meant it, no other version is known to be what its file holds.
+	err := t.supersede(ctx, `e.name = ?1 AND e.program IS NOT NULL
+		AND ?2 = (SELECT id FROM engine_versions WHERE name = ?1 ORDER BY recency DESC LIMIT 1)`, version.Name, version.ID)
+	if err != nil {
+		return err
+	}
+	return t.exec(ctx, "DELETE FROM promises WHERE engine_version_id = ?1; DELETE FROM engine_versions WHERE id = ?1", version.ID)
 }
 
 func (s *Store) removeRuns(ctx context.Context, t tx, ids []int64) error {

@@ -86,8 +86,11 @@ func (w *resultWriter) putShared(ctx context.Context, r *model.Result) (err erro
 	return err
 }
 
-func (w *resultWriter) flush() error {
-	return errors.Join(w.plain.flush(), w.detailed.flush(), w.placements.flush())
+func (w *resultWriter) finish(ctx context.Context) error {
+	if err := errors.Join(w.plain.flush(), w.detailed.flush(), w.placements.flush()); err != nil {
+		return err
+	}
+	return w.tx.addToSeal(ctx, resultsSeal, w.runID, w.plain.sum+w.detailed.sum+w.placements.sum)
 }
 
 func (w *resultWriter) Close() error {

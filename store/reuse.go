@@ -36,6 +36,7 @@ func (s *Store) reuseResults(ctx context.Context, t tx, run model.Run) (err erro
 	if run.Totals, err = countRun(ctx, t.Conn, run.ID); err != nil {
 		return err
 	}
+	t.created(resultsSeal, run.ID)
 	run.Status = model.Running
 	return t.saveRun(ctx, run)
 }

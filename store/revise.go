@@ -3,6 +3,7 @@ package store
 import (
 	"bytes"
 	"context"
+	"crypto/rand"
 	"crypto/sha256"
 	"encoding/hex"
 
@@ -29,7 +30,10 @@ func (s *Store) Import(ctx context.Context, in model.Import) (revision model.Rev
 			return err
 		}
 		revision, changed, err = t.revise(ctx, setID, previous, listID, next)
-		return err
+		if err != nil || in.Solutions == nil {
+			return err
+		}
+		return t.keepSolutions(ctx, setID, in.Solutions(revision.SetName))
 	})
 	return revision, changed, err
 }
@@ -46,6 +50,9 @@ func (t tx) claimSet(ctx context.Context, in model.Import) (setID int64, previou
 		return 0, nil, err
 	}
 	if previous != nil {
+		if err := t.willChange(ctx, setSeal, previous.SetID); err != nil {
+			return 0, nil, err
+		}
 		if previous.Origin != in.Origin || previous.Reading.value != in.Reading {
 			err = t.exec(ctx, "UPDATE sets SET origin = ?, reading = ? WHERE id = ?", in.Origin, asJSON(in.Reading), previous.SetID)
 		}
@@ -55,8 +62,20 @@ func (t tx) claimSet(ctx context.Context, in model.Import) (setID int64, previou
 	if err != nil {
 		return 0, nil, err
 	}
-	setID, err = t.insert(ctx, "INSERT INTO sets (name, origin, reading) VALUES (?, ?, ?)", name, in.Origin, asJSON(in.Reading))
-	return setID, nil, err
+	if setID, err = t.createSet(ctx, name, in.Origin, in.Reading); err != nil {
+		return 0, nil, err
+	}
+	return setID, nil, t.addIdentity(ctx, setID, rand.Text())
+}
+
+func (t tx) createSet(ctx context.Context, name, origin string, reading model.ReadOptions) (int64, error) {
+	id, err := t.insert(ctx, "INSERT INTO sets (name, origin, reading) VALUES (?, ?, ?)", name, origin, asJSON(reading))
+	t.created(setSeal, id)
+	return id, err
+}
+
+func (t tx) addIdentity(ctx context.Context, setID int64, identity string) error {
+	return t.exec(ctx, "INSERT OR IGNORE INTO set_identities (identity, set_id) VALUES (?, ?)", identity, setID)
 }
 
 // listFor returns the previous case list if the import gives the same cases, or else a new one.
@@ -90,6 +109,9 @@ func (t tx) listFor(ctx context.Context, setID int64, previous *revisionRow, in 
 // Edit renames a set, unless name is empty, and lays choices over its settings. It reports whether they changed.
 func (s *Store) Edit(ctx context.Context, set model.Revision, name string, choices model.Choices) (revision model.Revision, changed bool, err error) {
 	err = s.write(ctx, func(t tx) error {
+		if err := t.willChange(ctx, setSeal, set.SetID); err != nil {
+			return err
+		}
 		if name != "" && name != set.SetName {
 			if other, err := findCurrent(ctx, t, "s.name = ?", name); err != nil {
 				return err
@@ -117,22 +139,21 @@ func (s *Store) Edit(ctx context.Context, set model.Revision, name string, choic
 
 // revise adds a revision unless it would equal the previous one, and returns the current one.
 func (t tx) revise(ctx context.Context, setID int64, previous *revisionRow, listID int64, next layers) (_ model.Revision, changed bool, err error) {
-	number := int64(1)
+	row := revisionRow{SetID: setID, ListID: listID, CreatedAt: t.now}
 	changed = true
 	if previous != nil {
 		earlier, err := previous.layers(ctx, t)
 		if err != nil {
 			return model.Revision{}, false, err
 		}
-		number = previous.Number
 		changed = listID != previous.ListID || !bytes.Equal(encode(earlier.inForce()), encode(next.inForce()))
-		if changed {
-			number++
-		} else if bytes.Equal(encode(earlier), encode(next)) {
+		if !changed && bytes.Equal(encode(earlier), encode(next)) {
 			return previous.revision(), false, nil
+		} else if !changed {
+			row.Number = previous.Number
 		}
 	}
-	if err := t.putRevision(ctx, setID, number, listID, next); err != nil {
+	if _, err := t.putRevision(ctx, row, next); err != nil {
 		return model.Revision{}, false, err
 	}
 	if err := t.digestRevisions(ctx); err != nil {
@@ -145,24 +166,26 @@ func (t tx) revise(ctx context.Context, setID int64, previous *revisionRow, list
 	return current.revision(), changed, nil
 }
 
-// putRevision meets an existing number only when the user chooses what was already in force.
-func (t tx) putRevision(ctx context.Context, setID, number, listID int64, l layers) error {
+// putRevision gives a row with no number the next. It meets an existing one only when the user chooses what was already in force.
+func (t tx) putRevision(ctx context.Context, row revisionRow, l layers) (id int64, err error) {
+	if row.Number == 0 {
+		if err := t.GetContext(ctx, &row.Number, "SELECT coalesce(max(number), 0) + 1 FROM revisions WHERE set_id = ?", row.SetID); err != nil {
+			return 0, err
+		}
+	}
 	s := l.inForce()
 	digest := sha256.Sum256(encode(model.Settings{Checker: s.Checker, AllowZero: s.AllowZero, Objective: s.Objective, Protocol: s.Protocol, Scoring: s.Scoring}))
 	programs := l.detachPrograms()
-	_, err := t.execNamed(ctx, `
-		INSERT INTO revisions (set_id, number, list_id, declared, chosen, checker_digest, created_at)
-		VALUES (:set_id, :number, :list_id, :declared, :chosen, :checker_digest, :created_at)
-		ON CONFLICT (set_id, number) DO UPDATE SET declared = excluded.declared, chosen = excluded.chosen`, revisionRow{
-		SetID: setID, Number: number, ListID: listID, Declared: asJSON(l.Declared), Chosen: asJSON(l.Chosen),
-		CheckerDigest: hex.EncodeToString(digest[:]), CreatedAt: t.now,
-	})
+	row.Declared, row.Chosen, row.CheckerDigest = asJSON(l.Declared), asJSON(l.Chosen), hex.EncodeToString(digest[:])
+	_, err = t.execNamed(ctx, `
+		INSERT INTO revisions (set_id, number, list_id, declared, chosen, checker_digest, created_at, merged)
+		VALUES (:set_id, :number, :list_id, :declared, :chosen, :checker_digest, :created_at, :merged)
+		ON CONFLICT (set_id, number) DO UPDATE SET declared = excluded.declared, chosen = excluded.chosen`, row)
 	if err != nil {
-		return err
+		return 0, err
 	}
-	var id int64
-	if err := t.GetContext(ctx, &id, "SELECT id FROM revisions WHERE set_id = ? AND number = ?", setID, number); err != nil {
-		return err
+	if err := t.GetContext(ctx, &id, "SELECT id FROM revisions WHERE set_id = ? AND number = ?", row.SetID, row.Number); err != nil {
+		return 0, err
 	}
-	return t.putRevisionPrograms(ctx, id, programs)
+	return id, t.putRevisionPrograms(ctx, id, programs)
 }

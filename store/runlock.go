@@ -77,7 +77,7 @@ func (s *Store) markDeadRuns(ctx context.Context) error {
 		if !s.isDead(id) {
 			continue
 		}
-		err := s.write(ctx, func(t tx) error {
+		err := s.changeRun(ctx, id, func(t tx) error {
 			if !s.isDead(id) { // resumed meanwhile
 				return nil
 			}

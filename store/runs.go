@@ -22,6 +22,7 @@ type runRow struct {
 	Build      string                   `db:"build"`
 	GitCommit  string                   `db:"git_commit"`
 	Note       string                   `db:"note"`
+	Identity   string                   `db:"identity"` // only written
 	Workers    jsonColumn[[]string]     `db:"workers"`
 	AC         int64                    `db:"ac"`
 	Unjudged   int64                    `db:"unjudged"`

@@ -41,6 +41,11 @@ var errEnough = errors.New("enough rows")
 
 // scan calls visit for each row of a query. The row is reused, and visit must not use conn.
 func scan(ctx context.Context, conn *sqlx.Conn, query string, args []driver.Value, visit func(row) error) error {
+	return scanNamed(ctx, conn, query, args, func([]string) {}, visit)
+}
+
+// scanNamed first tells start the names of the columns.
+func scanNamed(ctx context.Context, conn *sqlx.Conn, query string, args []driver.Value, start func([]string), visit func(row) error) error {
 	named := make([]driver.NamedValue, len(args))
 	for i, value := range args {
 		named[i] = driver.NamedValue{Ordinal: i + 1, Value: value}
@@ -52,6 +57,7 @@ func scan(ctx context.Context, conn *sqlx.Conn, query string, args []driver.Valu
 			return err
 		}
 		defer rows.Close()
+		start(rows.Columns())
 		values := make(row, len(rows.Columns()))
 		for count := 0; err == nil; count++ {
 			if count%1024 == 0 && ctx.Err() != nil {

@@ -10,24 +10,25 @@ import (
 )
 
 type revisionRow struct {
-	ID            int64                      `db:"id"`
-	SetID         int64                      `db:"set_id"`
-	SetName       string                     `db:"name"`
-	Origin        string                     `db:"origin"`
-	Reading       jsonColumn[model.Reading]  `db:"reading"`
-	Number        int64                      `db:"number"`
-	ListID        int64                      `db:"list_id"`
-	Checksum      int64                      `db:"checksum"`
-	Kind          string                     `db:"kind"`
-	OwnCheck      model.OwnCheck             `db:"own_check"`
-	SourceDigest  string                     `db:"source_digest"`
-	Cases         int64                      `db:"cases"`
-	Answered      int64                      `db:"answered"`
-	Declared      jsonColumn[model.Settings] `db:"declared"`
-	Chosen        jsonColumn[model.Choices]  `db:"chosen"`
-	CheckerDigest string                     `db:"checker_digest"`
-	CasesDigest   int64                      `db:"cases_digest"`
-	CreatedAt     timeColumn                 `db:"created_at"`
+	ID            int64                         `db:"id"`
+	SetID         int64                         `db:"set_id"`
+	SetName       string                        `db:"name"`
+	Origin        string                        `db:"origin"`
+	Reading       jsonColumn[model.ReadOptions] `db:"reading"`
+	Number        int64                         `db:"number"`
+	ListID        int64                         `db:"list_id"`
+	Checksum      int64                         `db:"checksum"`
+	Kind          string                        `db:"kind"`
+	OwnCheck      model.OwnCheck                `db:"own_check"`
+	SourceDigest  string                        `db:"source_digest"`
+	Cases         int64                         `db:"cases"`
+	Answered      int64                         `db:"answered"`
+	Declared      jsonColumn[model.Settings]    `db:"declared"`
+	Chosen        jsonColumn[model.Choices]     `db:"chosen"`
+	CheckerDigest string                        `db:"checker_digest"`
+	CasesDigest   int64                         `db:"cases_digest"`
+	CreatedAt     timeColumn                    `db:"created_at"`
+	Merged        bool                          `db:"merged"`
 }
 
 func (r revisionRow) revision() model.Revision {
@@ -38,12 +39,12 @@ func (r revisionRow) revision() model.Revision {
 	}
 }
 
-const isCurrent = "v.number = (SELECT max(number) FROM revisions WHERE set_id = s.id)"
+const isCurrent = "v.number = (SELECT max(number) FROM revisions WHERE set_id = s.id AND NOT merged)"
 
 func findRevisions(ctx context.Context, q queryer, condition string, args ...any) (rows []revisionRow, err error) {
 	err = sqlx.SelectContext(ctx, q, &rows, `
 		SELECT v.id, v.set_id, s.name, s.origin, s.reading, v.number, v.list_id, l.checksum, l.kind, l.source_digest, l.cases, l.answered,
-		       l.own_check, v.declared, v.chosen, v.checker_digest, coalesce(v.cases_digest, 0) AS cases_digest, v.created_at
+		       l.own_check, v.declared, v.chosen, v.checker_digest, coalesce(v.cases_digest, 0) AS cases_digest, v.created_at, v.merged
 		FROM sets s JOIN revisions v ON v.set_id = s.id JOIN case_lists l ON l.id = v.list_id
 		WHERE `+condition, args...)
 	return rows, err

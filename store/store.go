@@ -12,10 +12,13 @@ import (
 	"net/url"
 	"os"
 	"path/filepath"
+	"runtime"
 	"strings"
+	"sync/atomic"
 
 	"github.com/jmoiron/sqlx"
 
+	"pzl/internal/scratch"
 	"pzl/migrations"
 )
 
@@ -26,13 +29,18 @@ type Store struct {
 	reader  *sqlx.DB
 	writer  *sqlx.DB // nil in a store opened for reading
 	notify  func(message string)
-	scratch string // a folder to remove on Close
+	scratch string      // a folder to remove on Close
+	scripts []string    // the migrations
+	file    os.FileInfo // what path named when it was opened
+	wrote   atomic.Bool
 }
 
 // Options say how to open an archive.
 type Options struct {
 	Write  bool
 	Create bool // implies Write
+	// Untouched reads an archive without changing a byte of it, even if it is older or has a log to fold in.
+	Untouched bool
 	// Notify is told when a write has to wait for another process. It may be nil.
 	Notify func(message string)
 }
@@ -52,31 +60,34 @@ func open(ctx context.Context, path string, options Options, schema fs.FS) (arch
 			archive, err = nil, errors.Join(s.explain(err), s.Close())
 		}
 	}()
-	scripts, err := readMigrations(schema)
-	if err != nil {
+	if s.scripts, err = readMigrations(schema); err != nil {
 		return nil, err
 	}
 	if s.path, err = resolve(path); err != nil {
 		return nil, err
 	}
-	file, err := s.inspect(len(scripts))
+	file, err := s.claim()
 	switch {
 	case err != nil:
-		return nil, err
 	case file.empty && !options.Create:
-		return nil, s.missing()
+		err = s.missing()
 	case options.Write || options.Create:
-		return s, s.openForWriting(ctx, file, scripts)
+		scratch.Sweep()
+		err = s.openForWriting(ctx, file)
 	default:
-		return s, s.openForReading(ctx, file, scripts)
+		err = s.openForReading(ctx, file, options.Untouched)
 	}
+	return s, err
 }
 
-func (s *Store) openForWriting(ctx context.Context, file fileState, scripts []string) error {
+func (s *Store) openForWriting(ctx context.Context, file fileState) (err error) {
 	if !file.empty && !file.writable {
 		return errReadOnly
 	}
-	if err := s.migrate(ctx, scripts); err != nil {
+	if err := s.migrate(ctx); err != nil {
+		return err
+	}
+	if s.file, err = os.Stat(s.path); err != nil {
 		return err
 	}
 	s.reader = connect(s.path, "mode=rw", patient, queryOnly)
@@ -87,32 +98,33 @@ func (s *Store) openForWriting(ctx context.Context, file fileState, scripts []st
 	return s.markDeadRuns(ctx)
 }
 
-func (s *Store) openForReading(ctx context.Context, file fileState, scripts []string) error {
-	version, err := s.connectReader(ctx, file)
+func (s *Store) openForReading(ctx context.Context, file fileState, untouched bool) error {
+	version, err := s.connectReader(ctx, file, untouched)
 	switch {
 	case err != nil:
 		return err
-	case version > len(scripts):
-		return s.tooNew(version, len(scripts))
-	case version == len(scripts):
+	case version > len(s.scripts):
+		return s.tooNew(version)
+	case version == len(s.scripts):
 		return nil
 	case version == 0: // its creation was cut short, or is under way
 		return s.missing()
-	case file.writable:
-		if err := s.migrate(ctx, scripts); !isReadOnly(err) && !isFull(err) {
+	case file.writable && !untouched:
+		if err := s.migrate(ctx); !isReadOnly(err) && !isFull(err) {
 			return err
 		}
 	}
-	return s.switchToMigratedCopy(ctx, scripts)
+	return s.switchToMigratedCopy(ctx)
 }
 
 // connectReader tries the ways of reading a WAL file, from the one that leaves no side files behind.
-func (s *Store) connectReader(ctx context.Context, file fileState) (version int, err error) {
-	modes := []string{"mode=rw", "mode=ro"}
-	if _, err := os.Stat(s.path + "-wal"); err != nil {
-		modes[1] = "immutable=1" // needs no side files, but would miss what a log holds
+func (s *Store) connectReader(ctx context.Context, file fileState, untouched bool) (version int, err error) {
+	hasLog := exists(s.path + "-wal")
+	modes := []string{"mode=rw", "immutable=1"} // the second needs no side files, but would miss what a log holds
+	if hasLog {
+		modes = []string{"mode=rw", "mode=ro", readLogInMemory()}
 	}
-	if !file.writable {
+	if !file.writable || untouched && hasLog {
 		modes = modes[1:]
 	}
 	for _, mode := range modes {
@@ -128,23 +140,33 @@ func (s *Store) connectReader(ctx context.Context, file fileState) (version int,
 	return 0, err
 }
 
-// switchToMigratedCopy lets today's queries read an older archive that cannot be written.
-func (s *Store) switchToMigratedCopy(ctx context.Context, scripts []string) (err error) {
-	if s.scratch, err = os.MkdirTemp("", "pzl-upgrade-"); err != nil {
+// readLogInMemory is for a log whose index cannot be made beside it. SQLite keeps the index in memory
+// only under an exclusive lock, and a read-only file gets that only from the VFS that takes no locks.
+func readLogInMemory() string {
+	vfs := "unix-none"
+	if runtime.GOOS == "windows" {
+		vfs = "win32-none"
+	}
+	return "mode=ro&_pragma=locking_mode(EXCLUSIVE)&vfs=" + vfs
+}
+
+// switchToMigratedCopy lets today's queries read an older archive that is not to be written.
+func (s *Store) switchToMigratedCopy(ctx context.Context) (err error) {
+	if s.scratch, err = scratch.Dir("upgrade"); err != nil {
 		return err
 	}
 	copied := filepath.Join(s.scratch, "archive.db")
-	if err := errors.Join(s.copyTo(ctx, copied), s.reader.Close()); err != nil {
+	if err := errors.Join(copyPages(ctx, s.reader, copied), s.reader.Close()); err != nil {
 		return err
 	}
 	s.path = copied
 	s.reader = connect(s.path, "mode=rw", patient, queryOnly)
-	return s.migrate(ctx, scripts)
+	return s.migrate(ctx)
 }
 
 // Close releases the archive. The last process to close it folds the log into the main file.
 func (s *Store) Close() error {
-	var errs []error
+	errs := []error{s.rescueIfMoved()}
 	for _, db := range []*sqlx.DB{s.reader, s.writer} {
 		if db != nil {
 			errs = append(errs, db.Close())
@@ -153,6 +175,7 @@ func (s *Store) Close() error {
 	if s.scratch != "" {
 		errs = append(errs, os.RemoveAll(s.scratch))
 	}
+	s.release()
 	return errors.Join(errs...)
 }
 
@@ -177,6 +200,11 @@ func dsn(path string, parameters ...string) string {
 		location = "/" + location // a Windows drive letter
 	}
 	return (&url.URL{Scheme: "file", Path: location, RawQuery: strings.Join(parameters, "&")}).String()
+}
+
+func exists(path string) bool {
+	_, err := os.Lstat(path)
+	return err == nil
 }
 
 func resolve(path string) (string, error) {

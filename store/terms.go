@@ -37,7 +37,7 @@ func (t *termsReader) of(ctx context.Context, caseNo int64, answer *model.Conten
 	return t.view.Terms(ctx, &model.FileOf(t.files, caseNo).File, text)
 }
 
-// CaseTerms calls visit for each case of a revision, in order of case identity, with an Outcome that has no verdict.
+// CaseTerms calls visit for each case of a revision, in order of case identity, with a result that has no verdict.
 // Without withTerms it says only which cases there are.
 func (s *Store) CaseTerms(ctx context.Context, revision model.Revision, withTerms bool, visit func(model.Outcome) error) error {
 	terms, err := newTermsReader(ctx, s.reader, revision)
@@ -67,6 +67,9 @@ func (t tx) digestRevisions(ctx context.Context) error {
 		return err
 	}
 	for _, row := range rows {
+		if err := t.willChange(ctx, setSeal, row.SetID); err != nil {
+			return err
+		}
 		var known []int64
 		err := t.SelectContext(ctx, &known, `SELECT cases_digest FROM revisions
 			WHERE set_id = ? AND list_id = ? AND checker_digest = ? AND cases_digest IS NOT NULL`, row.SetID, row.ListID, row.CheckerDigest)

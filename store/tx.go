@@ -25,7 +25,8 @@ type queryer = sqlx.QueryerContext
 // tx is a write transaction. It holds the connection itself, which bulk inserts need.
 type tx struct {
 	*sqlx.Conn
-	now timeColumn
+	now    timeColumn
+	before map[sealKey]int64 // the sums of the sealed rows that it changes
 }
 
 // write runs change in one transaction, waiting for other writers first.
@@ -45,6 +46,9 @@ func (s *Store) transact(ctx context.Context, begin string, change func(tx) erro
 	}
 	var conn *sqlx.Conn
 	err := s.whileBusy(ctx, func() (err error) {
+		if s.hasMoved() {
+			return s.moved()
+		}
 		if conn, err = s.writer.Connx(ctx); err != nil {
 			return err
 		}
@@ -57,7 +61,12 @@ func (s *Store) transact(ctx context.Context, begin string, change func(tx) erro
 		return s.explain(err)
 	}
 	defer conn.Close()
-	return s.explain(commitIfDone(conn, change))
+	s.wrote.Store(true)
+	err = commitIfDone(conn, change)
+	if err == nil && s.hasMoved() {
+		return s.moved()
+	}
+	return s.explain(err)
 }
 
 // commitIfDone ends the transaction that conn has begun. A change that fails, or panics, is undone.
@@ -68,7 +77,11 @@ func commitIfDone(conn *sqlx.Conn, change func(tx) error) error {
 			_, _ = conn.ExecContext(context.Background(), "ROLLBACK")
 		}
 	}()
-	if err := change(tx{conn, timeColumn{time.Now()}}); err != nil {
+	t := tx{conn, timeColumn{time.Now()}, make(map[sealKey]int64)}
+	if err := change(t); err != nil {
+		return err
+	}
+	if err := t.updateSeals(context.Background()); err != nil {
 		return err
 	}
 	_, err := conn.ExecContext(context.Background(), "COMMIT")
@@ -135,6 +148,12 @@ func asJSON[T any](value T) jsonColumn[T] { return jsonColumn[T]{value} }
 func (c jsonColumn[T]) Value() (driver.Value, error) {
 	encoded, err := json.Marshal(c.value)
 	return string(encoded), err
+}
+
+// field is NULL for a value that has no JSON, which its column then refuses.
+func (c jsonColumn[T]) field() field {
+	encoded, err := json.Marshal(c.value)
+	return text(string(encoded)).when(err == nil)
 }
 
 func (c *jsonColumn[T]) Scan(column any) error {

@@ -7,18 +7,23 @@ import (
 	"errors"
 	"fmt"
 	"math"
+	"slices"
 	"strings"
+
+	"github.com/jmoiron/sqlx"
 )
 
-// Verify checks SQLite's own structure, the foreign keys, and every stored digest
-// and total against the rows. It returns what is wrong; an error means that it could not look.
+// Verify checks SQLite's own structure, the schema, the foreign keys, and every row against
+// a stored digest. It returns what is wrong; an error means that it could not look.
 func (s *Store) Verify(ctx context.Context) (problems []string, err error) {
-	checks := []func(context.Context, tx) ([]string, error){verifyStructure, verifyForeignKeys, verifyBlobs, verifyLists, verifyRuns}
+	checks := []func(context.Context, tx) ([]string, error){verifyStructure, s.verifySchema, verifyForeignKeys, verifyBlobs, verifySeals, verifyLists, verifyRuns}
 	err = s.explain(s.snapshot(ctx, func(t tx) error {
 		for _, check := range checks {
 			found, err := check(ctx, t)
 			problems = append(problems, found...)
-			if err != nil {
+			if err != nil && len(problems) > 0 && ctx.Err() == nil && !errors.Is(err, ErrDamaged) { // what was found explains it
+				return nil
+			} else if err != nil {
 				return err
 			}
 		}
@@ -36,6 +41,49 @@ func verifyStructure(ctx context.Context, t tx) ([]string, error) {
 		return nil, err
 	}
 	return strings.Split(strings.Join(findings, "\n"), "\n"), nil
+}
+
+// verifySchema sets the tables, indexes and views beside those of a new archive. The user may have added others.
+func (s *Store) verifySchema(ctx context.Context, t tx) (problems []string, err error) {
+	type object struct {
+		Name string `db:"name"`
+		SQL  string `db:"sql"`
+	}
+	const query = "SELECT name, sql FROM sqlite_schema WHERE sql IS NOT NULL"
+	var wanted, found []object
+	fresh := sqlx.MustOpen("sqlite", ":memory:")
+	defer fresh.Close()
+	fresh.SetMaxOpenConns(1)
+	if _, err := fresh.ExecContext(ctx, strings.Join(s.scripts, "\n")); err != nil {
+		return nil, err
+	}
+	if err := errors.Join(fresh.SelectContext(ctx, &wanted, query), t.SelectContext(ctx, &found, query)); err != nil {
+		return nil, err
+	}
+	code := func(o object) string {
+		return strings.Join(slices.DeleteFunc(sqlToken.FindAllString(o.SQL, -1), func(token string) bool { return strings.HasPrefix(token, "--") }), "")
+	}
+	for _, want := range wanted {
+		if !slices.ContainsFunc(found, func(o object) bool { return o.Name == want.Name && code(o) == code(want) }) {
+			problems = append(problems, "the definition of "+want.Name+" is missing or altered")
+		}
+	}
+	return problems, nil
+}
+
+// verifySeals leaves the lists to verifyLists, which reads them anyway.
+func verifySeals(ctx context.Context, t tx) ([]string, error) {
+	problems, err := t.brokenSeals(ctx, setSeal, blessingsSeal, engineSeal, runSeal, resultsSeal)
+	if err != nil {
+		return problems, err
+	}
+	// A counter that has gone back would give a new case the identity, and so the history, of an old one.
+	var sound bool
+	err = t.GetContext(ctx, &sound, "SELECT count(*) = 1 AND typeof(next) = 'integer' AND next > (SELECT coalesce(max(case_id), 0) FROM cases) FROM case_id_counter")
+	if err == nil && !sound {
+		problems = append(problems, "the counter of case identities is behind the cases")
+	}
+	return problems, err
 }
 
 func verifyForeignKeys(ctx context.Context, t tx) (problems []string, err error) {
@@ -81,11 +129,12 @@ func verifyLists(ctx context.Context, t tx) (problems []string, err error) {
 	}
 	for _, revision := range revisions {
 		stored := listTotals{cases: revision.Cases, answered: revision.Answered, checksum: revision.Checksum}
-		found, err := countList(ctx, t.Conn, revision.ListID)
-		if err != nil {
+		found, sum, err := t.countList(ctx, revision.ListID)
+		seal, sealErr := t.sealOf(ctx, listSeal, revision.ListID)
+		if err = errors.Join(err, sealErr); err != nil {
 			return problems, err
 		}
-		if found != stored {
+		if found != stored || sum != seal {
 			problems = append(problems, fmt.Sprintf("the cases of %s, revision %d, do not match their digest (%d found, %d expected)",
 				revision.SetName, revision.Number, found.cases, stored.cases))
 		}
@@ -109,7 +158,7 @@ func verifyRuns(ctx context.Context, t tx) (problems []string, err error) {
 			found.Score = run.Score
 		}
 		if found != run.Totals {
-			problems = append(problems, fmt.Sprintf("the results of run %d do not match their digest and totals (%d found, %d expected)",
+			problems = append(problems, fmt.Sprintf("the results of run %d do not add up to its totals (%d found, %d expected)",
 				run.ID, found.Tally.Total(), run.Tally.Total()))
 		}
 	}

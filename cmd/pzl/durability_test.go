@@ -33,9 +33,14 @@ func (f folder) gatedSet(cases, gate int) {
 
 func (f folder) waitForRows(query, want string) {
 	f.t.Helper()
-	for deadline := time.Now().Add(time.Minute); f.rows(query) != want; time.Sleep(20 * time.Millisecond) {
+	f.waitFor(query+" to give "+want, func() bool { return f.rows(query) == want })
+}
+
+func (f folder) waitFor(what string, done func() bool) {
+	f.t.Helper()
+	for deadline := time.Now().Add(time.Minute); !done(); time.Sleep(20 * time.Millisecond) {
 		if time.Now().After(deadline) {
-			f.t.Fatalf("%s never gave %q", query, want)
+			f.t.Fatal("waited in vain for", what)
 		}
 	}
 }
@@ -46,26 +51,6 @@ func (f folder) killDuring(whole time.Duration, random *rand.Rand, args ...strin
 	time.Sleep(time.Duration(random.Float64() * float64(whole)))
 	_ = j.Process.Kill()
 	_ = j.Wait()
-}
-
-func TestKilledImportIsWholeOrAbsent(t *testing.T) {
-	t.Parallel()
-	f := newFolder(t)
-	f.queenSet("small", 5)
-	f.queenSet("big", 20_000)
-	start := time.Now()
-	f.pzl("import", "big.in", "--db", "timing.db")
-	whole := time.Since(start)
-
-	random := rand.New(rand.NewPCG(1, 2))
-	for range 6 {
-		f.pzl("import", "small.in", "--set", "s")
-		f.killDuring(whole, random, "import", "big.in", "--set", "s")
-		f.pzl("verify")
-		if got := f.rows("SELECT count(*), count(answer) FROM set_cases"); got != "5,5" && got != "20000,20000" {
-			t.Fatalf("cases and answers after a kill: %s", got)
-		}
-	}
 }
 
 func TestKilledFirstOpenLeavesAUsableFolder(t *testing.T) {

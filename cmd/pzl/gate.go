@@ -2,7 +2,6 @@ package main
 
 import (
 	"context"
-	"slices"
 	"strings"
 
 	"pzl/internal/ui"
@@ -16,13 +15,8 @@ func (a *app) gate(ctx context.Context, c *report.Comparison, runs []model.Run, 
 	if err != nil {
 		return err
 	}
-	looksWorse := slices.ContainsFunc(c.Runs[1:], func(f report.Figures) bool {
-		return f.Versus.Changes[report.Regressed] > 0 || c.Conclude(&f) == report.Worse
-	})
-	if clearance.Regression && !looksWorse {
-		a.Tell("There is a regression on the cases that " + c.Set + " has now.")
-	} else if looksWorse && !clearance.Regression {
-		a.Tell("What is worse above does not hold for " + c.Set + " as it is now.")
+	if remark := ui.GateRemark(c, clearance); remark != "" {
+		a.Tell(remark)
 	}
 	if clearance.Regression {
 		return exitStatus(exitFailed)

@@ -11,6 +11,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"pzl/internal/scratch"
 	"pzl/internal/text/human"
 	"pzl/internal/ui"
 	"pzl/internal/web"
@@ -87,7 +88,25 @@ func (a *app) reportTarget(file string) (string, error) {
 			return "", model.Inputf("%s is the archive, or a part of it; name another file, such as report.html", file)
 		}
 	}
+	// What is empty, ends like a page or starts like one was meant for this. Anything else is a slip of the hand.
+	if start := startOf(target); len(start) > 0 && !strings.HasPrefix(strings.ToLower(filepath.Ext(target)), ".htm") &&
+		!strings.HasPrefix(strings.ToLower(start), "<!doctype html") {
+		return "", model.Inputf("%s exists and is not an HTML file, so it is not replaced; name another, such as report.html", file)
+	}
 	return target, nil
+}
+
+// startOf is empty for a file that is not there.
+func startOf(path string) string {
+	file, err := os.Open(path)
+	if errors.Is(err, os.ErrNotExist) {
+		return ""
+	} else if err != nil {
+		return "?"
+	}
+	defer file.Close()
+	start, _ := io.ReadAll(io.LimitReader(file, 32)) // what cannot be read is no report
+	return string(start)
 }
 
 func followLinks(path string) string {
@@ -105,7 +124,7 @@ func sameFile(a, b string) bool {
 
 // replaceFile gives the text its name only once it is all on the disk.
 func replaceFile(path, text string) error {
-	unfinished := fmt.Sprintf("%s.%d.part", path, os.Getpid())
+	unfinished := scratch.Unfinished(path)
 	file, err := os.OpenFile(unfinished, os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o666)
 	if err != nil {
 		return err

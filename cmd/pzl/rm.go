@@ -1,6 +1,7 @@
 package main
 
 import (
+	"context"
 	"slices"
 
 	"github.com/spf13/cobra"
@@ -13,9 +14,10 @@ import (
 func (a *app) rmCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "rm",
-		Short: "Remove sets or runs for good",
+		Short: "Remove sets, runs or engine versions for good",
 		Example: `  pzl rm run 7 8
-  pzl rm set week3`,
+  pzl rm set week3
+  pzl rm engine sol@2`,
 		RunE: needSubcommand,
 	}
 	cmd.AddCommand(&cobra.Command{
@@ -32,8 +34,58 @@ func (a *app) rmCommand() *cobra.Command {
 		Args:              wantArgs(1, -1),
 		ValidArgsFunction: a.completeRuns(),
 		RunE:              a.removeRuns,
-	})
+	}, a.rmEngineCommand())
 	return cmd
+}
+
+func (a *app) rmEngineCommand() *cobra.Command {
+	var withRuns bool
+	cmd := &cobra.Command{
+		Use:   "engine ENGINE...",
+		Short: "Remove engine versions; a bare name stands for all of its versions",
+		Example: `  pzl rm engine sol@2
+  pzl rm engine old --with-runs`,
+		Args:              wantArgs(1, -1),
+		ValidArgsFunction: a.completeEngines(),
+		RunE:              func(cmd *cobra.Command, names []string) error { return a.removeEngines(cmd.Context(), names, withRuns) },
+	}
+	cmd.Flags().BoolVar(&withRuns, "with-runs", false, "remove their runs too")
+	return cmd
+}
+
+func (a *app) removeEngines(ctx context.Context, names []string, withRuns bool) error {
+	archive, err := a.open(ctx, store.Options{Write: true})
+	if err != nil {
+		return err
+	}
+	versions, err := archive.Engines(ctx)
+	if err != nil {
+		return err
+	}
+	runs, err := archive.Runs(ctx, model.RunFilter{})
+	if err != nil {
+		return err
+	}
+	var labels []string
+	for _, version := range versions {
+		labels = append(labels, version.Label())
+	}
+	for _, name := range names {
+		if _, known := model.FindVersion(versions, name); !known {
+			return model.Unknown("engine version in the archive", name, labels)
+		}
+	}
+	versions = slices.DeleteFunc(versions, func(v model.EngineVersion) bool {
+		return !slices.Contains(names, v.Name) && !slices.Contains(names, v.Label())
+	})
+	if err := archive.RemoveEngines(ctx, versions, withRuns); err != nil {
+		return err
+	}
+	for _, version := range versions {
+		own := slices.DeleteFunc(slices.Clone(runs), func(run model.Run) bool { return run.Engine.ID != version.ID })
+		a.Say("Removed %s, with %s.", version.Label(), human.Plural(len(own), "run"))
+	}
+	return nil
 }
 
 func (a *app) removeSets(cmd *cobra.Command, names []string) (err error) {

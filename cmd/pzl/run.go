@@ -12,6 +12,7 @@ import (
 
 	"pzl/engine/runner"
 	"pzl/importer"
+	"pzl/internal/text/naming"
 	"pzl/internal/ui"
 	"pzl/internal/ui/console"
 	"pzl/internal/ui/table"
@@ -97,6 +98,9 @@ func (a *app) startRuns(cmd *cobra.Command, target string, f *runFlags) (err err
 		return err
 	}
 	if f.Import.DryRun {
+		if _, err := a.findSet(ctx, target, store.Options{}); err == nil && !naming.Exists(target) {
+			return model.Inputf("--dry-run is for reading files, and %s is a stored set; give its path instead", target)
+		}
 		return a.importEach(ctx, []string{target}, f.Import, f.output)
 	}
 	if _, err := a.openIfThere(ctx, store.Options{Write: true}); err != nil {

@@ -1,12 +1,14 @@
 package main
 
 import (
+	"errors"
 	"fmt"
 	"os"
 	"runtime/debug"
 	"strconv"
 
 	"pzl/engine/runner"
+	"pzl/store"
 )
 
 // unfinishedRun is a run in progress, and the command that would finish it.
@@ -46,7 +48,7 @@ func (a *app) runEvents(resumeWords func() []string, finished func(runner.Outcom
 // stopped adds to an error how to finish the run that it stopped.
 func (a *app) stopped(err error) error {
 	a.StopProgress()
-	if run := a.running.Load(); err != nil && run != nil {
+	if run := a.running.Load(); err != nil && run != nil && !errors.Is(err, store.ErrMoved) {
 		return fmt.Errorf("%w\nRun %d has stopped; finish it with: %s", err, run.id, run.resume)
 	}
 	return err

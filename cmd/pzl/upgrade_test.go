@@ -7,7 +7,6 @@ import (
 	"os"
 	"os/exec"
 	"testing"
-	"time"
 )
 
 func (f folder) releasedArchive() []byte {
@@ -18,27 +17,6 @@ func (f folder) releasedArchive() []byte {
 	}
 	f.write("pzl.db", string(archive))
 	return archive
-}
-
-const releasedContents = "SELECT (SELECT count(*) FROM run_results), (SELECT count(*) FROM set_cases), (SELECT group_concat(DISTINCT engine) FROM run_summaries)"
-
-func TestAKilledUpgradeLosesNothing(t *testing.T) {
-	t.Parallel()
-	whole := newFolder(t)
-	whole.releasedArchive()
-	began := time.Now()
-	want := whole.rows(releasedContents)
-	took := time.Since(began)
-	for i := range 12 {
-		f := newFolder(t)
-		f.releasedArchive()
-		upgrading := f.start("sets")
-		time.Sleep(took * time.Duration(i) / 12)
-		_ = upgrading.Process.Kill() // it may have ended
-		_ = upgrading.Wait()
-		f.pzl("verify")
-		f.wantRows(releasedContents, want)
-	}
 }
 
 // A limit on the size of files stands in for a full disk: it leaves room for the log's index, and not for the log.

@@ -2,6 +2,7 @@ package runner
 
 import (
 	"bufio"
+	"cmp"
 	"context"
 	"encoding/gob"
 	"errors"
@@ -13,6 +14,7 @@ import (
 	"pzl/engine/registry"
 	"pzl/importer"
 	"pzl/internal/judge"
+	"pzl/internal/scratch"
 	"pzl/store"
 	"pzl/store/model"
 )
@@ -36,7 +38,7 @@ type Blessed struct {
 func Bless(ctx context.Context, archive *store.Store, set model.Revision, options BlessOptions) (Blessed, error) {
 	control := Control{Jobs: options.Jobs, Events: options.Events}.withDefaults()
 	blessed := Blessed{Set: set, Cases: set.Cases - set.Answered}
-	if err := importer.WarnIfStale(ctx, archive, set, false, control.Warn); err != nil {
+	if err := cmp.Or(options.Limits.Check(), importer.WarnIfStale(ctx, archive, set, false, control.Warn)); err != nil {
 		return blessed, err
 	}
 	c, err := resolveEngine(ctx, archive, options.Engine, control.Warn)
@@ -72,7 +74,7 @@ func blessWith(ctx context.Context, archive *store.Store, set model.Revision, ta
 		return set, err
 	}
 	// Answers wait in a file, so that a slow engine keeps no other writer from the archive.
-	spool, err := os.CreateTemp("", "pzl-answers-")
+	spool, err := scratch.File("answers")
 	if err != nil {
 		return set, err
 	}

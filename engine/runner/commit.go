@@ -7,6 +7,7 @@ import (
 	"slices"
 	"time"
 
+	"pzl/internal/bitset"
 	"pzl/internal/judge"
 	"pzl/internal/process"
 	"pzl/store"
@@ -28,11 +29,17 @@ var errFailedFast = errors.New("stopped at the first failure")
 
 // record judges the cases that the recorder's run has no result for, and finishes the run.
 // If ctx ends or anything fails, the run is left interrupted with all that had been judged.
-func (s *session) record(ctx context.Context, recorder *store.Recorder, task judge.Task, executor judge.Executor) (model.Run, error) {
+func (s *session) record(ctx context.Context, recorder *store.Recorder, task judge.Task, executor judge.Executor, start Start) (model.Run, error) {
 	writing, stopWriting := context.WithCancel(context.WithoutCancel(ctx))
 	defer stopWriting()
 	defer context.AfterFunc(ctx, func() { time.AfterFunc(gracePeriod, stopWriting) })()
 
+	defer func() {
+		if recorder.Run().Status == model.Running { // a callback has panicked
+			_ = recorder.Finish(writing, model.Interrupted)
+		}
+	}()
+	s.Started(start)
 	err := judgeMissing(ctx, writing, s.archive, recorder, task, executor, s.Control)
 	status := model.Partial
 	if recorder.Run().Tally.Total() == s.set.Cases {
@@ -54,11 +61,11 @@ func judgeMissing(ctx, writing context.Context, archive *store.Store, recorder *
 	if err != nil {
 		return err
 	}
-	recorded, reused := newBitset(run.Revision.Cases), newBitset(run.Revision.Cases)
+	recorded, reused := bitset.New(run.Revision.Cases), bitset.New(run.Revision.Cases)
 	err = archive.Recorded(ctx, run, func(caseNo int64, wasReused bool) {
-		recorded.add(caseNo)
+		recorded.Add(caseNo)
 		if wasReused {
-			reused.add(caseNo)
+			reused.Add(caseNo)
 		}
 	})
 	if err != nil {
@@ -66,8 +73,8 @@ func judgeMissing(ctx, writing context.Context, archive *store.Store, recorder *
 	}
 	f := &feeder{
 		store: archive, revision: run.Revision, selection: run.Selection, size: size,
-		belongs: func(c *model.Case) bool { return !reused.has(c.No) },
-		pending: func(c *model.Case) bool { return !recorded.has(c.No) },
+		belongs: func(c *model.Case) bool { return !reused.Has(c.No) },
+		pending: func(c *model.Case) bool { return !recorded.Has(c.No) },
 	}
 	c := &committer{recorder: recorder, recorded: recorded, options: options, tally: run.Tally}
 	return f.judgeAll(ctx, executor, func(judged <-chan judge.Judged) error { return c.consume(writing, judged) })
@@ -76,7 +83,7 @@ func judgeMissing(ctx, writing context.Context, archive *store.Store, recorder *
 // committer gathers judged batches into transactions.
 type committer struct {
 	recorder *store.Recorder
-	recorded bitset // before this process began
+	recorded bitset.Set // before this process began
 	options  Control
 	tally    model.Tally
 
@@ -121,7 +128,7 @@ func (c *committer) take(j judge.Judged) (stop bool) {
 	for i := range j.Results {
 		result := &j.Results[i]
 		// A batch that was cut short is given to the program whole again, so some of it may be recorded.
-		if stop || c.recorded.has(result.CaseNo) {
+		if stop || c.recorded.Has(result.CaseNo) {
 			process.Discard(result.Output)
 			continue
 		}
@@ -163,10 +170,3 @@ func firstID(results []model.Result) int64 {
 	}
 	return results[0].CaseID
 }
-
-// bitset is a set of case numbers: ten million take a megabyte.
-type bitset []uint64
-
-func newBitset(highest int64) bitset { return make(bitset, highest/64+1) }
-func (b bitset) add(n int64)         { b[n/64] |= 1 << (n % 64) }
-func (b bitset) has(n int64) bool    { return b[n/64]&(1<<(n%64)) != 0 }

@@ -10,6 +10,7 @@ import (
 
 	"pzl/internal/judge"
 	"pzl/internal/process"
+	"pzl/internal/scratch"
 	"pzl/store"
 	"pzl/store/model"
 )
@@ -144,7 +145,7 @@ func (f *feeder) extract(ctx context.Context, content model.Content) (err error)
 		return nil
 	}
 	if f.scratch == "" {
-		if f.scratch, err = os.MkdirTemp("", "pzl-cases-"); err != nil {
+		if f.scratch, err = scratch.Dir("cases"); err != nil {
 			return err
 		}
 	}

@@ -18,9 +18,12 @@ import (
 // Run judges each engine on a set in turn, and records every result. The archive may be nil if Options.Import can create it.
 //
 // A failed case is no error. If ctx ends or anything fails, the run in progress is left interrupted with all that
-// had been judged, and Resume finishes it.
+// had been judged, and Resume finishes it, given the number that Events.Started was told.
 func Run(ctx context.Context, archive *store.Store, options Options) ([]Outcome, error) {
 	options.Control = options.withDefaults()
+	if err := options.Limits.Check(); err != nil {
+		return nil, err
+	}
 	archive, set, err := findOrImport(ctx, archive, options)
 	if err != nil {
 		return nil, err
@@ -146,8 +149,7 @@ func (s *session) judge(ctx context.Context, c candidate, begin func(judge.Task)
 		defer spread.Close(ctx)
 		executor, start.Workers = spread, spread.Workers
 	}
-	s.Started(start)
-	if run, err = s.record(ctx, recorder, task, executor); err != nil {
+	if run, err = s.record(ctx, recorder, task, executor, start); err != nil {
 		return err
 	}
 	outcome := Outcome{Label: task.Engine, Run: run}

@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"runtime"
 	"runtime/debug"
 	"slices"
 	"strings"
@@ -18,6 +19,7 @@ import (
 	"pzl/importer"
 	"pzl/store"
 	"pzl/store/model"
+	"pzl/store/report"
 )
 
 // solverFunc is a Go engine for generic sets.
@@ -178,4 +180,53 @@ func TestARunLeavesTheCollectorAlone(t *testing.T) {
 	if during != 77 {
 		t.Errorf("GOGC was %d during the run", during)
 	}
+}
+
+func TestAnEngineThatEndsItsGoroutineStopsTheRun(t *testing.T) {
+	archive, dir := echoSet(t, true)
+	ctx := context.WithValue(t.Context(), hookKey{}, func(string) { runtime.Goexit() })
+	if _, err := runner.Run(ctx, archive, runner.Options{Target: dir, Engines: []string{"echo"}}); !strings.Contains(fmt.Sprint(err), "Goexit") {
+		t.Errorf("got %v", err)
+	}
+}
+
+func TestAPanicInACallbackLetsGoOfTheRun(t *testing.T) {
+	archive, dir := echoSet(t, true)
+	options := runner.Options{Target: dir, Engines: []string{"echo"}}
+	options.Started = func(runner.Start) { panic("the caller's") }
+	func() {
+		defer func() { _ = recover() }()
+		_, _ = runner.Run(t.Context(), archive, options)
+	}()
+	if outcome, err := runner.Resume(t.Context(), archive, 1, runner.Control{}); err != nil || outcome.Run.Tally[model.AC] != 5 {
+		t.Errorf("got %+v, %v", outcome.Run.Tally, err)
+	}
+}
+
+func TestTheGateDoubtsANameWhoseNewestVersionHasNotRun(t *testing.T) {
+	archive, _ := echoSet(t, false)
+	options := runner.Options{Target: "../../examples/queen/sample.in", Engines: []string{"queen@1", "queen@1"}}
+	outcomes, err := runner.Run(t.Context(), archive, options)
+	must(t, err)
+	clearance, err := report.Gate(t.Context(), archive, []model.Run{outcomes[0].Run, outcomes[1].Run}, report.GateOptions{Names: []string{"1", "queen"}})
+	if err != nil || len(clearance.Doubts) != 1 || clearance.Doubts[0].Reason != report.NewerNotRun {
+		t.Errorf("got %+v, %v", clearance, err)
+	}
+	options.Limits.Time = -1
+	if _, err := runner.Run(t.Context(), archive, options); !model.IsInput(err) {
+		t.Errorf("a negative limit gave %v", err)
+	}
+}
+
+func TestATreeKeepsTheKindOfItsSets(t *testing.T) {
+	archive, _ := echoSet(t, false)
+	dir := t.TempDir()
+	must(t, os.CopyFS(dir, os.DirFS("../../examples/queen")))
+	_, err := importer.Import(t.Context(), archive, []string{dir}, importer.ImportOptions{Options: importer.Options{Kind: "generic"}})
+	must(t, err)
+	must(t, importer.ImportTree(t.Context(), archive, dir, importer.ImportOptions{}, func(_ string, imported importer.Imported, err error) {
+		if err != nil || imported.Changed {
+			t.Errorf("it became a %s set: %v", imported.Set.Kind, err)
+		}
+	}))
 }

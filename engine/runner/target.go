@@ -36,7 +36,12 @@ func findOrImport(ctx context.Context, archive *store.Store, options Options) (*
 		}
 	}
 	importing := options.Import
-	importing.Warn, importing.Notify = options.Warn, options.Notify
+	if importing.Warn == nil {
+		importing.Warn = options.Warn
+	}
+	if importing.Notify == nil {
+		importing.Notify = options.Notify
+	}
 	if create := importing.Create; create != nil {
 		importing.Create = func(ctx context.Context) (_ *store.Store, err error) {
 			archive, err = create(ctx)

@@ -60,7 +60,7 @@ func printComparison(ctx context.Context, archive *store.Store, before, after mo
 	}
 	later := &c.Runs[1]
 	fmt.Printf("%s against %s on %d cases: %s\n", after.Engine.Label(), before.Engine.Label(), c.Shared, c.Conclude(later))
-	for _, d := range later.Versus.Examples[report.Fixed] {
+	for _, d := range later.Delta.Examples[report.Fixed] {
 		fmt.Printf("fixed case %d (%s)\n", d.After.CaseNo, d.File)
 	}
 	return nil

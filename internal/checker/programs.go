@@ -12,6 +12,7 @@ import (
 
 	"pzl/engine"
 	"pzl/internal/process"
+	"pzl/internal/scratch"
 	"pzl/internal/text/safetext"
 	"pzl/store/model"
 )
@@ -31,11 +32,11 @@ type reply struct {
 
 // ask has the checker program judge a case.
 func (c *Checker) ask(ctx context.Context, k Case) (engine.Judgement, error) {
-	dir, err := process.TempDir("pzl-check-")
+	dir, err := scratch.Dir("check")
 	if err != nil {
 		return engine.Judgement{}, err
 	}
-	defer process.RemoveAll(dir) //nolint:errcheck // at worst a temporary folder stays
+	defer scratch.RemoveAll(dir) //nolint:errcheck // at worst a temporary folder stays
 	r, err := c.run(ctx, dir, k)
 	if err != nil {
 		return engine.Judgement{}, err
@@ -88,7 +89,7 @@ func (c *Checker) run(ctx context.Context, dir string, k Case) (reply, error) {
 // prepare puts the case's files in dir, which it first empties if a killed attempt has used it.
 func (c *Checker) prepare(ctx context.Context, dir string, k Case, used bool) (spec process.Spec, err error) {
 	if used {
-		if err := errors.Join(process.RemoveAll(dir), os.Mkdir(dir, 0o700)); err != nil {
+		if err := errors.Join(scratch.RemoveAll(dir), os.Mkdir(dir, 0o700)); err != nil {
 			return spec, err
 		}
 	}

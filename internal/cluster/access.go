@@ -75,7 +75,7 @@ func (a Access) secret(servers []*url.URL) (nats.Option, error) {
 		return nats.UserCredentials(a.Creds), nil
 	}
 	if a.Token == "" && slices.ContainsFunc(servers, func(server *url.URL) bool { return server.User == nil }) {
-		return nil, model.Inputf("nothing connects without a secret: set %s to the server's token, or give option Creds", TokenVariable)
+		return nil, model.Inputf("nothing connects without a secret: set option Token to the server's token, or give option Creds")
 	}
 	return nats.Token(a.Token), nil
 }

@@ -99,7 +99,7 @@ func (a *activeRun) build() error {
 // fetch gives a large content its Path, from the cache or the object of this name.
 func (a *activeRun) fetch(name string, large *model.Large) (release func(), err error) {
 	large.Path, release, err = a.worker.cache.use(*large, func() (string, error) {
-		return a.downloadFile(a.ctx, name, a.worker.scratch.dir, *large)
+		return a.downloadFile(a.ctx, name, a.worker.scratch, *large)
 	})
 	return release, err
 }

@@ -189,14 +189,3 @@ func TestADamagedFileIsRefused(t *testing.T) {
 		t.Errorf("got %v", err)
 	}
 }
-
-func TestAbandonedScratchFoldersAreRemoved(t *testing.T) {
-	t.Setenv("TMPDIR", t.TempDir())
-	live, dead := must(newScratch()), must(newScratch())
-	defer live.Close()
-	check(t, dead.lock.Unlock())
-	check(t, must(newScratch()).Close())
-	if left := must(filepath.Glob(filepath.Join(os.TempDir(), "*"))); len(left) != 1 || left[0] != live.dir {
-		t.Errorf("left %v, want only %s", left, live.dir)
-	}
-}

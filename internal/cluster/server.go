@@ -13,6 +13,7 @@ import (
 
 	"github.com/nats-io/nats-server/v2/server"
 
+	"pzl/internal/scratch"
 	"pzl/internal/text/loopback"
 	"pzl/store/model"
 )
@@ -32,7 +33,7 @@ type Server struct {
 	Access Access
 
 	nats    *server.Server
-	storage *scratch
+	storage string
 }
 
 // Listen starts a server that opens that one port, and lets nobody in without the token.
@@ -64,11 +65,11 @@ func Listen(l Listener) (_ *Server, err error) {
 		options.TLSConfig = &tls.Config{Certificates: []tls.Certificate{certificate}, MinVersion: tls.VersionTLS13}
 		scheme, s.Access.Pin = "tls://", pinOf(certificate.Leaf)
 	}
-	s.storage, err = newScratch()
+	s.storage, err = scratch.Dir("cluster")
 	if err != nil {
 		return nil, err
 	}
-	options.StoreDir = s.storage.dir
+	options.StoreDir = s.storage
 	if err := s.start(options); err != nil {
 		return nil, errors.Join(fmt.Errorf("option Listen %s: %w", l.Address, err), s.Close())
 	}
@@ -111,7 +112,7 @@ func (s *Server) Close() error {
 	if s.nats != nil {
 		s.nats.Shutdown()
 	}
-	return s.storage.Close()
+	return os.RemoveAll(s.storage)
 }
 
 // reachable turns "every interface" into an address that other machines can use.

@@ -16,6 +16,7 @@ import (
 	"github.com/nats-io/nats.go"
 	"github.com/nats-io/nats.go/jetstream"
 
+	"pzl/internal/scratch"
 	"pzl/internal/text/human"
 	"pzl/store/model"
 )
@@ -33,7 +34,7 @@ type worker struct {
 	*link
 	name    string
 	tell    func(string)
-	scratch *scratch
+	scratch string
 	cache   cache
 	slots   chan struct{} // holds a value for each batch that has been asked for or is in hand
 	// alone is held for writing by a batch that must have the worker to itself, and for reading by any other.
@@ -60,11 +61,11 @@ func Work(ctx context.Context, options WorkerOptions) (err error) {
 		return err
 	}
 	defer w.close()
-	w.scratch, err = newScratch()
+	w.scratch, err = scratch.Dir("cluster")
 	if err != nil {
 		return err
 	}
-	defer w.scratch.Close()
+	defer os.RemoveAll(w.scratch)
 	defer w.finished.Wait()
 	ctx, stop := context.WithCancel(ctx)
 	defer stop()

@@ -9,6 +9,7 @@ import (
 	"path/filepath"
 
 	"pzl/importer"
+	"pzl/internal/scratch"
 	"pzl/internal/text/naming"
 	"pzl/store"
 )
@@ -23,7 +24,7 @@ var files = []string{"crush.in", "queen.in", "tetris.in", "games.in"}
 
 // Import puts each example in the archive as a set of its own.
 func Import(ctx context.Context, archive *store.Store, warn func(string)) (sets []importer.Imported, err error) {
-	dir, err := os.MkdirTemp("", "pzl-demo-")
+	dir, err := scratch.Dir("demo")
 	if err != nil {
 		return nil, err
 	}

@@ -7,7 +7,6 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"io/fs"
 	"os"
 	"path/filepath"
 	"slices"
@@ -39,8 +38,7 @@ func ParseLayout(name string) (Layout, error) {
 
 // Writer is a model.CaseSink that fills a folder. End it with Close, or with Abort to leave nothing.
 type Writer struct {
-	dir      string
-	madeDir  bool
+	*staged
 	layout   Layout
 	kind     engine.Kind
 	puzzle   engine.Puzzle
@@ -49,13 +47,11 @@ type Writer struct {
 	settings model.Settings
 	warnings []string
 
-	// Names depend on all the files, so the pairs wait under their numbers in a hidden folder until Close.
-	staging       string
+	// Names depend on all the files, so the pairs wait under their numbers until Close.
 	pairs         []pair
 	file          model.File
 	input, answer *output // of the judge file being written
 	scratch       []byte
-	written       []string // what Close has put in dir
 	done          bool
 }
 
@@ -67,33 +63,12 @@ type pair struct {
 
 // New starts an export into dir, which must be absent or empty. The name is the set's.
 func New(dir string, layout Layout, kind engine.Kind, name string, settings model.Settings) (*Writer, error) {
-	w := &Writer{dir: dir, layout: layout, kind: kind, name: name, settings: settings, staging: filepath.Join(dir, ".pzl-export")}
-	w.puzzle = engine.RulesOf(kind)
+	place, err := stage(dir)
+	if err != nil {
+		return nil, err
+	}
+	w := &Writer{staged: place, layout: layout, kind: kind, name: name, settings: settings, puzzle: engine.RulesOf(kind)}
 	w.traits = w.puzzle.Traits()
-	info, err := os.Stat(dir)
-	switch {
-	case errors.Is(err, fs.ErrNotExist):
-		w.madeDir = true
-	case err != nil:
-		return nil, model.Inputf("cannot export: %w", err)
-	case !info.IsDir():
-		return nil, model.Inputf("%s is a file; export into a new or empty folder", dir)
-	default:
-		entries, err := os.ReadDir(dir)
-		if err != nil {
-			return nil, err
-		}
-		if len(entries) > 0 {
-			return nil, model.Inputf("%s is not empty; export into a new or empty folder", dir)
-		}
-	}
-	if err := os.MkdirAll(dir, 0o777); err != nil {
-		return nil, err
-	}
-	// Of two exports that race for one folder, only one makes this.
-	if err := os.Mkdir(w.staging, 0o777); err != nil {
-		return nil, err
-	}
 	return w, nil
 }
 
@@ -160,8 +135,8 @@ func (w *Writer) WholeFile(input, answer io.Reader) error {
 	return err
 }
 
-func (w *Writer) staged(index int, ending string) string {
-	return filepath.Join(w.staging, strconv.Itoa(index)+ending)
+func (w *Writer) waiting(index int, ending string) string {
+	return filepath.Join(w.dir, ".waiting-"+strconv.Itoa(index)+ending)
 }
 
 func (w *Writer) startPair(answered bool) (err error) {
@@ -170,9 +145,9 @@ func (w *Writer) startPair(answered bool) (err error) {
 	}
 	index := len(w.pairs)
 	w.pairs = append(w.pairs, pair{w.file, answered})
-	w.input, err = create(w.staged(index, ".in"))
+	w.input, err = create(w.waiting(index, ".in"))
 	if err == nil && answered {
-		w.answer, err = create(w.staged(index, ".out"))
+		w.answer, err = create(w.waiting(index, ".out"))
 	}
 	return err
 }
@@ -235,10 +210,10 @@ func (w *Writer) finish() error {
 	if err := write(); err != nil {
 		return err
 	}
-	if err := os.Remove(w.staging); err != nil {
+	if err := w.stateKind(); err != nil {
 		return err
 	}
-	return w.stateKind()
+	return w.publish()
 }
 
 // Abort removes what the Writer has made. After a Close that succeeded it does nothing, so it may be deferred.
@@ -249,13 +224,7 @@ func (w *Writer) Abort() {
 	w.done = true
 	// The failure that led here is the one to report, so these go unchecked.
 	_ = w.endPair()
-	_ = os.RemoveAll(w.staging)
-	for _, name := range w.written {
-		_ = os.RemoveAll(filepath.Join(w.dir, name))
-	}
-	if w.madeDir {
-		_ = os.Remove(w.dir)
-	}
+	_ = os.RemoveAll(w.dir)
 }
 
 // Warnings lists what the layout could not carry. It is complete after Close.

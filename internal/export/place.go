@@ -53,10 +53,8 @@ func numbered(index, count int, stem string) string {
 	return fmt.Sprintf("%0*d-%s", len(strconv.Itoa(count)), index+1, stem)
 }
 
-// prepare makes the folders above a slash path in the export, and notes it for Abort.
+// prepare makes the folders above a slash path in the export.
 func (w *Writer) prepare(name string) (string, error) {
-	top, _, _ := strings.Cut(name, "/")
-	w.written = append(w.written, top)
 	target := filepath.Join(w.dir, filepath.FromSlash(name))
 	return target, os.MkdirAll(filepath.Dir(target), 0o777)
 }
@@ -79,9 +77,9 @@ func (w *Writer) place(stems []string, answerEnding string) error {
 		return os.Rename(from, target)
 	}
 	for i, stem := range stems {
-		err := move(w.staged(i, ".in"), stem+".in")
+		err := move(w.waiting(i, ".in"), stem+".in")
 		if err == nil && w.pairs[i].answered {
-			err = move(w.staged(i, ".out"), stem+answerEnding)
+			err = move(w.waiting(i, ".out"), stem+answerEnding)
 		}
 		if err != nil {
 			return err

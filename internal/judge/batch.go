@@ -16,13 +16,19 @@ type Batch struct {
 	Cases []model.Case
 }
 
-// Digest tells batches apart by their cases, in order. Archives store it, so the recipe never changes.
+// Digest tells batches apart by their inputs, in order, in any archive. Archives store it, so the recipe never changes.
 func (b Batch) Digest() int64 {
-	ids := make([]byte, 0, 8*len(b.Cases))
+	hash := xxhash.New()
+	var size [8]byte
 	for i := range b.Cases {
-		ids = binary.LittleEndian.AppendUint64(ids, uint64(b.Cases[i].ID))
+		input := b.Cases[i].Input
+		if input.Large != nil {
+			input.Bytes = []byte(input.Large.Digest)
+		}
+		_, _ = hash.Write(binary.LittleEndian.AppendUint64(size[:0], uint64(input.Size()))) // a hash takes all
+		_, _ = hash.Write(input.Bytes)
 	}
-	return int64(xxhash.Sum64(ids) | 1) // 0 means no batch
+	return int64(hash.Sum64() | 1) // 0 means no batch
 }
 
 // Batching is how a task's cases are cut into batches.

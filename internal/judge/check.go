@@ -7,8 +7,10 @@ import (
 	"os"
 	"slices"
 
+	"pzl/engine"
 	"pzl/internal/checker"
 	"pzl/internal/process"
+	"pzl/internal/scratch"
 	"pzl/store/model"
 )
 
@@ -51,7 +53,7 @@ func (j *Judge) checkPuzzle(ctx context.Context, file *model.File, c *model.Case
 			answer = []byte{} // nil would mean that there is none
 		}
 	}
-	own := j.rules.Check(input, answer, output)
+	own := j.askKind(input, answer, output)
 	r.Verdict, r.Message, r.HasScore, r.Score = own.Verdict, own.Message, own.HasScore, own.Score
 	r.Output, r.Placements = model.Content{Bytes: own.Kept}, own.Placements
 	if j.checker != nil {
@@ -71,13 +73,25 @@ func (j *Judge) checkPuzzle(ctx context.Context, file *model.File, c *model.Case
 	return spillOutput(r)
 }
 
+// askKind guards against the check of a kind that another module has registered.
+func (j *Judge) askKind(input, answer, output []byte) (own engine.Judgement) {
+	defer func() {
+		if reason := recover(); reason != nil {
+			own = engine.Judgement{Verdict: model.JE, Message: fmt.Sprint("the kind's check panicked: ", reason)}
+		} else if own.Verdict < model.AC || own.Verdict > model.JE {
+			own = engine.Judgement{Verdict: model.JE, Message: "the kind's check gave no verdict"}
+		}
+	}()
+	return j.rules.Check(input, answer, output)
+}
+
 // spillOutput moves an output from memory to a file if it is large.
 func spillOutput(r *model.Result) error {
 	output := r.Output.Bytes
 	if len(output) <= model.MaxInMemory {
 		return nil
 	}
-	f, err := os.CreateTemp("", "pzl-output-")
+	f, err := scratch.File("output")
 	if err != nil {
 		return err
 	}

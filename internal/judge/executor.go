@@ -2,8 +2,8 @@ package judge
 
 import (
 	"context"
-
-	"golang.org/x/sync/errgroup"
+	"errors"
+	"sync"
 
 	"pzl/internal/process"
 	"pzl/store/model"
@@ -34,20 +34,33 @@ type Local struct {
 
 // Execute implements Executor.
 func (l Local) Execute(ctx context.Context, batches <-chan Batch, deliver func(Judged)) error {
-	group, ctx := errgroup.WithContext(ctx)
+	ctx, stop := context.WithCancelCause(ctx)
+	defer stop(nil)
+	var jobs sync.WaitGroup
 	for range l.Jobs {
-		group.Go(func() error {
-			for batch := range batches {
-				results, err := l.Judge.Run(ctx, batch)
+		jobs.Go(func() {
+			err := errors.New("a Go engine or kind ended its goroutine, as runtime.Goexit does")
+			defer func() {
 				if err != nil {
-					return err
+					stop(err)
 				}
-				deliver(Judged{Batch: batch, Results: results})
-			}
-			return nil
+			}()
+			err = l.work(ctx, batches, deliver)
 		})
 	}
-	return group.Wait()
+	jobs.Wait()
+	return context.Cause(ctx)
+}
+
+func (l Local) work(ctx context.Context, batches <-chan Batch, deliver func(Judged)) error {
+	for batch := range batches {
+		results, err := l.Judge.Run(ctx, batch)
+		if err != nil {
+			return err
+		}
+		deliver(Judged{Batch: batch, Results: results})
+	}
+	return nil
 }
 
 // DiscardOutputs removes the files of the large outputs among some results.

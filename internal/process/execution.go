@@ -8,6 +8,7 @@ import (
 	"strings"
 	"time"
 
+	"pzl/internal/text/human"
 	"pzl/store/model"
 )
 
@@ -48,7 +49,7 @@ func (e *execution) outcome(waitErr error) (o Outcome, err error) {
 	o.Verdict, o.Message = e.verdict()
 	o.starved = e.starvedFor > 0 && !e.overOwnLimit()
 	if o.starved {
-		o.Message += fmt.Sprintf("; %s, and it waited %v for a core", model.BusyMachine, e.starvedFor.Round(time.Millisecond))
+		o.Message += fmt.Sprintf("; %s, and it waited %v for a core", human.BusyMachine, e.starvedFor.Round(time.Millisecond))
 	}
 	o.Output, err = e.stdout.finish(o.Verdict == model.OLE || o.Verdict == model.TLE)
 	return o, err

@@ -8,6 +8,7 @@ import (
 
 	"golang.org/x/sys/unix"
 
+	"pzl/internal/scratch"
 	"pzl/store/model"
 )
 
@@ -80,7 +81,7 @@ func namelessFile(inMemory bool) (*os.File, error) {
 			return os.NewFile(uintptr(fd), "input"), nil
 		}
 	}
-	f, err := os.CreateTemp("", "pzl-input-")
+	f, err := scratch.File("input")
 	if err == nil {
 		_ = os.Remove(f.Name()) // at worst a temporary file stays
 	}

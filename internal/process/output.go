@@ -9,6 +9,7 @@ import (
 	"io"
 	"os"
 
+	"pzl/internal/scratch"
 	"pzl/store/model"
 )
 
@@ -42,7 +43,7 @@ func (c *capture) Write(p []byte) (int, error) {
 
 func (c *capture) spill(p []byte) (err error) {
 	if c.file == nil {
-		c.file, err = os.CreateTemp("", "pzl-output-")
+		c.file, err = scratch.File("output")
 		if err != nil {
 			return err
 		}

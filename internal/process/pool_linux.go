@@ -12,6 +12,7 @@ import (
 	"golang.org/x/sys/unix"
 
 	"pzl/internal/process/launcher"
+	"pzl/internal/scratch"
 	"pzl/store/model"
 )
 
@@ -115,13 +116,13 @@ func (p *launcherPool) close() (err error) {
 }
 
 func newSlot() (*slot, error) {
-	scratch, err := TempDir("pzl-run-")
+	dir, err := scratch.Dir("run")
 	if err != nil {
 		return nil, err
 	}
-	s := &slot{scratch: scratch}
+	s := &slot{scratch: dir}
 	if err := s.start(); err != nil {
-		_ = os.Remove(scratch)
+		_ = os.Remove(dir)
 		return nil, fmt.Errorf("starting pzl's launcher: %w", err)
 	}
 	return s, nil
@@ -153,7 +154,7 @@ func (s *slot) clean() error {
 	if s.untouched() {
 		return nil
 	}
-	if err := RemoveAll(s.scratch); err != nil {
+	if err := scratch.RemoveAll(s.scratch); err != nil {
 		return err
 	}
 	return os.Mkdir(s.scratch, 0o700)
@@ -178,5 +179,5 @@ func (s *slot) untouched() bool {
 func (s *slot) close() error {
 	_ = unix.Close(s.socket)
 	_, err := s.launcher.Wait()
-	return errors.Join(err, RemoveAll(s.scratch))
+	return errors.Join(err, scratch.RemoveAll(s.scratch))
 }

@@ -8,6 +8,8 @@ import (
 	"os/exec"
 	"path/filepath"
 	"time"
+
+	"pzl/internal/scratch"
 )
 
 // portableWarning says what a portableProcess cannot do.
@@ -26,7 +28,7 @@ type portableProcess struct {
 }
 
 func startPortably(e *execution) (Process, error) {
-	root, err := TempDir("pzl-run-")
+	root, err := scratch.Dir("run")
 	if err != nil {
 		return nil, err
 	}
@@ -39,8 +41,8 @@ func startPortably(e *execution) (Process, error) {
 }
 
 func (p *portableProcess) start() (err error) {
-	scratch, input := filepath.Join(p.root, "scratch"), filepath.Join(p.root, "input")
-	if err := errors.Join(os.Mkdir(scratch, 0o700), WriteFile(p.ctx, input, p.Stdin)); err != nil {
+	home, input := filepath.Join(p.root, "scratch"), filepath.Join(p.root, "input")
+	if err := errors.Join(os.Mkdir(home, 0o700), WriteFile(p.ctx, input, p.Stdin)); err != nil {
 		return err
 	}
 	if p.files.Stdin == nil {
@@ -51,7 +53,7 @@ func (p *portableProcess) start() (err error) {
 	}
 	p.timer, p.stop = context.WithTimeout(p.ctx, p.Limits.Wall)
 	cmd := exec.CommandContext(p.timer, p.Argv[0], p.Argv[1:]...)
-	cmd.Dir, cmd.Env, cmd.SysProcAttr = cmp.Or(p.Dir, scratch), Environment(), ownGroup()
+	cmd.Dir, cmd.Env, cmd.SysProcAttr = cmp.Or(p.Dir, home), Environment(), ownGroup()
 	cmd.Stdin, cmd.Stdout, cmd.Stderr = cmp.Or(p.files.Stdin, p.input), &stopWhenOver{&p.stdout, p.stop}, &p.stderr
 	if p.files.Stdout != nil {
 		cmd.Stdout = p.files.Stdout
@@ -87,8 +89,8 @@ func (p *portableProcess) Wait() (Outcome, error) {
 
 func (p *portableProcess) release() {
 	p.stop()
-	_ = p.input.Close()   // it was only read, and may be nil
-	_ = RemoveAll(p.root) // at worst a temporary folder stays
+	_ = p.input.Close()           // it was only read, and may be nil
+	_ = scratch.RemoveAll(p.root) // at worst a temporary folder stays
 }
 
 type stopWhenOver struct {

@@ -9,7 +9,6 @@ import (
 	"fmt"
 	"io/fs"
 	"os"
-	"path/filepath"
 	"sync"
 
 	"pzl/store/model"
@@ -107,26 +106,3 @@ func (r *Runner) Schedule(retryStarved bool, attempt func() (Outcome, error)) (O
 
 // Close ends the idle launchers and removes their scratch folders.
 func (r *Runner) Close() error { return r.launchers.close() }
-
-// TempDir makes a private folder and returns its absolute path, which holds in a child's folder too.
-func TempDir(pattern string) (string, error) {
-	dir, err := os.MkdirTemp("", pattern)
-	if err != nil {
-		return "", fmt.Errorf("making a scratch folder: %w", err)
-	}
-	return filepath.Abs(dir)
-}
-
-// RemoveAll is os.RemoveAll for a folder in which a program may have changed permissions.
-func RemoveAll(dir string) error {
-	if os.RemoveAll(dir) == nil {
-		return nil
-	}
-	_ = filepath.WalkDir(dir, func(path string, entry fs.DirEntry, _ error) error {
-		if entry != nil && entry.IsDir() {
-			_ = os.Chmod(path, 0o700) // the removal below reports what is still in the way
-		}
-		return nil
-	})
-	return os.RemoveAll(dir)
-}

@@ -201,6 +201,9 @@ func (b *builder) compile(ctx context.Context) (reading, error) {
 		return b.takeReading(), nil
 	}
 	output := string(o.Output.Bytes)
+	if err := b.lackedRoom(output); err != nil {
+		return reading{}, err
+	}
 	if len(output) > compilerOutputKept {
 		output = output[:compilerOutputKept] + "\n…"
 	}

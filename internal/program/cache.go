@@ -8,9 +8,9 @@ import (
 	"path/filepath"
 	"time"
 
-	"github.com/gofrs/flock"
+	"pzl/internal/scratch"
 
-	"pzl/internal/process"
+	"github.com/gofrs/flock"
 )
 
 func cacheDir() (string, error) {
@@ -53,12 +53,12 @@ func cached(ctx context.Context, key string, build func(root string) (reading, e
 	if made := intact(root); made != nil {
 		return made, nil
 	}
-	if process.RemoveAll(root) != nil || os.Mkdir(root, 0o700) != nil {
+	if scratch.RemoveAll(root) != nil || os.Mkdir(root, 0o700) != nil {
 		return uncached(build)
 	}
 	made, err := buildIn(root, build)
 	if err != nil {
-		_ = process.RemoveAll(root) // without its receipt, the next build starts it again anyway
+		_ = scratch.RemoveAll(root) // without its receipt, the next build starts it again anyway
 		return nil, err
 	}
 	encoded, err := json.Marshal(receipt{Digest: made.digest(), Reading: made.reading})
@@ -91,13 +91,13 @@ func buildIn(root string, build func(root string) (reading, error)) (*image, err
 }
 
 func uncached(build func(root string) (reading, error)) (*image, error) {
-	root, err := process.TempDir("pzl-build-")
+	root, err := scratch.Dir("build")
 	if err != nil {
 		return nil, err
 	}
 	made, err := buildIn(root, build)
 	if err != nil {
-		return nil, errors.Join(err, process.RemoveAll(root))
+		return nil, errors.Join(err, scratch.RemoveAll(root))
 	}
 	made.temporary = true
 	return made, nil

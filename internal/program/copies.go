@@ -9,9 +9,9 @@ import (
 	"sync"
 	"time"
 
-	"github.com/gofrs/flock"
+	"pzl/internal/scratch"
 
-	"pzl/internal/process"
+	"github.com/gofrs/flock"
 )
 
 // longAgo is the time of every copied file, so that a write shows however coarse the clock is.
@@ -50,7 +50,7 @@ func (c *copies) take() (*buildCopy, error) {
 func (c *copies) giveBack(own *buildCopy) {
 	for file, was := range own.stamps {
 		if stampOf(file) != was {
-			_ = process.RemoveAll(own.root) // close reports what stays
+			_ = scratch.RemoveAll(own.root) // close reports what stays
 			return
 		}
 	}
@@ -61,7 +61,7 @@ func (c *copies) giveBack(own *buildCopy) {
 
 func (c *copies) make() (own *buildCopy, err error) {
 	if c.dir == "" && c.openInCache() != nil {
-		if c.dir, err = process.TempDir("pzl-copies-"); err != nil {
+		if c.dir, err = scratch.Dir("copies"); err != nil {
 			return nil, err
 		}
 	}
@@ -104,7 +104,7 @@ func (c *copies) openInCache() error {
 	}
 	lock := flock.New(filepath.Join(dir, "lock"))
 	if err := lock.Lock(); err != nil {
-		return errors.Join(err, process.RemoveAll(dir))
+		return errors.Join(err, scratch.RemoveAll(dir))
 	}
 	c.dir, c.lock = dir, lock
 	return nil
@@ -121,7 +121,7 @@ func removeAbandoned(parent string) {
 		free, _ := lock.TryLock()
 		_ = lock.Close()
 		if free {
-			_ = process.RemoveAll(filepath.Join(parent, entry.Name()))
+			_ = scratch.RemoveAll(filepath.Join(parent, entry.Name()))
 		}
 	}
 }
@@ -131,5 +131,5 @@ func (c *copies) close() error {
 	if c.lock != nil {
 		err = errors.Join(err, c.lock.Close())
 	}
-	return errors.Join(err, process.RemoveAll(c.dir))
+	return errors.Join(err, scratch.RemoveAll(c.dir))
 }

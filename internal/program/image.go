@@ -10,7 +10,7 @@ import (
 	"path/filepath"
 	"syscall"
 
-	"pzl/internal/process"
+	"pzl/internal/scratch"
 )
 
 // image is a finished build, held in memory so that nothing that happens to the cache reaches a run.
@@ -68,7 +68,7 @@ func (m *image) close() error {
 	if !m.temporary {
 		return nil
 	}
-	return process.RemoveAll(m.root)
+	return scratch.RemoveAll(m.root)
 }
 
 // write makes the entry at file. Where a text names the folder from, as a generated script may, it will name to.

@@ -16,7 +16,7 @@ import (
 const otherScript = "script"
 
 var (
-	commentLine = regexp.MustCompile(`(?m)^[ \t]*(#|//).*`)
+	commentLine = regexp.MustCompile(`(?m)^[ \t]*(#|//).*|[ \t](#|//)[ \t][^"'\n]*$`)
 	homePrefix  = regexp.MustCompile(`(?:~|"?\$HOME"?|"?\$\{HOME\}"?)/`)
 	// absolutePaths match a path in quotes, which may have spaces, and one without.
 	absolutePaths = []*regexp.Regexp{
@@ -80,7 +80,7 @@ func isRunScript(p *model.Program, f model.ProgramFile) bool {
 	return language == p.Language && languages[language].interpreted
 }
 
-// withoutComments is a script's text without its comment lines, and with the home folder spelled out.
+// withoutComments is a script's text without its comments, and with the home folder spelled out.
 func withoutComments(script []byte) string {
 	text := commentLine.ReplaceAllString(string(script), "")
 	if home, err := os.UserHomeDir(); err == nil {
@@ -100,6 +100,7 @@ func namedPaths(script []byte) (files, dirs []string) {
 			switch {
 			case err != nil || isSystem(named) || scratchPath.MatchString(named):
 			case writesTo.MatchString(text[max(start-40, 0):start]) || openedToWrite.MatchString(text[end:]):
+			case isWrittenByName(text, text[max(start-80, 0):start]):
 			case info.IsDir():
 				dirs = append(dirs, named)
 			case info.Mode().IsRegular():
@@ -108,6 +109,18 @@ func namedPaths(script []byte) (files, dirs []string) {
 		}
 	}
 	return files, dirs
+}
+
+var assignment = regexp.MustCompile(`(\w+)\s*=\s*(Path\()?["']?$`)
+
+// isWrittenByName reports whether a path is given to a variable, as a log's often is, through which the script writes.
+func isWrittenByName(text, before string) bool {
+	assigned := assignment.FindStringSubmatch(before)
+	if assigned == nil {
+		return false
+	}
+	uses := `(>|\btee( +-a)? )\s*"?\$\{?NAME\b|\bopen\(\s*NAME\s*,\s*(mode\s*=\s*)?["'][wax]|\bNAME\.write_|\b(write|append)File(Sync)?\(\s*NAME\b`
+	return regexp.MustCompile(strings.ReplaceAll(uses, "NAME", assigned[1])).MatchString(text)
 }
 
 // unfollowedDirs are the folders that a script names, apart from those in which pzl has looked for its modules.

@@ -28,7 +28,7 @@ func Headline(c *report.Comparison, f *report.Figures) string {
 	switch conclusion := c.Conclude(f); {
 	case f.Cases() == 0:
 		return fmt.Sprintf("%s and %s share no case.", later, baseline)
-	case f.Versus.Uncompared == f.Cases():
+	case f.Delta.Uncompared == f.Cases():
 		return fmt.Sprintf("No case of %s can be compared with %s.", later, baseline)
 	case conclusion == report.Better || conclusion == report.Worse:
 		return fmt.Sprintf("%s is %s than %s.", later, conclusion, baseline)
@@ -38,7 +38,7 @@ func Headline(c *report.Comparison, f *report.Figures) string {
 		return fmt.Sprintf("No evidence either way that %s differs from %s.", later, baseline)
 	case conclusion == report.TooFew:
 		return fmt.Sprintf("Too few cases to tell %s from %s.", later, baseline)
-	case f.Versus.Changes[report.Unchanged] == f.Cases():
+	case f.Delta.Changes[report.Unchanged] == f.Cases():
 		return fmt.Sprintf("No case differs between %s and %s.", baseline, later)
 	default:
 		return fmt.Sprintf("%s is neither better nor worse than %s.", later, baseline)
@@ -55,7 +55,7 @@ func Facts(c *report.Comparison, f *report.Figures) []Fact {
 		return nil
 	case c.PointsCompare(f):
 		lines := []string{Points(c.Runs[0].Run.Grade) + " → " + Points(f.Run.Grade)}
-		for _, change := range f.Versus.Groups {
+		for _, change := range f.Delta.Groups {
 			lines = append(lines, change.After.Group+": "+DescribeGrade(change.Before)+" → "+DescribeGrade(change.After))
 		}
 		return append([]Fact{{"Points", strings.Join(lines, "\n")}}, caseFacts(c, f)...)
@@ -65,7 +65,7 @@ func Facts(c *report.Comparison, f *report.Figures) []Fact {
 }
 
 func caseFacts(c *report.Comparison, f *report.Figures) []Fact {
-	v := f.Versus
+	v := f.Delta
 	var uncompared []Fact
 	if v.Uncompared > 0 {
 		uncompared = []Fact{{"Not compared", human.Plural(v.Uncompared, "case") + ": " + whyUncompared(c, f)}}
@@ -93,11 +93,11 @@ func caseFacts(c *report.Comparison, f *report.Figures) []Fact {
 
 func whyUncompared(c *report.Comparison, f *report.Figures) string {
 	var reasons []string
-	if f.Versus.Changes[report.AnswerChanged] > 0 {
+	if f.Delta.Changes[report.AnswerChanged] > 0 {
 		reasons = append(reasons, "another answer")
 	}
-	if f.Versus.Changes[report.TermsChanged] > 0 {
-		reasons = append(reasons, DescribeMismatch(f.Versus.Unlike))
+	if f.Delta.Changes[report.TermsChanged] > 0 {
+		reasons = append(reasons, DescribeMismatch(f.Delta.Unlike))
 	}
 	if f.Tally[model.JE]+c.Runs[0].Tally[model.JE] > 0 {
 		reasons = append(reasons, "the checker failed (JE)")
@@ -126,7 +126,7 @@ func wordP(p float64) string {
 }
 
 // CaseSummary counts the cases by their change.
-func CaseSummary(v *report.Versus) string {
+func CaseSummary(v *report.Delta) string {
 	parts := []string{}
 	for _, change := range []report.Change{report.Fixed, report.Regressed, report.Changed} {
 		parts = append(parts, human.Count(v.Changes[change])+" "+change.String())
@@ -136,7 +136,7 @@ func CaseSummary(v *report.Versus) string {
 }
 
 // CountChanges words the counts that are not zero.
-func CountChanges(v *report.Versus, changes ...report.Change) (parts []string) {
+func CountChanges(v *report.Delta, changes ...report.Change) (parts []string) {
 	for _, change := range changes {
 		switch count := v.Changes[change]; {
 		case count == 0:
@@ -152,7 +152,7 @@ func CountChanges(v *report.Versus, changes ...report.Change) (parts []string) {
 }
 
 // TimeChange is "faster", "slower" or "within noise".
-func TimeChange(v *report.Versus) string {
+func TimeChange(v *report.Delta) string {
 	switch {
 	case !v.Timing().Changed:
 		return "within noise"
@@ -164,7 +164,7 @@ func TimeChange(v *report.Versus) string {
 }
 
 // TimeSummary gives the time ratio and whether it means anything.
-func TimeSummary(v *report.Versus) string {
+func TimeSummary(v *report.Delta) string {
 	t := v.Timing()
 	times := human.Duration(t.Before) + " → " + human.Duration(t.After)
 	if t.Ratio > 0 {
@@ -194,7 +194,7 @@ func Warnings(c *report.Comparison) (all []string) {
 		if i == 0 {
 			continue
 		}
-		pair, unlike := fmt.Sprintf("runs %d and %d", base.ID, run.ID), f.Versus.Unlike|run.Terms().Unlike(base.Terms())&^model.OtherInput
+		pair, unlike := fmt.Sprintf("runs %d and %d", base.ID, run.ID), f.Delta.Unlike|run.Terms().Unlike(base.Terms())&^model.OtherInput
 		if unlike.Has(model.OtherLimits) {
 			all = append(all, fmt.Sprintf("%s had different limits (%s; %s)", pair, DescribeLimits(base.Limits), DescribeLimits(run.Limits)))
 		}

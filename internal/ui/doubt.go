@@ -2,6 +2,7 @@ package ui
 
 import (
 	"fmt"
+	"slices"
 	"strconv"
 
 	"pzl/internal/text/human"
@@ -40,11 +41,28 @@ func DescribeDoubt(d report.Doubt, command Command) string {
 	case report.Superseded:
 		return fmt.Sprintf("%s stands for %s, but its file has since had content that did not build, or that an older pzl did not note; "+
 			"run the file again, or name the version", d.Run.Engine.Name, engine)
+	case report.NewerNotRun:
+		return fmt.Sprintf("%s means a later version than %s; run it: %s", d.Run.Engine.Name, engine, command("run", set, "--engine", d.Run.Engine.Name))
 	case report.NoPoints:
 		return fmt.Sprintf("%s has no points for the set as it is now; to work them out: %s", run, again)
 	case report.FailedSince:
 		return fmt.Sprintf("the newer %s fails a case that the compared run of that version passed; run it in full: %s", run, command("run", set, "--engine", engine))
 	default:
 		return fmt.Sprintf("%s judged %s under another answer, checker, limit or batch than holds now; judge both versions under the same limits, as with: %s", run, cases, again)
+	}
+}
+
+// GateRemark is empty unless the gate's finding differs from what the printed comparison suggests.
+func GateRemark(c *report.Comparison, clearance report.Clearance) string {
+	looksWorse := slices.ContainsFunc(c.Runs[1:], func(f report.Figures) bool {
+		return f.Delta.Changes[report.Regressed] > 0 || c.Conclude(&f) == report.Worse
+	})
+	switch {
+	case clearance.Regression == looksWorse:
+		return ""
+	case looksWorse:
+		return "What is worse above does not hold for " + c.Set + " as it is now."
+	default:
+		return "There is a regression on the cases that " + c.Set + " has now."
 	}
 }

@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"regexp"
+	"strings"
 
 	"pzl/store"
 )
@@ -40,15 +41,18 @@ var flagOf = map[string]string{
 	"Set":        "--set",
 	"SkipBad":    "--skip-bad",
 	"Solutions":  "--solutions",
+	"WithRuns":   "--with-runs",
+	"Token":      "PZL_TOKEN",
 	"URLs":       "--server",
 }
 
-var optionName = regexp.MustCompile(`\boption [A-Z]\w*`)
+// optionName also matches text in quotes, which is the user's and so is passed over.
+var optionName = regexp.MustCompile(`"(\\.|[^"\\\n])*"|\boption [A-Z]\w*`)
 
 // WithFlags rewords one of the library's messages for the command line.
 func WithFlags(message string) string {
 	return optionName.ReplaceAllStringFunc(message, func(option string) string {
-		if flag, ok := flagOf[option[len("option "):]]; ok {
+		if flag, ok := flagOf[strings.TrimPrefix(option, "option ")]; ok {
 			return flag
 		}
 		return option

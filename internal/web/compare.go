@@ -84,7 +84,7 @@ func (v comparison) finding(later *report.Figures, spread *Spread, linkTo caseLi
 	}
 	f.Plots = plotter{ui.Label(v.Comparison, &v.Runs[0]), f.Label, spread, v.Shared, func(no int64) string { return linkTo(later.Run.ID, no) }}.plots(v.Scale)
 
-	versus := later.Versus
+	versus := later.Delta
 	ofChange := func(change report.Change) changeList {
 		list := newChangeList(v.Comparison, later, capital(change.String()), versus.Examples[change], linkTo)
 		list.Total = versus.Changes[change]
@@ -183,7 +183,7 @@ func changesPage(r *request, runs []model.Run) (view, error) {
 		Template: "changes", Title: comparisonTitle(c), Section: "Sets",
 		Trail: []link{{"Sets", "/"}, setLink(c.Set), {"Comparison", compareURL(runs[0].ID, runs[1].ID)}},
 	}}
-	counts := c.Runs[1].Versus.Changes
+	counts := c.Runs[1].Delta.Changes
 	for i, change := range changes {
 		if counts[change] > 0 || i == at {
 			v.Filters = append(v.Filters, tab{link{capital(change.String()), changeURL(runs[0], runs[1], change)}, counts[change], i == at})

@@ -106,9 +106,9 @@ func (v *engineView) addSource(r *request, all []model.EngineVersion) error {
 	for i, other := range all {
 		switch {
 		case other.Name != e.Name || other.Builtin:
-		case other.ID < e.ID:
+		case other.Compare(e) < 0:
 			v.Older = &all[i]
-		case other.ID > e.ID && v.Newer == nil:
+		case other.Compare(e) > 0 && v.Newer == nil:
 			v.Newer = &all[i]
 		}
 	}

@@ -62,8 +62,8 @@ func Report(ctx context.Context, archive *store.Store, runs []model.Run) (html s
 	}
 	for _, f := range c.Runs {
 		v.Command += fmt.Sprint(" ", f.Run.ID)
-		if f.Versus != nil {
-			v.Differing += f.Cases() - f.Versus.Changes[report.Unchanged]
+		if f.Delta != nil {
+			v.Differing += f.Cases() - f.Delta.Changes[report.Unchanged]
 		}
 	}
 	if v.Cases, err = drawCases(ctx, archive, c); err != nil {
@@ -94,10 +94,10 @@ func sectionID(runID, no int64) string { return fmt.Sprintf("run-%d-case-%d", ru
 // drawCases draws the listed cases from those that matter most, until the report is full.
 func drawCases(ctx context.Context, archive *store.Store, c *report.Comparison) (cases []drawnCase, _ error) {
 	size := 0
-	for rank := range len(byImportance(c.Runs[1].Versus)) {
+	for rank := range len(byImportance(c.Runs[1].Delta)) {
 		for i := range c.Runs[1:] {
 			later := &c.Runs[i+1]
-			list := byImportance(later.Versus)[rank]
+			list := byImportance(later.Delta)[rank]
 			if rank > 0 { // regressions may fill the report; any other sort leaves room for the next
 				list = list[:min(len(list), examplesShown)]
 			}
@@ -123,7 +123,7 @@ func drawCases(ctx context.Context, archive *store.Store, c *report.Comparison) 
 	return cases, nil
 }
 
-func byImportance(v *report.Versus) [][]report.Difference {
+func byImportance(v *report.Delta) [][]report.Difference {
 	return [][]report.Difference{
 		v.Examples[report.Regressed], v.Drops, v.Gains, v.Examples[report.Fixed], v.Examples[report.Changed], v.Examples[report.AnswerChanged],
 		v.Examples[report.TermsChanged],

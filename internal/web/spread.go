@@ -40,7 +40,7 @@ func compareWithSpreads(ctx context.Context, archive *store.Store, runs []model.
 		return nil, nil, err
 	}
 	for i := range spreads {
-		spreads[i].addNotable(c.Runs[i+1].Versus)
+		spreads[i].addNotable(c.Runs[i+1].Delta)
 	}
 	return c, spreads, nil
 }
@@ -68,7 +68,7 @@ func (s *Spread) samples(d *report.Difference) bool {
 	return uint64(d.After.CaseID)*goldenRatio>>(64-s.skipBits) == 0
 }
 
-func (s *Spread) addNotable(v *report.Versus) {
+func (s *Spread) addNotable(v *report.Delta) {
 	s.Sampled = len(s.Cases)
 	added := make(map[int64]bool)
 	for _, d := range slices.Concat(s.notable[report.Regressed], s.notable[report.Fixed], v.Drops, v.Gains, v.Examples[report.Changed]) {

@@ -8,8 +8,8 @@ import (
 	"time"
 )
 
-// Reading is the flags that a set's files were read with. Later imports of the same path reuse them.
-type Reading struct {
+// ReadOptions are those that a set's files were read with. Later imports of the same path reuse them.
+type ReadOptions struct {
 	Order      string `json:"order,omitempty"`
 	Answers    string `json:"answers,omitempty"`
 	InputGlob  string `json:"input_glob,omitempty"`
@@ -22,7 +22,7 @@ type Revision struct {
 	SetID   int64
 	SetName string
 	Origin  string
-	Reading Reading
+	Reading ReadOptions
 	Number  int64
 
 	// ListID is equal for revisions that have the same cases and answers.
@@ -50,7 +50,7 @@ type Import struct {
 	Name    string
 	Names   []string
 	Origin  string
-	Reading Reading
+	Reading ReadOptions
 
 	Kind         string
 	OwnCheck     OwnCheck
@@ -59,6 +59,8 @@ type Import struct {
 	Chosen       Choices
 	// Fill streams the cases. It is not called if the set already has this SourceDigest.
 	Fill func(CaseSink) error
+	// Solutions, unless nil, gives those that replace the set's own. They are stored with it, or nothing is.
+	Solutions func(setName string) []NewSolution
 }
 
 // StoredCase is a case with its place in the archive.
@@ -89,6 +91,11 @@ type EngineVersion struct {
 // Label is name@version.
 func (e EngineVersion) Label() string { return e.Name + "@" + e.Version }
 
+// Compare orders versions by when they were first kept, in whichever archive.
+func (e EngineVersion) Compare(other EngineVersion) int {
+	return cmp.Or(e.CreatedAt.Compare(other.CreatedAt), cmp.Compare(e.ID, other.ID))
+}
+
 // FindVersion finds name@version or, for a bare name, the content that was last given under it.
 // That need not be the highest version, since an edit may be undone.
 func FindVersion(versions []EngineVersion, name string) (found EngineVersion, ok bool) {
@@ -110,6 +117,12 @@ type NewEngine struct {
 	Origin    string
 	GitCommit string
 	Program   *Program // nil for a built-in
+}
+
+// NewSolution is one of a package's solutions, about to be kept.
+type NewSolution struct {
+	Engine  NewEngine
+	Promise Promise
 }
 
 // Solution is one of a package's solutions, once kept.

@@ -26,6 +26,14 @@ type Limits struct {
 	OutputMB int64         `json:"output_mb,omitempty"` // MiB
 }
 
+// Check refuses a negative limit.
+func (l Limits) Check() error {
+	if l.Time < 0 || l.Wall < 0 || l.MemoryMB < 0 || l.OutputMB < 0 {
+		return Inputf("a limit cannot be negative; leave it at 0 for the default")
+	}
+	return nil
+}
+
 // Or fills the unset limits from fallback.
 func (l Limits) Or(fallback Limits) Limits {
 	return Limits{

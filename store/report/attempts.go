@@ -7,6 +7,7 @@ import (
 
 	"github.com/cespare/xxhash/v2"
 
+	"pzl/internal/text/human"
 	"pzl/store"
 	"pzl/store/model"
 )
@@ -123,7 +124,7 @@ func (f attemptFinder) find(ctx context.Context, run model.Run) (*Attempt, error
 		}
 	}
 	o := model.Outcome{CaseNo: r.CaseNo, Verdict: r.Verdict, HasScore: r.HasScore, Score: r.Score, Time: r.Time, Terms: f.terms[run.Revision.ID]}
-	o.Busy = r.Verdict == model.TLE && strings.Contains(r.Message, model.BusyMachine)
+	o.Busy = r.Verdict == model.TLE && strings.Contains(r.Message, human.BusyMachine)
 	if r.Process != nil {
 		o.Wall, o.MemoryKB = r.Process.Wall, r.Process.MemoryKB
 	}

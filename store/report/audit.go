@@ -25,7 +25,7 @@ type audit struct {
 	scale   Scale
 
 	regressed       bool
-	versus          Versus // on the cases that both settle
+	versus          Delta // on the cases that both settle
 	lowest, highest float64
 	unsettled       [2][reasons]CaseCount
 }

@@ -30,12 +30,12 @@ type Figures struct {
 	Total    float64 // of Scale.Value
 	Time     time.Duration
 	relative float64
-	Versus   *Versus   // nil for the baseline
+	Delta    *Delta    // nil for the baseline
 	OddSigns CaseCount // cases whose score has a sign that no other run's has there
 }
 
-// Versus is how a run stands against the baseline.
-type Versus struct {
+// Delta is how a run stands against the baseline.
+type Delta struct {
 	Changes [Regressed + 1]int64 // cases, by Change
 	// Uncompared counts the cases whose two results say nothing of each other. Unlike has all that differed in any case's terms.
 	Uncompared int64
@@ -55,7 +55,7 @@ type Versus struct {
 
 // CompareOptions say what to gather beside the figures.
 type CompareOptions struct {
-	Top int       // the length of each list in a Versus
+	Top int       // the length of each list in a Delta
 	By  Breakdown // empty for none
 	// Visit, unless nil, sees every shared case of every later run, in order of case identity.
 	// The run is an index into Comparison.Runs, and the Difference is reused.
@@ -149,7 +149,7 @@ func newFigures(runs []model.Run) []Figures {
 	for i, run := range runs {
 		figures[i].Run = run
 		if i > 0 {
-			figures[i].Versus = &Versus{}
+			figures[i].Delta = &Delta{}
 		}
 	}
 	return figures
@@ -163,12 +163,12 @@ func (f *Figures) add(scale Scale, d *Difference, best *model.Outcome, top int) 
 	if d.After.HasScore {
 		f.Scored++
 	}
-	if f.Versus != nil {
-		f.Versus.add(scale, d, top)
+	if f.Delta != nil {
+		f.Delta.add(scale, d, top)
 	}
 }
 
-func (v *Versus) add(scale Scale, d *Difference, top int) {
+func (v *Delta) add(scale Scale, d *Difference, top int) {
 	v.Changes[d.Change]++
 	v.timing.Add(d.Before.Time, d.After.Time)
 	if d.Change != Unchanged {
@@ -216,7 +216,7 @@ func (f *Figures) Relative() float64 { return f.relative / float64(max(f.Cases()
 
 func (c *Comparison) placeExamples(ctx context.Context, archive *store.Store) error {
 	for _, f := range c.Runs[1:] {
-		for _, list := range append(f.Versus.Examples[:], f.Versus.Gains, f.Versus.Drops) {
+		for _, list := range append(f.Delta.Examples[:], f.Delta.Gains, f.Delta.Drops) {
 			for i := range list {
 				stored, err := archive.Case(ctx, f.Run.Revision, list[i].After.CaseNo)
 				if err != nil {

@@ -7,6 +7,7 @@ import (
 	"path/filepath"
 	"testing"
 
+	"pzl/internal/text/human"
 	"pzl/store"
 	"pzl/store/model"
 )
@@ -58,7 +59,7 @@ func (a archive) run(objective model.Objective, inputs []int, score func(input i
 		a.check(err)
 		result := model.Result{CaseID: c.ID, CaseNo: c.No, Verdict: model.RE}
 		if points := score(inputs[c.No-1]); points == starved {
-			result.Verdict, result.Message = model.TLE, "too slow; "+model.BusyMachine
+			result.Verdict, result.Message = model.TLE, "too slow; "+human.BusyMachine
 		} else if !math.IsNaN(points) {
 			result.Verdict, result.HasScore, result.Score = model.AC, true, points
 		}
@@ -146,8 +147,8 @@ func TestACrashNeverImprovesAMean(t *testing.T) {
 			crashing[victim] = crash
 			c := a.compare(whole, a.scores(test.objective, crashing...))
 			later := c.Runs[1]
-			if c.Scale.Gain(later.Mean()-c.Runs[0].Mean()) > 0 || later.Versus.Losses != 1 || later.Versus.Wins != 0 || !a.regression(c) {
-				t.Errorf("%s %v: mean %v against %v, %+v", test.objective, crashing, later.Mean(), c.Runs[0].Mean(), later.Versus)
+			if c.Scale.Gain(later.Mean()-c.Runs[0].Mean()) > 0 || later.Delta.Losses != 1 || later.Delta.Wins != 0 || !a.regression(c) {
+				t.Errorf("%s %v: mean %v against %v, %+v", test.objective, crashing, later.Mean(), c.Runs[0].Mean(), later.Delta)
 			}
 		}
 		standings, err := Leaderboard(t.Context(), a.Store, whole.Revision, LeaderboardOptions{})

@@ -21,13 +21,16 @@ const (
 
 // Conclude judges a later run's figures. A change of bounded points decides before anything else.
 func (c *Comparison) Conclude(f *Figures) Conclusion {
-	if hasMarks(f.Run.Revision) && c.PointsCompare(f) {
-		return direction(float64(comparePoints(f.Run, c.Runs[0].Run)), f.Versus.conclude(c.Scale))
+	if f.Delta == nil { // the baseline itself
+		return Same
 	}
-	return f.Versus.conclude(c.Scale)
+	if hasMarks(f.Run.Revision) && c.PointsCompare(f) {
+		return direction(float64(comparePoints(f.Run, c.Runs[0].Run)), f.Delta.conclude(c.Scale))
+	}
+	return f.Delta.conclude(c.Scale)
 }
 
-func (v *Versus) conclude(scale Scale) Conclusion {
+func (v *Delta) conclude(scale Scale) Conclusion {
 	switch {
 	case v.Wins+v.Ties+v.Losses == 0:
 		return TooFew
@@ -50,7 +53,7 @@ func (v *Versus) conclude(scale Scale) Conclusion {
 
 // OnlyVerdictsMoved reports whether a version differs only in fixing cases, or only in breaking them, and in too
 // many for chance. The t-test could miss even that, since a failure may count the same as the score that it replaces.
-func (v *Versus) OnlyVerdictsMoved() bool {
+func (v *Delta) OnlyVerdictsMoved() bool {
 	moved := v.Wins + v.Losses
 	return moved >= stats.MinDiffering && (moved == v.Changes[Fixed] || moved == v.Changes[Regressed])
 }
@@ -77,7 +80,7 @@ type Test struct {
 }
 
 // Test tests, in a scored set, the cases that compare.
-func (v *Versus) Test() Test {
+func (v *Delta) Test() Test {
 	t := v.scores.Test()
 	return Test{t.Mean, v.scores.Differing, t.TooFew, t.Low, t.High, t.P, t.Significant()}
 }
@@ -91,7 +94,7 @@ type Timing struct {
 }
 
 // Timing compares the times of all shared cases.
-func (v *Versus) Timing() Timing {
+func (v *Delta) Timing() Timing {
 	t := &v.timing
 	return Timing{t.Before, t.After, t.Ratio(), t.Changed(), t.TooShort()}
 }

@@ -32,7 +32,7 @@ type Difference struct {
 	// Compares is false where the two results cannot show which version did better.
 	Compares bool
 	Delta    float64 // the later Scale.Value less the earlier, or 0 if they do not compare
-	// File and Line place the case in the later run's revision. They are set only in a Versus's lists.
+	// File and Line place the case in the later run's revision. They are set only in a Delta's lists.
 	File string
 	Line int64
 }

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strconv"
 
+	"pzl/engine/registry"
 	"pzl/store"
 	"pzl/store/model"
 )
@@ -49,6 +50,7 @@ const (
 	Superseded           // the version's file has had other content since, or may have
 	FailedSince          // this newer run of the same version fails a case that the compared one passed
 	NoPoints             // the set has bounded points, and the run has none for its cases as they are now
+	NewerNotRun          // the name means a later version of a Go engine, which has not run the set
 	reasons
 )
 
@@ -88,6 +90,9 @@ func doubtsOfName(ctx context.Context, archive *store.Store, name string, run mo
 	if name == run.Engine.Name && run.Engine.Superseded {
 		doubts = append(doubts, Doubt{Run: run, Reason: Superseded})
 	}
+	if newest, ok := registry.FindEngine(name); ok && newest.Label() != run.Engine.Label() {
+		doubts = append(doubts, Doubt{Run: run, Reason: NewerNotRun})
+	}
 	others, err := archive.Runs(ctx, model.RunFilter{SetID: run.Revision.SetID, EngineName: run.Engine.Name, Version: run.Engine.Version})
 	for _, other := range others {
 		if other.Compare(run) <= 0 || other.Tally.Failed() == 0 || !sameTerms(run.Terms(), other) {
@@ -97,7 +102,7 @@ func doubtsOfName(ctx context.Context, archive *store.Store, name string, run mo
 		if err != nil {
 			return nil, err
 		}
-		if c.Runs[1].Versus.Changes[Regressed] > 0 {
+		if c.Runs[1].Delta.Changes[Regressed] > 0 {
 			doubts = append(doubts, Doubt{Run: other, Reason: FailedSince})
 		}
 	}

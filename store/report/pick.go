@@ -161,16 +161,16 @@ func pickVersion(name string, runs []model.Run) (model.Run, error) {
 // inVersionOrder sorts runs by when their version was added, except that a kind's
 // built-ins, which are added when first run, keep together in the order of their numbers.
 func inVersionOrder(runs []model.Run) []model.Run {
-	firstBuiltin := make(map[string]int64)
+	firstBuiltin := make(map[string]model.EngineVersion)
 	for _, run := range runs {
-		if e := run.Engine; e.Builtin {
-			firstBuiltin[e.Name] = min(e.ID, cmp.Or(firstBuiltin[e.Name], e.ID))
+		if first, ok := firstBuiltin[run.Engine.Name]; run.Engine.Builtin && (!ok || run.Engine.Compare(first) < 0) {
+			firstBuiltin[run.Engine.Name] = run.Engine
 		}
 	}
 	slices.SortFunc(runs, func(a, b model.Run) int {
 		x, y := a.Engine, b.Engine
 		return cmp.Or(
-			cmp.Compare(cmp.Or(firstBuiltin[x.Name], x.ID), cmp.Or(firstBuiltin[y.Name], y.ID)),
+			cmp.Or(firstBuiltin[x.Name], x).Compare(cmp.Or(firstBuiltin[y.Name], y)),
 			cmp.Compare(len(x.Version), len(y.Version)), strings.Compare(x.Version, y.Version),
 			a.Compare(b))
 	})

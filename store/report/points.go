@@ -43,7 +43,7 @@ func hasMarks(revision model.Revision) bool {
 func (c *Comparison) PointsCompare(f *Figures) bool {
 	base := &c.Runs[0]
 	return base.Run.Grade.HasPoints && f.Run.Grade.HasPoints && f.Unshared() == 0 && f.Cases() == base.Run.Tally.Total() &&
-		f.Versus.Uncompared == 0 && !f.Versus.Unlike.Has(model.OtherChecker|model.OtherFlags)
+		f.Delta.Uncompared == 0 && !f.Delta.Unlike.Has(model.OtherChecker|model.OtherFlags)
 }
 
 // GradeChange is one group in the baseline and in a later run.
@@ -65,7 +65,7 @@ func (c *Comparison) compareGroups(ctx context.Context, archive *store.Store) er
 		}
 		for at := 1; at < min(len(before), len(after)); at++ {
 			if before[at].Verdict != after[at].Verdict || before[at].Points != after[at].Points {
-				f.Versus.Groups = append(f.Versus.Groups, GradeChange{before[at], after[at]})
+				f.Delta.Groups = append(f.Delta.Groups, GradeChange{before[at], after[at]})
 			}
 		}
 	}

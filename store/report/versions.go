@@ -27,7 +27,7 @@ type Standing struct {
 
 	// History sets these, for each version but the first.
 	Previous   *model.Run
-	Versus     *Versus
+	Delta      *Delta
 	Conclusion Conclusion
 	// Skipped are the program's versions since Previous, which have no complete run of the set.
 	Skipped []string
@@ -102,14 +102,14 @@ func History(ctx context.Context, archive *store.Store, set model.Revision, opti
 		switch {
 		case s.Previous == nil:
 		case Identical(*s.Previous, s.Run):
-			s.Versus, s.Conclusion = &Versus{Ties: s.Run.Tally.Total()}, Same
-			s.Versus.Changes[Unchanged] = s.Versus.Ties
+			s.Delta, s.Conclusion = &Delta{Ties: s.Run.Tally.Total()}, Same
+			s.Delta.Changes[Unchanged] = s.Delta.Ties
 		default:
 			c, err := Compare(ctx, archive, []model.Run{*s.Previous, s.Run}, CompareOptions{Top: options.Top})
 			if err != nil {
 				return nil, err
 			}
-			s.Versus, s.Conclusion, s.OddSigns = c.Runs[1].Versus, c.Conclude(&c.Runs[1]), c.Runs[1].OddSigns
+			s.Delta, s.Conclusion, s.OddSigns = c.Runs[1].Delta, c.Conclude(&c.Runs[1]), c.Runs[1].OddSigns
 			s.Skipped = versionsBetween(versions, s.Previous.Engine, s.Run.Engine)
 		}
 	}
@@ -130,7 +130,7 @@ func versionsBetween(versions []model.EngineVersion, older, newer model.EngineVe
 		return labels
 	}
 	for _, version := range versions {
-		if version.Name == newer.Name && older.ID < version.ID && version.ID < newer.ID {
+		if version.Name == newer.Name && older.Compare(version) < 0 && version.Compare(newer) < 0 {
 			labels = append(labels, version.Label())
 		}
 	}

@@ -112,3 +112,6 @@ func significant(x float64) string {
 	rounded, _ := strconv.ParseFloat(strconv.FormatFloat(x, 'g', 3, 64), 64)
 	return strconv.FormatFloat(rounded, 'f', -1, 64)
 }
+
+// BusyMachine is in the message of a TLE that waiting for a core can explain. Archives are searched for it.
+const BusyMachine = "the machine was busy"

@@ -89,29 +89,29 @@ func tallyColumns[T any](tally func(T) model.Tally) []table.Column[T] {
 
 // changeColumns count, for programs, how a run's cases differ from an earlier run's. They are null without one.
 // Step gives nil also where the earlier run is another program's, whose cases this one cannot have fixed or broken.
-func changeColumns[T any](versus, step func(T) *report.Versus) []table.Column[T] {
+func changeColumns[T any](versus, step func(T) *report.Delta) []table.Column[T] {
 	return []table.Column[T]{
 		changeColumn(report.Fixed, step), changeColumn(report.Regressed, step),
 		changeColumn(report.Changed, versus), changeColumn(report.AnswerChanged, versus), changeColumn(report.Unchanged, versus),
-		versusColumn("wins", versus, func(v *report.Versus) table.Value { return table.Int(v.Wins) }),
-		versusColumn("ties", versus, func(v *report.Versus) table.Value { return table.Int(v.Ties) }),
-		versusColumn("losses", versus, func(v *report.Versus) table.Value { return table.Int(v.Losses) }),
+		versusColumn("wins", versus, func(v *report.Delta) table.Value { return table.Int(v.Wins) }),
+		versusColumn("ties", versus, func(v *report.Delta) table.Value { return table.Int(v.Ties) }),
+		versusColumn("losses", versus, func(v *report.Delta) table.Value { return table.Int(v.Losses) }),
 	}
 }
 
 // termsColumns go last in a row, so that the columns of a CSV file keep their places.
-func termsColumns[T any](versus func(T) *report.Versus) []table.Column[T] {
+func termsColumns[T any](versus func(T) *report.Delta) []table.Column[T] {
 	return []table.Column[T]{
 		changeColumn(report.TermsChanged, versus),
-		versusColumn("uncompared", versus, func(v *report.Versus) table.Value { return table.Int(v.Uncompared) }),
+		versusColumn("uncompared", versus, func(v *report.Delta) table.Value { return table.Int(v.Uncompared) }),
 	}
 }
 
-func changeColumn[T any](change report.Change, versus func(T) *report.Versus) table.Column[T] {
-	return versusColumn(strings.ReplaceAll(change.String(), " ", "_"), versus, func(v *report.Versus) table.Value { return table.Int(v.Changes[change]) })
+func changeColumn[T any](change report.Change, versus func(T) *report.Delta) table.Column[T] {
+	return versusColumn(strings.ReplaceAll(change.String(), " ", "_"), versus, func(v *report.Delta) table.Value { return table.Int(v.Changes[change]) })
 }
 
-func versusColumn[T any](key string, versus func(T) *report.Versus, value func(*report.Versus) table.Value) table.Column[T] {
+func versusColumn[T any](key string, versus func(T) *report.Delta, value func(*report.Delta) table.Value) table.Column[T] {
 	return table.Column[T]{Key: key, Value: func(row T) table.Value {
 		if v := versus(row); v != nil {
 			return value(v)

@@ -51,7 +51,7 @@ func (out *Console) Comparison(c *report.Comparison, by string, output table.Opt
 	p.notes(notes)
 	for i := range c.Runs[1:] {
 		later := &c.Runs[i+1]
-		p.finding(ui.Headline(c, later), append(ui.Facts(c, later), exampleFacts(c, later.Versus)...))
+		p.finding(ui.Headline(c, later), append(ui.Facts(c, later), exampleFacts(c, later.Delta)...))
 	}
 	if by == "" {
 		return nil
@@ -61,7 +61,7 @@ func (out *Console) Comparison(c *report.Comparison, by string, output table.Opt
 }
 
 // exampleFacts names the cases behind the counts.
-func exampleFacts(c *report.Comparison, v *report.Versus) (facts []ui.Fact) {
+func exampleFacts(c *report.Comparison, v *report.Delta) (facts []ui.Fact) {
 	add := func(topic string, examples []report.Difference, total int64, word func(report.Difference) string) {
 		var lines []string
 		for _, d := range examples {
@@ -98,9 +98,9 @@ func exampleFacts(c *report.Comparison, v *report.Versus) (facts []ui.Fact) {
 
 func figuresColumns(c *report.Comparison, by string) []table.Column[figuresRow] {
 	scored := c.Scale.Objective.Scored()
-	versus := func(r figuresRow) *report.Versus { return r.Versus }
+	versus := func(r figuresRow) *report.Delta { return r.Delta }
 	test := func(key string, value func(report.Test) float64, evenIfTooFew bool) table.Column[figuresRow] {
-		return versusColumn(key, versus, func(v *report.Versus) table.Value {
+		return versusColumn(key, versus, func(v *report.Delta) table.Value {
 			return table.Float(value(v.Test())).If(scored && v.Wins+v.Ties+v.Losses > 0 && (evenIfTooFew || !v.Test().TooFew))
 		})
 	}
@@ -109,7 +109,7 @@ func figuresColumns(c *report.Comparison, by string) []table.Column[figuresRow] 
 		slice = append(slice, table.Column[figuresRow]{Key: by, Title: strings.ToUpper(by[:1]) + by[1:], Value: func(r figuresRow) table.Value { return table.Text(r.slice) }})
 	}
 	conclusion := func(r figuresRow) table.Value {
-		if r.Versus == nil {
+		if r.Delta == nil {
 			return table.Null
 		}
 		return table.Text(string(c.Conclude(r.Figures)))
@@ -144,8 +144,8 @@ func figuresColumns(c *report.Comparison, by string) []table.Column[figuresRow] 
 			test("interval_low", func(t report.Test) float64 { return t.Low }, false),
 			test("interval_high", func(t report.Test) float64 { return t.High }, false),
 			test("p_value", func(t report.Test) float64 { return t.P }, false),
-			versusColumn("time_ratio", versus, func(v *report.Versus) table.Value { return table.Float(v.Timing().Ratio).NonZero() }),
-			versusColumn("time_change", versus, func(v *report.Versus) table.Value { return table.Text(ui.TimeChange(v)) }),
+			versusColumn("time_ratio", versus, func(v *report.Delta) table.Value { return table.Float(v.Timing().Ratio).NonZero() }),
+			versusColumn("time_change", versus, func(v *report.Delta) table.Value { return table.Text(ui.TimeChange(v)) }),
 		},
 		append(termsColumns(versus), points),
 	)

@@ -12,6 +12,7 @@ import (
 
 	"golang.org/x/term"
 
+	"pzl/internal/program"
 	"pzl/internal/text/safetext"
 	"pzl/internal/ui"
 	"pzl/store/model"
@@ -43,6 +44,10 @@ func (out *Console) Error(err error) {
 	prefix := "pzl: "
 	if _, isList := errors.AsType[*model.FaultList](err); isList {
 		prefix = "" // each line starts with file:line, which editors follow
+	}
+	if compile, ok := errors.AsType[*program.CompileError](err); ok && compile.Output != "" { // it quotes the user's source
+		fmt.Fprintln(out.stderr, safetext.Block(prefix+err.Error()))
+		return
 	}
 	out.Tell(prefix + err.Error())
 }

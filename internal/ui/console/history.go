@@ -15,12 +15,12 @@ import (
 // History lists a set's versions with what each changed.
 func (out *Console) History(set model.Revision, standings []report.Standing, output table.Options) error {
 	output.Empty = out.noCompleteRun(set)
-	versus := func(s report.Standing) *report.Versus { return s.Versus }
-	step := func(s report.Standing) *report.Versus {
+	versus := func(s report.Standing) *report.Delta { return s.Delta }
+	step := func(s report.Standing) *report.Delta {
 		if !s.IsStep() {
 			return nil
 		}
-		return s.Versus
+		return s.Delta
 	}
 	columns := slices.Concat(standingColumns(set, false), []table.Column[report.Standing]{
 		{Title: "Change", Sparse: true, Show: describeStep},
@@ -36,11 +36,11 @@ func (out *Console) History(set model.Revision, standings []report.Standing, out
 	var notes []string
 	for _, s := range standings {
 		note := func(verb string, change report.Change) {
-			if !s.IsStep() || s.Versus.Changes[change] == 0 {
+			if !s.IsStep() || s.Delta.Changes[change] == 0 {
 				return
 			}
 			// The same numbers may be other cases' now.
-			cases := listCases(s.Versus, change) + titleIf(s.Run.Revision.Checksum != set.Checksum, fmt.Sprintf(" of revision %d", s.Run.Revision.Number))
+			cases := listCases(s.Delta, change) + titleIf(s.Run.Revision.Checksum != set.Checksum, fmt.Sprintf(" of revision %d", s.Run.Revision.Number))
 			if len(s.Skipped) == 0 {
 				notes = append(notes, fmt.Sprintf("%s %s %s.", s.Run.Engine.Label(), verb, cases))
 				return
@@ -72,21 +72,21 @@ func previousColumn(key string, value func(*model.Run) table.Value) table.Column
 
 // describeStep says how a version stands against the one before it.
 func describeStep(s report.Standing) string {
-	if s.Versus == nil {
+	if s.Delta == nil {
 		return ""
 	}
-	step, changes := string(s.Conclusion), ui.CountChanges(s.Versus, report.Fixed, report.Regressed)
-	if !s.IsStep() && s.Versus.Wins+s.Versus.Losses > 0 {
-		changes = []string{describeWins(s.Versus)}
+	step, changes := string(s.Conclusion), ui.CountChanges(s.Delta, report.Fixed, report.Regressed)
+	if !s.IsStep() && s.Delta.Wins+s.Delta.Losses > 0 {
+		changes = []string{describeWins(s.Delta)}
 	}
-	changes = append(changes, ui.CountChanges(s.Versus, report.AnswerChanged, report.TermsChanged)...)
+	changes = append(changes, ui.CountChanges(s.Delta, report.AnswerChanged, report.TermsChanged)...)
 	if len(changes) > 0 {
 		step += ": " + strings.Join(changes, ", ")
 	}
 	if !s.IsStep() || len(s.Skipped) > 0 {
 		step += " (against " + s.Previous.Engine.Label() + ")"
 	}
-	return step + otherTerms(*s.Previous, s.Run, s.Versus.Unlike)
+	return step + otherTerms(*s.Previous, s.Run, s.Delta.Unlike)
 }
 
 // CaseHistory lists every result on a case.

@@ -24,10 +24,15 @@ type progressBar struct {
 
 // StartProgress takes over stderr until StopProgress.
 func (out *Console) StartProgress(run runner.Start) {
+	out.startBar(run.Engine.Label(), run.Done, run.Cases, run.Workers)
+}
+
+// startBar ends the line with what more gives, unless that is nil.
+func (out *Console) startBar(title string, done, total int64, more func() string) {
 	if !isTerminal(os.Stderr) {
 		return
 	}
-	p, done, total, start := &progressBar{}, run.Done, run.Cases, time.Now()
+	p, start := &progressBar{}, time.Now()
 	status := func(s decor.Statistics) string {
 		line := fmt.Sprintf(" %s/%s", human.Count(s.Current), human.Count(total))
 		if rate := float64(s.Current-done) / time.Since(start).Seconds(); rate > 0 {
@@ -37,14 +42,14 @@ func (out *Console) StartProgress(run runner.Start) {
 		if failed := p.failed.Load(); failed > 0 {
 			line += ", " + human.Count(failed) + " failed"
 		}
-		if run.Workers != nil {
-			line += ", " + safetext.Line(run.Workers())
+		if more != nil {
+			line += ", " + safetext.Line(more())
 		}
 		return line
 	}
 	p.container = mpb.New(mpb.WithOutput(os.Stderr), mpb.WithWidth(30))
 	// A total one too high keeps the bar from ending by itself, before stop.
-	p.bar = p.container.AddBar(total+1, mpb.PrependDecorators(decor.Name(safetext.Line(run.Engine.Label()))), mpb.AppendDecorators(decor.Any(status)))
+	p.bar = p.container.AddBar(total+1, mpb.PrependDecorators(decor.Name(safetext.Line(title))), mpb.AppendDecorators(decor.Any(status)))
 	p.bar.SetCurrent(done)
 	out.stderr.redirect(p.container)
 	out.bar = p

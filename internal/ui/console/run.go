@@ -124,7 +124,7 @@ func (out *Console) sayChanges(ctx context.Context, archive *store.Store, previo
 		return err
 	}
 	later := &c.Runs[1]
-	v, sameProgram := later.Versus, previous.Engine.Name == run.Engine.Name
+	v, sameProgram := later.Delta, previous.Engine.Name == run.Engine.Name
 	var summary string
 	switch {
 	case c.Shared > 0 && v.Uncompared == c.Shared:
@@ -161,11 +161,11 @@ func (out *Console) sayChanges(ctx context.Context, archive *store.Store, previo
 	return nil
 }
 
-func describeWins(v *report.Versus) string {
+func describeWins(v *report.Delta) string {
 	return human.Count(v.Wins) + " won, " + human.Count(v.Losses) + " lost"
 }
 
-func describeScoreChange(conclusion report.Conclusion, v *report.Versus) string {
+func describeScoreChange(conclusion report.Conclusion, v *report.Delta) string {
 	change := fmt.Sprintf("%s a case on average (%s)", human.Signed(v.Test().Mean), describeWins(v))
 	switch {
 	case v.Wins+v.Losses == 0:
@@ -186,7 +186,7 @@ func otherTerms(a, b model.Run, inCases model.Mismatch) string {
 }
 
 // listCases names the first cases with a change, such as "cases 3, 8 and 41 more".
-func listCases(v *report.Versus, change report.Change) string {
+func listCases(v *report.Delta, change report.Change) string {
 	var numbers []string
 	for _, d := range v.Examples[change] {
 		numbers = append(numbers, strconv.FormatInt(d.After.CaseNo, 10))

@@ -1,4 +1,0 @@
-package model
-
-// BusyMachine is in the message of a TLE that waiting for a core can explain.
-const BusyMachine = "the machine was busy"
