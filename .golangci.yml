@@ -35,7 +35,7 @@ linters:
         # The layers, from the bottom up. Each denies all of pzl and then allows what is beside or below it.
         # Within one list no entry may begin with another: depguard looks only at the nearest.
         model:
-          files: ["**/store/model/**", "**/migrations/**", "**/internal/{bitset,scratch}/**", "!$test"]
+          files: ["**/store/model/**", "**/migrations/**", "**/internal/{bitset,held,scratch}/**", "!$test"]
           deny: [{ pkg: pzl/, desc: the bottom layer imports nothing of ours }]
         text:
           list-mode: lax
@@ -45,25 +45,25 @@ linters:
         kinds-and-processes:
           list-mode: lax
           files: ["**/engine/**", "!**/engine/runner/**", "!**/kindtest/**", "**/internal/{checker,points,process,program}/**", "!$test"]
-          allow: [pzl/engine, pzl/internal/checker, pzl/internal/process, pzl/internal/program, pzl/internal/scratch, pzl/internal/text/, pzl/store/model]
+          allow: [pzl/engine, pzl/internal/checker, pzl/internal/process, pzl/internal/program, pzl/internal/held, pzl/internal/scratch, pzl/internal/text/, pzl/store/model]
           deny: [{ pkg: pzl/, desc: kinds and processes know nothing of the judge or the archive }]
         store:
           list-mode: lax
           files: ["**/store/*.go", "!$test"]
-          allow: [pzl/internal/bitset, pzl/internal/checker, pzl/internal/scratch, pzl/internal/text/, pzl/migrations, pzl/store/model]
+          allow: [pzl/internal/bitset, pzl/internal/checker, pzl/internal/held, pzl/internal/scratch, pzl/internal/text/, pzl/migrations, pzl/store/model]
           deny: [{ pkg: pzl/, desc: the archive knows no kind and nothing above itself }]
         judge:
           list-mode: lax
           files: ["**/internal/judge/**", "!$test"]
           allow: [pzl/engine, pzl/internal/checker, pzl/internal/judge, pzl/internal/process, pzl/internal/program, pzl/internal/text/,
-            pzl/internal/scratch, pzl/store/model]
+            pzl/internal/held, pzl/internal/scratch, pzl/store/model]
           deny: [{ pkg: pzl/, desc: the judge knows no archive and nothing above itself }]
         # internal/layout tests that the cluster does not reach store, even through another package.
         use-cases:
           list-mode: lax
           files: ["**/engine/runner/**", "**/importer/**", "**/store/report/**", "**/internal/cluster/**", "!$test"]
           allow: [pzl/engine, pzl/importer, pzl/internal/bitset, pzl/internal/checker, pzl/internal/cluster, pzl/internal/judge, pzl/internal/points,
-            pzl/internal/process, pzl/internal/program, pzl/internal/stats, pzl/internal/scratch, pzl/internal/text/, pzl/store]
+            pzl/internal/process, pzl/internal/program, pzl/internal/stats, pzl/internal/held, pzl/internal/scratch, pzl/internal/text/, pzl/store]
           deny: [{ pkg: pzl/, desc: the library knows nothing of those who call it }]
         below-the-runner:
           files: ["**/{engine,importer,store}/**", "!**/engine/runner/**", "**/internal/{checker,cluster,judge,process,program}/**", "!$test"]

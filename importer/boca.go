@@ -9,6 +9,7 @@ import (
 	"slices"
 	"strings"
 
+	"pzl/internal/program"
 	"pzl/store/model"
 )
 
@@ -36,7 +37,7 @@ func readBOCA(ctx context.Context, f folder) (*contents, error) {
 	readBOCACompare(f, c)
 	if scripts := bocaScripts(f, "run"); len(scripts) > 0 {
 		if script, _ := f.text(scripts[0]); mentions(script, "interactor") { // an unreadable one is not needed
-			c.unsupported("%s (%s starts an interactor)", interactive, scripts[0])
+			c.settings.Interactor = missingChecker("%s starts an interactor in a way of its own", scripts[0])
 		}
 	}
 	return c, nil
@@ -147,18 +148,19 @@ func readBOCACompare(f folder, c *contents) {
 			return
 		}
 	}
-	c.settings.Checker = loadChecker(f, model.CheckBOCA, scripts[0])
+	c.settings.Checker = loadChecker(f, model.CheckBOCA, scripts[0], program.Declared{})
 }
 
 var stockCompare = regexp.MustCompile(`^(if \[ ! -r \$1 -o ! -r \$2 \];exit 43;fi;)?` +
 	`diff -q \$1 \$2;if \[ \$\? ==? 0 \];exit 4;fi;` +
-	`(diff( -\w+)+ \$1 \$2;if \[ \$\? ==? 0 \];exit 5;fi;)*exit 6;$`)
+	`(diff( -\w+)+ \$1 \$2;if \[ \$\? ==? 0 \];exit 5;fi;)*` +
+	"(wd=`which wdiff`;" + `if \[ \$wd != +\];wdiff \\?\$1\\? \\?\$2\\?;if \[ \$\? ==? 0 \];exit 5;fi;fi;)?exit 6;$`)
 
 // isStockCompare recognises a script that accepts identical files and nothing else. Any other is kept as the checker.
 func isStockCompare(script []byte) bool {
 	var essence strings.Builder
 	for _, words := range commands(script) {
-		if words[0] == "echo" || words[0] == "then" && len(words) == 1 {
+		if words[0] == "echo" || words[0] == "then" && len(words) == 1 || words[0] == "diff" && len(words) > 1 && words[1] == "-c" { // only for display
 			continue
 		}
 		words = slices.DeleteFunc(words, func(word string) bool { return strings.HasSuffix(word, ">/dev/null") || word == "2>&1" })

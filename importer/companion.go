@@ -9,6 +9,7 @@ import (
 	"fmt"
 	"io"
 	"strings"
+	"unicode/utf8"
 
 	"pzl/store/model"
 )
@@ -32,7 +33,14 @@ type companionStream struct {
 	Pattern  string `json:"pattern"`
 }
 
-func isCompanion(n *node) bool { return hasSuffix(n.name, ".json") && hasCompanionKeys(n) }
+func (s companionStream) file() string {
+	if s.Type != "file" {
+		return ""
+	}
+	return s.FileName
+}
+
+func isCompanion(n *node) bool { return hasSuffix(n.name, ".json", ".prob") && hasCompanionKeys(n) }
 
 // hasCompanionKeys does not parse, so that a damaged file is refused and not taken for one generic input.
 func hasCompanionKeys(n *node) bool {
@@ -58,12 +66,11 @@ func readCompanion(_ context.Context, f folder) (*contents, error) {
 		c.note(noTimeLimit)
 	}
 	if p.Interactive {
-		c.unsupported(interactive)
+		c.settings.Interactor = missingChecker("Competitive Companion does not send the interactor")
 	}
-	for _, stream := range []companionStream{p.Input, p.Output} {
-		if stream.Type == "file" || stream.Type == "regex" {
-			c.unsupported("its programs use the file %s instead of standard input and output", cmp.Or(stream.FileName, stream.Pattern))
-		}
+	c.useFiles(p.Input.file(), p.Output.file())
+	if p.Input.Type == "regex" {
+		c.unsupported("its programs read a file that is known only by the pattern %.60s", p.Input.Pattern)
 	}
 	for i, given := range p.Tests {
 		if given.Input == nil {
@@ -88,6 +95,9 @@ func parseCompanion(n *node) (p companionProblem, err error) {
 	text, err := n.text(maxCompanionSize)
 	if err != nil {
 		return p, err
+	}
+	if len(text) > maxXMLSize && !utf8.Valid(text) {
+		return p, model.Inputf("%s is not UTF-8, and is over the limit of %d MiB for such a file", n.shown, maxXMLSize>>20)
 	}
 	text = fromLatin1(text)
 	if !jsonFits(text) {

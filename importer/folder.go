@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"context"
 	"errors"
+	"fmt"
 	"io"
 	"io/fs"
 	"path"
@@ -167,11 +168,24 @@ func (f folder) Open(name string) (fs.File, error) {
 	if n.isDir() {
 		return openFile{io.NopCloser(strings.NewReader("")), info{n, path.Base(name)}}, nil
 	}
+	if f.root.opened+n.size > maxPackagePrograms {
+		return nil, fmt.Errorf("the package's programs are over the limit of %d MiB", maxPackagePrograms>>20)
+	}
+	f.root.opened += n.size
 	r, err := n.open()
 	if err != nil {
 		return nil, err
 	}
 	return openFile{r, info{n, path.Base(name)}}, nil
+}
+
+// Stat implements fs.StatFS, so that a look at a file does not count as loading it.
+func (f folder) Stat(name string) (fs.FileInfo, error) {
+	n, err := f.find(name)
+	if err != nil {
+		return nil, err
+	}
+	return info{n, path.Base(name)}, nil
 }
 
 // ReadDir implements fs.ReadDirFS.

@@ -26,7 +26,9 @@ type ImportOptions struct {
 	Origin    string
 	Judging   Judging
 	Solutions bool // keep a package's solutions as engine versions
-	DryRun    bool // read and check every case, but store nothing
+	// SolutionsIfAny is Solutions for a package that has some, and nothing for any other path.
+	SolutionsIfAny bool
+	DryRun         bool // read and check every case, but store nothing
 	// Notify is told of a checker or solution that has changed since the last import. It may be nil.
 	Notify func(message string)
 	// Create makes the archive where nil is given for one. It is called only once the files have proved sound.
@@ -167,7 +169,7 @@ func (s *source) plan(ctx context.Context, archive *store.Store) (p plan, err er
 	}
 	p.chosen, err = s.choose(ctx, archive, p.known)
 	// In an older archive, only the kept solutions show that they were asked for.
-	p.chosen.Solutions = p.chosen.Solutions || s.Solutions || len(p.solutions) > 0
+	p.chosen.Solutions = p.chosen.Solutions || s.Solutions || len(p.solutions) > 0 || s.SolutionsIfAny && s.hasSolutions()
 	return p, err
 }
 

@@ -17,11 +17,15 @@ import (
 // Judging is how a set's outputs are to be judged. A zero field leaves the set as it is.
 type Judging struct {
 	// Checker is default, tokens [FLAG...], lines, exact, a stock testlib name such as rcmp6,
-	// or testlib:FILE, kattis:FILE, boca:FILE or scorer:FILE.
-	Checker   string
-	Objective model.Objective
-	AllowZero *bool // whether a scorer's "Score = 0" is a valid output
-	Limits    model.Limits
+	// or testlib:FILE, kattis:FILE, cms:FILE, boca:FILE or scorer:FILE.
+	Checker string
+	// Interactor is kattis:FILE, testlib:FILE, or none.
+	Interactor string
+	// InputFile and OutputFile are the names that a solution opens, or "-" for its standard stream.
+	InputFile, OutputFile string
+	Objective             model.Objective
+	AllowZero             *bool // whether a scorer's "Score = 0" is a valid output
+	Limits                model.Limits
 }
 
 // choices loads the checker. The objective is the set's so far, which tells what a bare checker file is.
@@ -30,15 +34,44 @@ func (j Judging) choices(objective model.Objective) (model.Choices, error) {
 	if j.Objective != "" && j.Objective != model.Exact && !j.Objective.Scored() {
 		return choices, model.Unknown("objective", string(j.Objective), []string{string(model.Exact), string(model.Maximise), string(model.Minimise)})
 	}
-	if err := j.Limits.Check(); err != nil || j.Checker == "" {
-		return choices, err
+	var inputErr, outputErr error
+	if j.InputFile != "" {
+		choices.InputFile = new(string)
+		*choices.InputFile, inputErr = plainFileName(j.InputFile)
 	}
-	chosen, err := checker.Parse(j.Checker, cmp.Or(j.Objective, objective))
-	choices.Checker = &chosen
-	if err == nil && chosen.Program != nil {
-		choices.CheckerFile, err = checker.File(j.Checker)
+	if j.OutputFile != "" {
+		choices.OutputFile = new(string)
+		*choices.OutputFile, outputErr = plainFileName(j.OutputFile)
+	}
+	err := cmp.Or(j.Limits.Check(), inputErr, outputErr)
+	if err == nil && j.Checker != "" {
+		choices.Checker, choices.CheckerFile, err = loadChoice(j.Checker, func(spec string) (model.Checker, error) {
+			return checker.Parse(spec, cmp.Or(j.Objective, objective))
+		})
+	}
+	if err == nil && j.Interactor != "" {
+		choices.Interactor, choices.InteractorFile, err = loadChoice(j.Interactor, checker.ParseInteractor)
 	}
 	return choices, err
+}
+
+func loadChoice(spec string, parse func(string) (model.Checker, error)) (_ *model.Checker, file string, err error) {
+	chosen, err := parse(spec)
+	if err == nil && chosen.Program != nil {
+		file, err = checker.File(spec)
+	}
+	return &chosen, file, err
+}
+
+// chosenProgram is a checker or interactor that the user gave as a file.
+type chosenProgram struct {
+	role, option string
+	kept         **model.Checker
+	file         string
+}
+
+func chosenPrograms(c *model.Choices) []chosenProgram {
+	return []chosenProgram{{"checker", "option Checker", &c.Checker, c.CheckerFile}, {"interactor", "option Interactor", &c.Interactor, c.InteractorFile}}
 }
 
 // EditOptions steer Edit.
@@ -63,36 +96,41 @@ func (s *source) choose(ctx context.Context, archive *store.Store, known model.R
 	}
 	earlier, err := archive.Choices(ctx, known)
 	chosen := s.chosen.Or(earlier)
-	if err != nil || s.chosen.Checker != nil {
+	if err != nil {
 		return chosen, err
 	}
-	switch edited, err := editedChecker(earlier); {
-	case errors.Is(err, errGone):
-		s.Warn(fmt.Sprintf("%s: the checker %s is gone, so the kept copy is used; option Checker names another", known.SetName, earlier.CheckerFile))
-	case err != nil:
-		return chosen, fmt.Errorf("the checker of %s: %w", known.SetName, err)
-	case edited != nil:
-		s.Notify(fmt.Sprintf("%s: the checker %s has changed, and was read again", known.SetName, earlier.CheckerFile))
-		chosen.Checker = edited
+	for i, p := range chosenPrograms(&chosen) {
+		if *chosenPrograms(&s.chosen)[i].kept != nil { // it has just been read
+			continue
+		}
+		switch edited, err := p.edited(); {
+		case errors.Is(err, errGone):
+			s.Warn(fmt.Sprintf("%s: the %s %s is gone, so the kept copy is used; %s names another", known.SetName, p.role, p.file, p.option))
+		case err != nil:
+			return chosen, fmt.Errorf("the %s of %s: %w", p.role, known.SetName, err)
+		case edited != nil:
+			s.Notify(fmt.Sprintf("%s: the %s %s has changed, and was read again", known.SetName, p.role, p.file))
+			*p.kept = edited
+		}
 	}
 	return chosen, nil
 }
 
 var errGone = errors.New("the file is gone")
 
-// editedChecker is the chosen checker as its file now has it, or nil if that is the kept one or there is no file to read.
-func editedChecker(chosen model.Choices) (*model.Checker, error) {
-	if chosen.CheckerFile == "" || chosen.Checker == nil {
+// edited is the program as its file now has it, or nil if that is the kept one or there is no file to read.
+func (p chosenProgram) edited() (*model.Checker, error) {
+	if p.file == "" || *p.kept == nil {
 		return nil, nil
 	}
-	if _, err := os.Stat(chosen.CheckerFile); errors.Is(err, fs.ErrNotExist) {
+	if _, err := os.Stat(p.file); errors.Is(err, fs.ErrNotExist) {
 		return nil, errGone
 	}
-	now, err := program.Load(chosen.CheckerFile, program.Options{})
-	if err != nil || now.Digest() == chosen.Checker.Program.Digest() {
+	edited := **p.kept
+	now, err := program.Load(p.file, program.Options{})
+	if err != nil || now.Digest() == edited.Program.Digest() {
 		return nil, err
 	}
-	edited := *chosen.Checker
 	edited.Program = now
 	return &edited, nil
 }

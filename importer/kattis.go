@@ -1,7 +1,6 @@
 package importer
 
 import (
-	"bytes"
 	"cmp"
 	"context"
 	"maps"
@@ -9,9 +8,8 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+	"time"
 
-	"pzl/internal/checker"
-	"pzl/internal/program"
 	"pzl/store/model"
 )
 
@@ -26,6 +24,8 @@ type kattis struct {
 	f        folder
 	config   kattisProblem
 	domjudge map[string]string
+	groups   map[string]kattisGroup // by folder, for data/ and each below it that holds tests
+	metadata int                    // how much of maxPackageMetadata is used
 }
 
 type kattisProblem struct {
@@ -45,9 +45,11 @@ type kattisGrading struct {
 }
 
 type kattisLimits struct {
-	Time   limit `yaml:"time_limit"`
-	Memory limit `yaml:"memory"`
-	Output limit `yaml:"output"`
+	Time        limit `yaml:"time_limit"`
+	Memory      limit `yaml:"memory"`
+	Output      limit `yaml:"output"`
+	CheckerTime limit `yaml:"validation_time"`
+	Passes      limit `yaml:"validation_passes"`
 }
 
 func (k *kattis) isLegacy() bool {
@@ -62,7 +64,7 @@ func (k *kattis) traits() []string {
 func (k *kattis) is(word string) bool { return slices.Contains(k.traits(), word) }
 
 func readKattis(ctx context.Context, f folder) (*contents, error) {
-	k := &kattis{f: f}
+	k := &kattis{f: f, groups: map[string]kattisGroup{}}
 	k.settings.Format = "kattis"
 	if err := k.readConfig(); err != nil {
 		return nil, err
@@ -74,10 +76,13 @@ func readKattis(ctx context.Context, f folder) (*contents, error) {
 	if err := k.readTests(ctx); err != nil {
 		return nil, err
 	}
-	k.readChecker()
-	k.readScoring()
-	if len(f.names("include")) > 0 {
-		k.note("the files in include/ are not added to solutions")
+	for _, step := range []func() error{k.readValidator, k.readScoring, k.readIncluded} {
+		if err := step(); err != nil {
+			return nil, err
+		}
+	}
+	k.defaults = func(s *model.Settings) {
+		s.Limits.OutputMB, s.CheckerTime, s.OwnRecursionLimit = cmp.Or(s.Limits.OutputMB, 8), cmp.Or(s.CheckerTime, time.Minute), true
 	}
 	k.solutions = k.readSolutions
 	return &k.contents, nil
@@ -94,9 +99,6 @@ func (k *kattis) readConfig() error {
 		}
 		k.domjudge = parseINI(text)
 	}
-	if k.domjudge["special_run"] != "" {
-		k.unsupported("%s, or has a run script of its own (special_run)", interactive)
-	}
 	if v := k.config.Version; !k.isLegacy() && !strings.HasPrefix(v, "2023-07") && !strings.HasPrefix(v, "2025-09") {
 		k.note("problem_format_version %q is unknown, and was read as 2025-09", v)
 	}
@@ -106,9 +108,9 @@ func (k *kattis) readConfig() error {
 		case !known[word]:
 			return model.Inputf("%s: %q is not a known type or validation; expected some of %s",
 				k.f.show(kattisConfig), word, strings.Join(slices.Sorted(maps.Keys(known)), ", "))
-		case word == "interactive":
-			k.unsupported(interactive)
-		case word == "multi-pass", word == "submit-answer":
+		case word == "multi-pass":
+			k.settings.Passes = max(int(k.config.Limits.Passes), 2)
+		case word == "submit-answer":
 			k.unsupported("it is a %s problem", word)
 		}
 	}
@@ -135,6 +137,7 @@ func (k *kattis) readLimits() error {
 		MemoryMB: mebibytes(float64(limits.Memory)),
 		OutputMB: mebibytes(float64(limits.Output)),
 	}
+	k.settings.CheckerTime = seconds(float64(limits.CheckerTime))
 	if k.settings.Limits.Time == 0 {
 		k.note(noTimeLimit)
 	}
@@ -158,117 +161,31 @@ func (k *kattis) statementTitle() string {
 	return ""
 }
 
-func (k *kattis) readChecker() {
-	validators := k.validators()
-	asked := k.is("custom") || k.domjudge["special_compare"] != ""
-	switch {
-	case !asked && k.isLegacy() && len(validators) > 0 && !k.f.has("output_validator"):
-		k.note("output_validators/ is not used, because problem.yaml does not say \"validation: custom\"")
-	case len(validators) == 1:
-		k.settings.Checker = loadChecker(k.f, model.CheckKattis, validators[0])
-		k.substituteIn(k.settings.Checker.Program)
-	case len(validators) > 1:
-		k.settings.Checker = missingChecker("the package has several output validators (%s), and pzl runs one", some(validators))
-	case asked || k.f.has("output_validator"):
-		k.settings.Checker = missingChecker("the package asks for a custom output validator, but holds none")
-	}
-	k.placeFlags()
-}
-
-// placeFlags gives the set the flags that all tests share, and checks those of the default validator.
-func (k *kattis) placeFlags() {
-	c := &k.settings.Checker
-	c.Args = k.config.Flags
-	first := k.tests[0].CheckerArgs
-	differ := slices.ContainsFunc(k.tests, func(t test) bool { return !slices.Equal(t.CheckerArgs, first) })
-	if !differ {
-		c.Args = slices.Concat(c.Args, first)
-		for i := range k.tests {
-			k.tests[i].CheckerArgs = nil
-		}
-	}
-	if c.Method != model.CheckDefault || len(c.Args) == 0 && !differ {
-		return
-	}
-	c.Method = model.CheckTokens
-	for _, t := range k.tests {
-		if err := checker.Validate(*c, t.CheckerArgs); err != nil {
-			*c = missingChecker("the package has no custom validator, and its flags for %s do not suit the default one: %v", t.Name, err)
-			return
-		}
-	}
-}
-
-// validators lists the programs in the folder of either version's name.
-func (k *kattis) validators() []string {
-	for _, dir := range []string{"output_validator", "output_validators"} {
-		var folders, files []string
-		for _, name := range k.f.names(dir) {
-			name = dir + "/" + name
-			switch {
-			case k.f.hasDir(name):
-				folders = append(folders, name)
-			case program.IsSource(name) || path.Ext(name) == ".sh" || !isStray(name):
-				files = append(files, name)
-			}
-		}
-		hasScripts := k.f.has(dir+"/run") || k.f.has(dir+"/build")
-		switch {
-		case hasScripts, dir == "output_validator" && (len(files) > 0 || len(folders) > 1):
-			return []string{dir}
-		case len(files)+len(folders) > 0:
-			return append(folders, files...)
-		}
-	}
-	return nil
-}
-
-func (k *kattis) readScoring() {
-	scored := k.is("score")
-	if p := k.settings.Checker.Program; p != nil && !k.isLegacy() && k.is("scoring") {
-		// The new format has no key for this: a validator scores by writing the file.
-		scored = scored || slices.ContainsFunc(p.Files, func(file model.ProgramFile) bool {
-			return path.Ext(file.Name) != ".h" && bytes.Contains(file.Data, []byte("score.txt"))
-		})
-	}
-	if scored {
-		k.settings.Objective = model.Maximise
-		if cmp.Or(k.config.Grading.Objective, k.config.Scoring.Objective) == "min" {
-			k.settings.Objective = model.Minimise
-		}
-	}
-	if scored || k.is("scoring") {
-		k.note(noGroupScoring)
-	}
-}
-
 var constantUse = regexp.MustCompile(`\{\{(\w+)(?:\.(\w+))?\}\}`)
 
 // substitute fills in problem.yaml's constants, which all files but test data may use.
-func (k *kattis) substitute(text []byte) []byte {
-	if len(k.config.Constants) == 0 {
-		return text
-	}
-	room := maxMetadataSize // for what the values add, which a few long ones used often could make gigabytes
-	return constantUse.ReplaceAllFunc(text, func(use []byte) []byte {
-		if room < 0 {
-			return use
-		}
-		parts := constantUse.FindSubmatch(use)
-		variants := k.config.Constants[string(parts[1])]
-		if value := cmp.Or(variants[string(parts[2])], variants[cmp.Or(string(parts[2]), "value")], variants[""]); value != "" {
-			room -= len(value)
+func (k *kattis) substitute(name string, text []byte) ([]byte, error) {
+	if len(k.config.Constants) > 0 {
+		text = constantUse.ReplaceAllFunc(text, func(use []byte) []byte {
+			parts := constantUse.FindSubmatch(use)
+			variants := k.config.Constants[string(parts[1])]
+			value := cmp.Or(variants[string(parts[2])], variants[cmp.Or(string(parts[2]), "value")], variants[""])
+			if value == "" || k.metadata > maxPackageMetadata {
+				return use
+			}
+			k.metadata += len(value)
 			return []byte(value)
-		}
-		return use
-	})
+		})
+	}
+	if k.metadata > maxPackageMetadata {
+		return nil, model.Inputf("%s: the package's YAML files and constants come to more than the limit of %d MiB", k.f.show(name), maxPackageMetadata>>20)
+	}
+	return text, nil
 }
 
-func (k *kattis) substituteIn(p *model.Program) {
-	if p == nil {
-		return
+func (k *kattis) substituteIn(p *model.Program) (err error) {
+	for i := 0; p != nil && i < len(p.Files) && err == nil; i++ {
+		p.Files[i].Data, err = k.substitute(p.Files[i].Name, p.Files[i].Data)
 	}
-	for i := range p.Files {
-		p.Files[i].Data = k.substitute(p.Files[i].Data)
-	}
+	return err
 }

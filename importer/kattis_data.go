@@ -1,9 +1,9 @@
 package importer
 
 import (
-	"cmp"
 	"context"
 	"path"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -12,13 +12,16 @@ import (
 
 // kattisGroup is the settings of a folder of tests, or of one test.
 type kattisGroup struct {
-	Flags       words `yaml:"output_validator_flags"`
-	Args        words `yaml:"output_validator_args"`
-	ProgramArgs words `yaml:"args"`
+	Flags         words `yaml:"output_validator_flags"`
+	Args          words `yaml:"output_validator_args"`
+	ProgramArgs   words `yaml:"args"`
+	legacyScoring `yaml:",inline"`
+	groupScoring  `yaml:",inline"`
 }
 
 // over lays the files that exist, of those named, over inherited settings.
 func (k *kattis) over(inherited kattisGroup, names ...string) (kattisGroup, error) {
+	inherited.groupScoring = groupScoring{}
 	for _, name := range names {
 		var own kattisGroup
 		if err := k.readYAML(name, &own); err != nil {
@@ -32,20 +35,24 @@ func (k *kattis) over(inherited kattisGroup, names ...string) (kattisGroup, erro
 		if own.ProgramArgs != nil {
 			inherited.ProgramArgs = own.ProgramArgs
 		}
+		inherited.legacyScoring = own.over(inherited.legacyScoring)
+		if own.isSet() {
+			inherited.groupScoring = own.groupScoring
+		}
 	}
 	return inherited, nil
 }
 
-func (k *kattis) groupAt(dir string, known map[string]kattisGroup) (group kattisGroup, err error) {
-	group, ok := known[dir]
+func (k *kattis) groupAt(dir string) (group kattisGroup, err error) {
+	group, ok := k.groups[dir]
 	if ok || dir == "." {
 		return group, nil
 	}
-	group, err = k.groupAt(path.Dir(dir), known)
+	group, err = k.groupAt(path.Dir(dir))
 	if err == nil {
 		group, err = k.over(group, dir+"/testdata.yaml", dir+"/test_group.yaml")
 	}
-	known[dir] = group
+	k.groups[dir] = group
 	return group, err
 }
 
@@ -56,11 +63,7 @@ func (k *kattis) caseNames(ctx context.Context) ([]string, error) {
 	}
 	notTests := set("invalid_input invalid_inputs invalid_output invalid_outputs invalid_answer invalid_answers valid_output valid_outputs bad")
 	files, err := k.f.files(ctx, "data", func(n *node) bool {
-		if n.isDir() && path.Ext(n.name) == ".files" {
-			k.unsupported("its tests give the program files to read (%s)", n.pathFrom(k.f.root))
-			return true
-		}
-		return n.parent.parent == k.f.root && notTests[n.name]
+		return n.isDir() && path.Ext(n.name) == ".files" || n.parent.parent == k.f.root && notTests[n.name]
 	})
 	if err != nil {
 		return nil, err
@@ -79,7 +82,36 @@ func (k *kattis) caseNames(ctx context.Context) ([]string, error) {
 	}
 	warnOrphans(k.f, orphans)
 	slices.SortFunc(names, func(a, b string) int { return slices.Compare(strings.Split(a, "/"), strings.Split(b, "/")) })
-	return names, nil
+	return k.withoutStrays(names), nil
+}
+
+var validName = regexp.MustCompile(`^\w[\w.+-]*$`)
+
+// withoutStrays leaves out what a judge would not run, unless that is all there is.
+func (k *kattis) withoutStrays(names []string) []string {
+	for _, rule := range []struct {
+		why  string
+		fits func(steps []string) bool
+	}{
+		{"only data/sample and data/secret hold tests", func(steps []string) bool { return steps[1] == "sample" || steps[1] == "secret" }},
+		{"the format does not allow such names", func(steps []string) bool {
+			return !slices.ContainsFunc(steps, func(step string) bool { return !validName.MatchString(step) })
+		}},
+	} {
+		var kept, strays []string
+		for _, name := range names {
+			if rule.fits(strings.Split(name, "/")) {
+				kept = append(kept, name)
+			} else {
+				strays = append(strays, name+".in")
+			}
+		}
+		if len(kept) > 0 && len(strays) > 0 {
+			k.note("passed over %s, since %s", some(strays), rule.why)
+			names = kept
+		}
+	}
+	return names
 }
 
 func (k *kattis) readTests(ctx context.Context) error {
@@ -93,23 +125,24 @@ func (k *kattis) readTests(ctx context.Context) error {
 	if len(names) == 0 {
 		return model.Inputf("%s is a Kattis package without tests: there is no .in file in data/; if they lie elsewhere, import that folder", k.f.root.shown)
 	}
-	groups := map[string]kattisGroup{}
 	for _, name := range names {
-		group, err := k.groupAt(path.Dir(name), groups)
+		group, err := k.groupAt(path.Dir(name))
 		if err == nil {
 			group, err = k.over(group, name+".yaml")
 		}
 		if err != nil {
 			return err
 		}
-		if len(group.ProgramArgs) > 0 {
-			k.unsupported("its tests give the program arguments (%s)", name)
-		}
 		t, err := pairListed(k.f, name+".in", name+".ans")
 		if err != nil {
 			return err
 		}
-		t.Group, t.CheckerArgs = strings.TrimPrefix(strings.TrimPrefix(path.Dir(name), "data"), "/"), group.Args
+		t.Group, t.CheckerArgs, t.Args = groupNameOf(path.Dir(name)), group.Args, group.ProgramArgs
+		if k.f.hasDir(name + ".files") {
+			if t.Files, err = readFiles(k.f, name+".files"); err != nil {
+				return err
+			}
+		}
 		k.tests = append(k.tests, t)
 	}
 	return nil
@@ -124,8 +157,8 @@ func (k *kattis) readOldDOMjudgeTests(ctx context.Context) error {
 	if len(loose.tests) == 0 {
 		return model.Inputf("%s is a DOMjudge package without tests", k.f.root.shown)
 	}
-	k.tests, k.settings.Checker = loose.tests, loose.settings.Checker
+	k.tests, k.settings.Checker, k.settings.Interactor = loose.tests, loose.settings.Checker, loose.settings.Interactor
 	k.settings.Notes = append(k.settings.Notes, loose.settings.Notes...)
-	k.settings.Unsupported = cmp.Or(k.settings.Unsupported, loose.settings.Unsupported)
+	k.groups["data"] = kattisGroup{}
 	return nil
 }

@@ -1,30 +1,28 @@
 package importer
 
 import (
+	"cmp"
 	"fmt"
-	"maps"
+	"io/fs"
 	"path"
 	"slices"
 	"strings"
 
+	"pzl/internal/program"
 	"pzl/store/model"
 )
 
 const submissionsConfig = "submissions/submissions.yaml"
 
-// expectation is an entry of submissions.yaml.
-type expectation struct {
-	Permitted words `yaml:"permitted"`
-	Required  words `yaml:"required"`
-}
-
-func (k *kattis) readSolutions() []Solution {
+func (k *kattis) readSolutions() (solutions []Solution) {
+	defer func(used int) { k.metadata = used }(k.metadata) // they may be read again
 	var expected map[string]expectation
 	if err := k.readYAML(submissionsConfig, &expected); err != nil {
 		k.f.warn(fmt.Sprintf("%v; the folders' own promises are used", err))
 		expected = nil
 	}
-	var claimed []Solution
+	var unknown, passedOver []string
+	k.f.root.opened = 0
 	for _, label := range k.f.names("submissions") {
 		if !k.f.hasDir("submissions/" + label) {
 			continue
@@ -33,100 +31,86 @@ func (k *kattis) readSolutions() []Solution {
 			if hasSuffix(name, ".h", ".hpp", ".md", ".txt", ".ini", ".db") {
 				continue
 			}
-			claimed = append(claimed, Solution{Name: path.Join("submissions", label, name), Promise: k.promiseOf(label, name, expected)})
+			if hasSuffix(name, ".disabled", ".bak", ".orig") || hasSuffix(label, ".disabled") || !validName.MatchString(name) {
+				passedOver = append(passedOver, label+"/"+name)
+				continue
+			}
+			s, err := k.readSolution(label, name, expected)
+			if err != nil {
+				warnLeftOut(k.f, err)
+				continue
+			}
+			if s.Promise.Unknown && !slices.Contains(unknown, s.Promise.Label) {
+				unknown = append(unknown, s.Promise.Label)
+			}
+			solutions = append(solutions, s)
 		}
 	}
-	loaded := loadSolutions(k.f, claimed)
-	for _, s := range loaded {
-		k.substituteIn(s.Program)
+	if len(passedOver) > 0 {
+		k.f.warn(fmt.Sprintf("%s: passed over as disabled, or not named as the format asks: %s", k.f.show("submissions"), some(passedOver)))
 	}
-	return loaded
+	if len(unknown) > 0 {
+		k.f.warn(fmt.Sprintf("%s: nothing is promised by %s; the usual folders are accepted, wrong_answer, time_limit_exceeded and run_time_error",
+			k.f.show("submissions"), some(unknown)))
+	}
+	return solutions
 }
 
-func (k *kattis) promiseOf(label, name string, expected map[string]expectation) model.Promise {
-	p := k.folderPromise(label)
-	for _, pattern := range slices.Sorted(maps.Keys(expected)) {
-		if !slices.ContainsFunc(alternatives(pattern), func(glob string) bool {
-			whole, _ := path.Match(glob, label)
-			single, _ := path.Match(glob, label+"/"+name)
-			return whole || single
-		}) {
+func (k *kattis) readSolution(label, name string, expected map[string]expectation) (s Solution, err error) {
+	s.Name = path.Join("submissions", label, name)
+	patterns := matching(expected, label, name)
+	var declared program.Declared
+	for _, pattern := range patterns {
+		declared.Language, declared.Entry = cmp.Or(expected[pattern].Language, declared.Language), cmp.Or(expected[pattern].Entrypoint, declared.Entry)
+	}
+	if s.Program, err = program.LoadDeclared(k.f, s.Name, declared); err != nil {
+		return s, err
+	}
+	if err := k.substituteIn(s.Program); err != nil {
+		return s, err
+	}
+	var found bool
+	if s.Promise, found = ownPromise(label, s.Program); !found {
+		s.Promise = k.folderPromise(label)
+	}
+	for _, pattern := range patterns {
+		if s.Promise, err = withExpectation(s.Promise, expected[pattern], pattern == label); err != nil {
+			return s, fmt.Errorf("%s: %w", k.f.show(submissionsConfig), err)
+		}
+	}
+	return s, nil
+}
+
+// readIncluded takes the files that are to be built with every solution of a language.
+func (k *kattis) readIncluded() error {
+	for _, name := range k.f.names("include") {
+		language, known := program.LanguageNamed(name)
+		if !k.f.hasDir("include/"+name) || !known && name != "default" {
 			continue
 		}
-		if e := expected[pattern]; e.Permitted != nil {
-			permitted := kattisVerdicts(e.Permitted)
-			if pattern != label { // only a folder's own entry replaces its default; any other adds to it
-				permitted = slices.DeleteFunc(permitted, func(v model.Verdict) bool { return !slices.Contains(p.Allowed, v) })
-			}
-			p.Allowed = permitted
+		files, err := readFiles(k.f, "include/"+name)
+		included := &model.Program{Language: language, Files: files}
+		if err := cmp.Or(err, k.substituteIn(included)); err != nil {
+			return err
 		}
-		if e := expected[pattern]; e.Required != nil {
-			p.Required = kattisVerdicts(e.Required)
-		}
+		included.Main = program.DriverAmong(included, false)
+		k.settings.Included = append(k.settings.Included, included)
 	}
-	return p
+	return nil
 }
 
-func (k *kattis) folderPromise(label string) model.Promise {
-	switch label {
-	case "accepted":
-		return promise(label, nil)
-	case "wrong_answer":
-		return promise(label, one(model.WA))
-	case "time_limit_exceeded":
-		if k.isLegacy() {
-			return promise(label, one(model.TLE), model.WA)
+// readFiles takes everything below a folder.
+func readFiles(f folder, dir string) (files []model.ProgramFile, err error) {
+	err = fs.WalkDir(f, dir, func(name string, entry fs.DirEntry, err error) error {
+		if err != nil || entry.IsDir() {
+			return err
 		}
-		return promise(label, one(model.TLE))
-	case "run_time_error":
-		if k.isLegacy() {
-			return promise(label, crashes, failures...)
-		}
-		return promise(label, crashes)
-	case "brute_force":
-		return promise(label, append(one(model.TLE), crashes...))
-	case "rejected":
-		return promise(label, failures)
-	case "partially_accepted":
-		if !k.settings.Objective.Scored() { // with no score from the validator, only a failed case loses points
-			return promise(label, failures)
-		}
+		data, err := fs.ReadFile(f, name)
+		files = append(files, model.ProgramFile{Name: strings.TrimPrefix(name, dir+"/"), Data: data})
+		return err
+	})
+	if err != nil {
+		return nil, model.Inputf("%s: %w", f.show(dir), err)
 	}
-	return promise(label, nil, failures...)
-}
-
-func kattisVerdicts(names []string) []model.Verdict {
-	var verdicts []model.Verdict
-	for _, name := range names {
-		if strings.EqualFold(name, "RTE") {
-			verdicts = append(verdicts, crashes...)
-		} else if v, err := model.ParseVerdict(name); err == nil {
-			verdicts = append(verdicts, v)
-		}
-	}
-	return verdicts
-}
-
-// alternatives expands the braces of a glob: {a,b}.py is a.py and b.py.
-func alternatives(pattern string) []string {
-	const most, longest = 100, 1000
-	expanded := []string{""}
-	for len(expanded) < most && len(pattern) < longest {
-		before, rest, opened := strings.Cut(pattern, "{")
-		choices, after, closed := strings.Cut(rest, "}")
-		if !opened || !closed {
-			break
-		}
-		var next []string
-		for _, start := range expanded {
-			for _, choice := range strings.SplitN(choices, ",", most) {
-				next = append(next, start+before+choice)
-			}
-		}
-		expanded, pattern = next, after
-	}
-	for i := range expanded {
-		expanded[i] += pattern
-	}
-	return expanded
+	return files, nil
 }

@@ -4,7 +4,9 @@ import (
 	"cmp"
 	"fmt"
 	"maps"
+	"math"
 	"slices"
+	"strconv"
 	"strings"
 
 	"go.yaml.in/yaml/v4"
@@ -19,13 +21,20 @@ func (k *kattis) readYAML(name string, into any) error {
 	if err != nil {
 		return err
 	}
-	return decodeYAML(k.f.show(name), k.substitute(fromLatin1(text)), into)
+	k.metadata += len(text)
+	if text, err = k.substitute(name, fromLatin1(text)); err != nil {
+		return err
+	}
+	return decodeYAML(k.f.show(name), text, into)
 }
 
 // words is a list of strings, or one string to be split at spaces. It is nil only where the key is absent.
 type words []string
 
 func (w *words) UnmarshalYAML(n *yaml.Node) error {
+	if room := maxArguments; !fitsExpanded(n, &room, maxLevels) {
+		return fmt.Errorf("this list is over the limit of %d KiB", maxArguments>>10)
+	}
 	switch n.Kind {
 	case yaml.ScalarNode:
 		*w = append(words{}, strings.Fields(n.Value)...)
@@ -70,5 +79,35 @@ func (l *limit) UnmarshalYAML(n *yaml.Node) error {
 		return fmt.Errorf("found the limit %.40q, expected a number from 0 to %d without a unit", n.Value, int(maxLimit))
 	}
 	*l = limit(value)
+	return nil
+}
+
+// number is a finite one, which may be in quotes.
+type number float64
+
+func (x *number) UnmarshalYAML(n *yaml.Node) error {
+	value, err := strconv.ParseFloat(strings.TrimSpace(n.Value), 64)
+	if err != nil || !(math.Abs(value) <= maxPoints) {
+		return fmt.Errorf("found %.40q, expected a number", n.Value)
+	}
+	*x = number(value)
+	return nil
+}
+
+// bounds are the least and the most, which may be infinite. One number is both.
+type bounds [2]float64
+
+func (b *bounds) UnmarshalYAML(n *yaml.Node) error {
+	var ends words
+	err := ends.UnmarshalYAML(n)
+	if len(ends) == 1 {
+		ends = append(ends, ends[0])
+	}
+	for i := 0; i < len(b) && len(ends) == len(b) && err == nil; i++ {
+		b[i], err = strconv.ParseFloat(strings.Replace(ends[i], ".inf", "inf", 1), 64)
+	}
+	if err != nil || len(ends) != len(b) || !(b[0] <= b[1]) {
+		return fmt.Errorf("found %.40q, expected two numbers such as 0 100", strings.Join(ends, " "))
+	}
 	return nil
 }

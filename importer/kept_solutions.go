@@ -41,13 +41,19 @@ func solutionChanges(kept []model.Solution, now []Solution) (changes []string) {
 	return changes
 }
 
+func (s *source) hasSolutions() bool {
+	defer func(was bool) { s.quiet = was }(s.quiet)
+	s.quiet = true
+	return len(s.problems[0].Solutions()) > 0
+}
+
 // readSolutions loads the package's solutions, and says how they differ from the kept ones.
 func (s *source) readSolutions(setName string, kept []model.Solution) []Solution {
 	now := s.problems[0].Solutions()
 	if len(now) == 0 && s.Solutions {
 		s.Warn("option Solutions found none in " + setName)
 	}
-	if len(kept) > 0 || !s.Solutions {
+	if len(kept) > 0 || !s.Solutions && !s.SolutionsIfAny {
 		for _, change := range solutionChanges(kept, now) {
 			s.Notify(setName + ": " + change)
 		}

@@ -32,12 +32,13 @@ func (op opener) settleKind(home *node, c *contents) (_ engine.Puzzle, order str
 			return nil, "", model.Inputf("%s: %w", f.show(kindFile), err)
 		}
 	}
-	if op.known != nil && op.Kind == "" {
-		set := op.known(home.origin)
+	if set := op.knownAt(home); op.Kind == "" && op.KnownKind == "" {
 		op.KnownKind, op.Order = set.Kind, cmp.Or(op.Order, set.Reading.Order)
 	}
 	if name := cmp.Or(op.Kind, op.KnownKind, writtenKind); name != "" {
 		kind, err = registry.Find(name)
+	} else if op.interactive {
+		kind = registry.Generic()
 	} else {
 		kind, err = detectKind(c)
 	}
@@ -60,8 +61,7 @@ func (op opener) settleKind(home *node, c *contents) (_ engine.Puzzle, order str
 }
 
 func detectKind(c *contents) (engine.Kind, error) {
-	// A package's own checker, like an interactor, is written for whole files.
-	if checker := c.settings.Checker; checker.Program != nil || checker.Method == model.CheckMissing || c.settings.Unsupported != "" {
+	if c.needsWholeFiles() {
 		return registry.Generic(), nil
 	}
 	var samples []engine.Sample

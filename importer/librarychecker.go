@@ -10,6 +10,7 @@ import (
 
 	"github.com/pelletier/go-toml/v2"
 
+	"pzl/internal/program"
 	"pzl/store/model"
 )
 
@@ -70,7 +71,7 @@ func readLibraryChecker(ctx context.Context, f folder) (*contents, error) {
 		Format:  "library-checker",
 		Title:   about.Title,
 		Limits:  model.Limits{Time: seconds(about.TimeLimit)},
-		Checker: loadChecker(f, model.CheckTestlib, "checker.cpp"),
+		Checker: loadChecker(f, model.CheckTestlib, "checker.cpp", program.Declared{}),
 	}}
 	if about.TimeLimit == 0 {
 		c.note(noTimeLimit)

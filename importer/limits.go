@@ -10,11 +10,16 @@ import (
 
 // These are far above any real package's. A parser may take several hundred times a text's size.
 const (
-	maxMetadataSize  = 256 << 10 // of a YAML, TOML or INI file, or a script that is read as text
-	maxXMLSize       = 4 << 20
-	maxCompanionSize = 16 << 20 // it holds its tests
-	maxLevels        = 64
-	maxValues        = 200_000 // the elements of an XML file, or the tokens of a JSON one
+	maxMetadataSize    = 256 << 10 // of a YAML, TOML or INI file, or a script that is read as text
+	maxXMLSize         = 4 << 20
+	maxCompanionSize   = 16 << 20 // it holds its tests
+	maxPackageMetadata = 4 << 20  // of all its YAML, and what its constants add
+	maxPackagePrograms = 32 << 20 // of its checker, and again of all its solutions
+	maxArguments       = 4 << 10  // bytes in one list of flags, which every test of a group then has
+	maxPoints          = 1e15
+	maxTitle           = 200
+	maxLevels          = 64
+	maxValues          = 200_000 // the elements of an XML file, or the tokens of a JSON one
 )
 
 func tooIntricate(shown string) error {

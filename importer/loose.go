@@ -27,7 +27,7 @@ func readLoose(ctx context.Context, f folder, g globs, skip func(*node) bool) (*
 		p.takeUnmarked()
 	}
 	c := &contents{}
-	heedJudgePrograms(c, files)
+	heedJudgePrograms(c, slices.Concat(files, filesAbove(f.root)))
 	for _, name := range p.names {
 		if answer, ok := p.answerOf[name]; ok {
 			t, err := f.pair(name, answer)
@@ -71,7 +71,7 @@ func (p *pairing) takeUnmarked() {
 func candidates(files []listed, g globs) []string {
 	var names []string
 	for _, file := range files {
-		if (!isStray(file.name) || g.claim(file.name)) && !isProgram(file.node) && !isDatabase(file.node) {
+		if (!isStray(file.name) || g.claim(file.name)) && !isDatabase(file.node) && !isProgram(file.node) {
 			names = append(names, file.name)
 		}
 	}

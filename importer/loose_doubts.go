@@ -12,7 +12,7 @@ import (
 )
 
 var (
-	judgeProgram    = regexp.MustCompile(`(?i)^(check|spj|scorer|interact|corretor)$|(checker|chk|interactor)$`)
+	judgeProgram    = regexp.MustCompile(`(?i)^(check|spj|scorer|interact|corretor)$|(checker|chk|interactor)$|^(spj|checker|interactor)[-_.]`)
 	validatorFolder = regexp.MustCompile(`^output_validators?/`)
 )
 
@@ -31,13 +31,27 @@ func heedJudgePrograms(c *contents, files []listed) {
 		source, _ := file.node.head(sourceSearched) // one that cannot be read still gets its note
 		switch {
 		case bytes.Contains(source, []byte("registerInteraction")):
-			c.unsupported("%s (%s)", interactive, file.name)
+			c.settings.Interactor = missingChecker("%s is the problem's own interactor, but loose files do not say how to use it", file.name)
 		case inValidator, bytes.Contains(source, []byte("registerTestlibCmd")):
 			c.settings.Checker = missingChecker("%s is the problem's own checker, but loose files do not say how to use it", file.name)
 		default:
 			c.note("%s lies beside the tests, but loose files name no checker or interactor, so it is not used; see --checker", file.name)
 		}
 	}
+}
+
+// filesAbove lists the files beside a folder of tests, where its checker often lies.
+func filesAbove(dir *node) (files []listed) {
+	if dir.parent == nil {
+		return nil
+	}
+	siblings, _ := dir.parent.list() // it was listed to find dir
+	for _, n := range siblings {
+		if n.mode.IsRegular() {
+			files = append(files, listed{"../" + n.name, n})
+		}
+	}
+	return files
 }
 
 var (
@@ -52,7 +66,7 @@ func warnSeveralProblems(f folder, tests []test, files []listed) {
 	hasOwnFile := map[string]bool{}
 	for _, file := range files {
 		if program.IsSource(file.name) || hasSuffix(file.name, ".pdf") {
-			hasOwnFile[withoutEnding(path.Base(file.name))] = true
+			hasOwnFile[strings.ToLower(withoutEnding(path.Base(file.name)))] = true
 		}
 	}
 	var titles []string
@@ -60,7 +74,7 @@ func warnSeveralProblems(f folder, tests []test, files []listed) {
 		title, base := "", path.Base(t.Name)
 		top, _, _ := strings.Cut(t.Name, "/")
 		switch word := firstWord.FindString(base); {
-		case t.Group == "" && (letterPrefix.MatchString(base) || hasOwnFile[word]):
+		case t.Group == "" && (letterPrefix.MatchString(base) || hasOwnFile[strings.ToLower(word)]):
 			title = word
 		case t.Group != "" && (len(t.Group) == 1 || folderRole(top) == roleInput):
 			title, _, _ = strings.Cut(t.Group, "/")

@@ -34,6 +34,7 @@ type node struct {
 	content  func() (io.ReadCloser, error) // of a file that is not read from origin
 	link     string                        // where an archived link points
 	children map[string]*node
+	opened   int64 // of a problem's root: the bytes of the programs that are being loaded from it
 	limit    int64 // of an archive's root: how far the archive may expand
 }
 

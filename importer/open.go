@@ -24,8 +24,16 @@ type Options struct {
 	Stdin                 io.Reader // for the path "-"
 	Warn                  func(message string)
 
-	// known gives the set that a problem of a tree was last imported as, which is zero if there is none. It may be nil.
-	known func(origin string) model.Revision
+	// known gives the set that a problem was last imported as, which is zero if there is none. It may be nil.
+	known       func(origin string) model.Revision
+	interactive bool // the user has given an interactor
+}
+
+func (o Options) knownAt(home *node) model.Revision {
+	if o.known == nil {
+		return model.Revision{}
+	}
+	return o.known(home.origin)
 }
 
 // opener holds checked options.
@@ -85,7 +93,7 @@ func (op opener) openFile(ctx context.Context, n *node) (*Problem, error) {
 		return nil, model.Inputf("%s: %s", n.shown, unpackHint)
 	case isDatabase(n):
 		return nil, model.Inputf("%s is a SQLite database and not a test; if it is a pzl archive, `pzl merge` brings in what it holds", n.shown)
-	case slices.Contains([]string{"problem.yaml", "problem.xml", "problem.info", "info.toml"}, n.name):
+	case slices.Contains([]string{"problem.yaml", "problem.xml", "problem.info", "info.toml", dmojConfig, cmsConfig}, n.name):
 		return nil, model.Inputf("%s describes a package and is not a test; import the package's folder", n.shown)
 	}
 	c, err := readSingle(ctx, n, op.Options, op.finder.globs)
@@ -200,8 +208,12 @@ func (op opener) openSite(ctx context.Context, s site, others map[*node]bool) (*
 		}
 		c, err = s.read(ctx, f)
 	}
-	if err != nil {
-		return nil, err
+	var p *Problem
+	if err == nil {
+		p, err = op.newProblem(s.node, c)
 	}
-	return op.newProblem(s.node, c)
+	if err != nil && c != nil && c.resource != nil {
+		err = errors.Join(err, c.resource.Close())
+	}
+	return p, err
 }

@@ -23,6 +23,8 @@ type packageReader func(ctx context.Context, f folder) (*contents, error)
 // packageAt returns the reader for a folder that is a package, or nil.
 func packageAt(dir *node) packageReader {
 	switch f := (folder{root: dir}); {
+	case isHydro(f):
+		return readHydro
 	case f.has(kattisConfig), f.has(domjudgeConfig):
 		return readKattis
 	case isPolygon(f):
@@ -31,6 +33,10 @@ func packageAt(dir *node) packageReader {
 		return readBOCA
 	case isLibraryChecker(f):
 		return readLibraryChecker
+	case isDMOJ(f):
+		return readDMOJ
+	case isCMS(f):
+		return readCMS
 	}
 	return nil
 }
@@ -40,20 +46,30 @@ type Solution struct {
 	Name    string // its slash path in the package
 	Program *model.Program
 	Promise model.Promise
+
+	declared program.Declared
 }
 
 // loadSolutions fills in the programs, and leaves out with a warning those that cannot be loaded.
-func loadSolutions(f folder, claimed []Solution, includeDirs ...string) []Solution {
+func loadSolutions(f folder, claimed []Solution) []Solution {
 	var loaded []Solution
+	f.root.opened = 0
 	for _, s := range claimed {
 		var err error
-		if s.Program, err = program.LoadFS(f, s.Name, includeDirs...); err != nil {
-			f.warn(fmt.Sprintf("%s: a solution was left out: %v", f.root.shown, err))
+		if s.Program, err = program.LoadDeclared(f, s.Name, s.declared); err != nil {
+			warnLeftOut(f, err)
 			continue
+		}
+		if s.Promise.Unknown {
+			f.warn(fmt.Sprintf("%s: nothing is promised by the tag %q", f.show(s.Name), s.Promise.Label))
 		}
 		loaded = append(loaded, s)
 	}
 	return loaded
+}
+
+func warnLeftOut(f folder, err error) {
+	f.warn(fmt.Sprintf("%s: a solution was left out: %v", f.root.shown, err))
 }
 
 // Judges count a run that is killed for its memory or output among the run-time errors.
@@ -78,8 +94,9 @@ func missingChecker(format string, args ...any) model.Checker {
 var includesTestlib = regexp.MustCompile(`(?m)^\s*#\s*include\s*"(.*/)?testlib\.h"`)
 
 // loadChecker never fails: the cases are worth importing, and the reason stops a run.
-func loadChecker(f folder, method model.Method, name string, includeDirs ...string) model.Checker {
-	p, err := program.LoadFS(f, name, includeDirs...)
+func loadChecker(f folder, method model.Method, name string, declared program.Declared) model.Checker {
+	warnOfLinksOut(f, name)
+	p, err := program.LoadDeclared(f, name, declared)
 	if err != nil {
 		// The reason is part of the set's settings, which must not depend on how its path was spelled.
 		reason := strings.NewReplacer(filepath.Join(f.root.shown, name), name, "outside "+f.root.shown, "outside the package").Replace(err.Error())
@@ -99,10 +116,21 @@ func loadChecker(f folder, method model.Method, name string, includeDirs ...stri
 	return model.Checker{Method: method, Program: p}
 }
 
+// warnOfLinksOut names the links in or beside a program that are not followed, without which it may not build.
+func warnOfLinksOut(f folder, name string) {
+	if !f.hasDir(name) {
+		name = path.Dir(name)
+	}
+	for _, entry := range f.names(name) {
+		if _, err := f.find(path.Join(name, entry)); err != nil && (name != "." || hasSuffix(entry, ".h", ".hpp")) {
+			f.warn(fmt.Sprintf("%v, so the checker is kept without it; put a copy in its place", err))
+		}
+	}
+}
+
 const (
 	noTimeLimit    = "the package stores no time limit, so the default applies unless --time-limit is given"
 	noGroupScoring = "the package's group scoring is not applied: each case is judged by itself"
-	interactive    = "it is an interactive problem"
 	maxLimit       = 1e6 // seconds or MiB: far past any judge, and far from overflow
 )
 

@@ -19,6 +19,7 @@ import (
 	"golang.org/x/text/encoding/htmlindex"
 
 	"pzl/internal/checker"
+	"pzl/internal/program"
 	"pzl/internal/text/human"
 	"pzl/store/model"
 )
@@ -35,6 +36,7 @@ type polygonProblem struct {
 		InputFile  string           `xml:"input-file,attr"`
 		OutputFile string           `xml:"output-file,attr"`
 		RunCount   string           `xml:"run-count,attr"`
+		Percent    string           `xml:"treat-points-from-checker-as-percent,attr"`
 		Testsets   []polygonTestset `xml:"testset"`
 	} `xml:"judging"`
 	Checker *struct {
@@ -42,8 +44,11 @@ type polygonProblem struct {
 		Source polygonFile `xml:"source"`
 		Copy   polygonFile `xml:"copy"`
 	} `xml:"assets>checker"`
-	Interactor *struct{} `xml:"assets>interactor"`
-	Solutions  []struct {
+	Interactor *struct {
+		Source polygonFile `xml:"source"`
+	} `xml:"assets>interactor"`
+	Resources []polygonResource `xml:"files>resources>file"`
+	Solutions []struct {
 		Tag    string      `xml:"tag,attr"`
 		Source polygonFile `xml:"source"`
 	} `xml:"assets>solutions>solution"`
@@ -51,6 +56,11 @@ type polygonProblem struct {
 
 type polygonFile struct {
 	Path string `xml:"path,attr"`
+	Type string `xml:"type,attr"`
+}
+
+func (p polygonFile) declared() program.Declared {
+	return program.Declared{Language: p.Type, IncludeDirs: []string{"files"}}
 }
 
 func (p polygonFile) name() string { return entryName(p.Path) }
@@ -65,8 +75,9 @@ type polygonTestset struct {
 	Tests         []struct {
 		Group  string `xml:"group,attr"`
 		Points string `xml:"points,attr"`
+		Sample string `xml:"sample,attr"`
 	} `xml:"tests>test"`
-	Groups []struct{} `xml:"groups>group"`
+	Groups []polygonGroup `xml:"groups>group"`
 }
 
 // isPolygon is true of a problem.xml that cannot be read too, which must not pass for loose files.
@@ -86,7 +97,8 @@ func parsePolygon(f folder) (p polygonProblem, err error) {
 	if declaration, _, _ := bytes.Cut(text, []byte("?>")); bytes.Contains(bytes.ToLower(declaration), []byte("utf-8")) {
 		text = fromLatin1(text)
 	}
-	if !xmlFits(newXMLDecoder(text)) {
+	// The decoder gathers all of an element's attributes before it shows any.
+	if bytes.Count(text, []byte("=")) > maxValues || !xmlFits(newXMLDecoder(text)) {
 		return p, tooIntricate(f.show(polygonConfig))
 	}
 	err = newXMLDecoder(text).Decode(&p)
@@ -123,17 +135,8 @@ func readPolygon(_ context.Context, f folder) (*contents, error) {
 		return nil, model.Inputf("%s: found no <testset> in <judging>", f.show(polygonConfig))
 	}
 	c := &contents{settings: model.Settings{Format: "polygon", Title: p.title(), Checker: p.checker(f)}}
-	if p.Interactor != nil {
-		c.unsupported(interactive)
-	}
-	if runs, _ := strconv.Atoi(p.Judging.RunCount); runs > 1 {
-		c.unsupported("it is a multi-pass problem")
-	}
-	for _, file := range []string{p.Judging.InputFile, p.Judging.OutputFile} {
-		if file != "" && file != "stdin" && file != "stdout" {
-			c.unsupported("its programs use the file %s instead of standard input and output", file)
-		}
-	}
+	p.readProtocol(f, c)
+	p.readGraders(f, c)
 	sets := p.Judging.Testsets
 	chosen := max(0, slices.IndexFunc(sets, func(s polygonTestset) bool { return s.Name == "tests" }))
 	for i, other := range sets {
@@ -144,14 +147,17 @@ func readPolygon(_ context.Context, f folder) (*contents, error) {
 	if err := cmp.Or(sets[chosen].readLimits(f, c), sets[chosen].readTests(f, c)); err != nil {
 		return nil, err
 	}
+	if err := sets[chosen].readScoring(f, c, p.Judging.Percent == "true"); err != nil {
+		return nil, err
+	}
 	c.solutions = func() []Solution {
 		var claimed []Solution
 		for _, s := range p.Solutions {
 			if s.Tag != "do-not-run" {
-				claimed = append(claimed, Solution{Name: s.Source.name(), Promise: polygonPromise(s.Tag)})
+				claimed = append(claimed, Solution{Name: s.Source.name(), Promise: polygonPromise(s.Tag), declared: s.Source.declared()})
 			}
 		}
-		return loadSolutions(f, claimed, "files")
+		return loadSolutions(f, claimed)
 	}
 	return c, nil
 }
@@ -177,7 +183,7 @@ func (p polygonProblem) checker(f folder) model.Checker {
 	}
 	for _, name := range []string{p.Checker.Source.name(), p.Checker.Copy.name()} {
 		if name != "" && f.has(name) {
-			return loadChecker(f, model.CheckTestlib, name, "files")
+			return loadChecker(f, model.CheckTestlib, name, p.Checker.Source.declared())
 		}
 	}
 	return missingChecker("the package lacks its checker, %s", cmp.Or(p.Checker.Source.Path, p.Checker.Name, "which problem.xml does not name"))
@@ -220,10 +226,11 @@ func (s polygonTestset) readTests(f folder, c *contents) error {
 		if err != nil {
 			return err
 		}
+		t.Worth = &model.Worth{}
 		if i < len(s.Tests) {
-			t.Group = s.Tests[i].Group
-			if s.Tests[i].Points != "" || len(s.Groups) > 0 {
-				c.note(noGroupScoring)
+			t.Group, t.Sample = s.Tests[i].Group, s.Tests[i].Sample == "true"
+			if t.Worth.Points, err = parsePoints(f, s.Tests[i].Points); err != nil {
+				return err
 			}
 		}
 		if t.answer != nil {
@@ -266,5 +273,5 @@ func polygonPromise(tag string) model.Promise {
 	case "failed":
 		return promise(tag, append(one(model.JE), failures...))
 	}
-	return promise(tag, nil, failures...)
+	return unknownPromise(tag)
 }

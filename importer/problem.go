@@ -9,9 +9,13 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"io/fs"
+	"maps"
 	"slices"
+	"strings"
 
 	"pzl/engine"
+	"pzl/internal/text/textio"
 	"pzl/store/model"
 )
 
@@ -44,6 +48,9 @@ type contents struct {
 	settings  model.Settings
 	tests     []test
 	solutions func() []Solution // nil if the format has none
+	// defaults, unless nil, fills in what the package's judge assumes.
+	defaults func(*model.Settings)
+	resource io.Closer // an archive within the package, or nil
 }
 
 func (c *contents) note(format string, args ...any) {
@@ -57,14 +64,95 @@ func (c *contents) unsupported(format string, args ...any) {
 	c.settings.Unsupported = cmp.Or(c.settings.Unsupported, fmt.Sprintf(format, args...))
 }
 
+// useFiles takes the names of the files that a solution reads and writes, in place of its standard streams.
+func (c *contents) useFiles(input, output string) {
+	for _, name := range []string{input, output} {
+		if _, err := plainFileName(name); err != nil {
+			c.unsupported("its programs use the file %.40q, which is not a plain name", name)
+		}
+	}
+	c.settings.InputFile, _ = plainFileName(input)
+	c.settings.OutputFile, _ = plainFileName(output)
+}
+
+// plainFileName is empty for a standard stream.
+func plainFileName(name string) (string, error) {
+	switch name = strings.TrimSpace(name); {
+	case name == "-" || name == "" || strings.EqualFold(name, "stdin") || strings.EqualFold(name, "stdout"):
+		return "", nil
+	case !fs.ValidPath(name) || name == "." || strings.ContainsAny(name, `/\:*?`+"\x00") || len(name) > 255:
+		return "", model.Inputf("%q is not a plain file name; give the name that the solution opens, such as cow.in", name)
+	}
+	return name, nil
+}
+
+// pairLoosely finds the tests in one of a package's folders by their names.
+func (c *contents) pairLoosely(ctx context.Context, f folder, dir string) error {
+	root, err := f.find(dir)
+	if err != nil {
+		return err
+	}
+	loose, err := readLoose(ctx, folder{root: root, warn: f.warn}, globs{}, func(*node) bool { return false })
+	if err == nil {
+		c.tests = loose.tests
+	}
+	return err
+}
+
+func (c *contents) dropScoring() {
+	c.settings.Scoring = nil
+	for i := range c.tests {
+		c.tests[i].Worth = nil
+	}
+}
+
+// needsWholeFiles reports whether the problem is judged in a way that has no room for a built-in kind's single cases.
+func (c *contents) needsWholeFiles() bool {
+	s := c.settings
+	return s.Checker.Program != nil || s.Checker.Method == model.CheckMissing || s.Interactor.Method != model.CheckDefault ||
+		s.Unsupported != "" || s.Scoring != nil || len(s.Included) > 0
+}
+
+// warnOfOddFiles is for a generic set, whose files nothing else looks into.
+func (p *Problem) warnOfOddFiles() {
+	var empty []string
+	odd := map[string][]string{}
+	for _, t := range p.contents.tests {
+		if t.input.size == 0 && (t.answer == nil || t.answer.size == 0) && p.Settings.Format == "" {
+			empty = append(empty, t.Name)
+		}
+	}
+	for _, t := range p.contents.tests[:min(len(p.contents.tests), sampledFiles)] {
+		for _, n := range []*node{t.input, t.answer} {
+			if n != nil {
+				start, _ := n.head(8) // reading it all will say why that fails
+				odd[textio.Oddity(start)] = append(odd[textio.Oddity(start)], n.shown)
+			}
+		}
+	}
+	if len(empty) > 0 {
+		p.warn(fmt.Sprintf("%s: an empty file is taken for a test: %s", p.shown, some(empty)))
+	}
+	for _, oddity := range slices.Sorted(maps.Keys(odd)) {
+		if oddity != "" {
+			p.warn(fmt.Sprintf("%s %s, and programs get it so; save such files as plain UTF-8", odd[oddity][0], oddity))
+		}
+	}
+}
+
 func (op opener) newProblem(home *node, c *contents) (*Problem, error) {
 	if len(c.tests) == 0 {
 		return nil, model.Inputf("%s: found no tests; if they are named in an unusual way, %s", home.shown, settleHint)
 	}
 	p := &Problem{Origin: home.origin, Settings: c.settings, skipBad: op.SkipBad, shown: home.shown, warn: op.Warn, contents: c}
+	if c.resource != nil {
+		p.resources = append(p.resources, c.resource)
+	}
+	if len(p.Settings.Title) > maxTitle {
+		p.Settings.Title = strings.ToValidUTF8(p.Settings.Title[:maxTitle], "") + "…"
+	}
 	var unanswered []string
 	for _, t := range c.tests {
-		p.Files = append(p.Files, t.File)
 		err := t.input.readable()
 		if t.answer == nil {
 			unanswered = append(unanswered, t.Name)
@@ -83,8 +171,21 @@ func (op opener) newProblem(home *node, c *contents) (*Problem, error) {
 		return nil, err
 	}
 	p.Kind = p.rules.Name()
+	if p.rules.Traits().Opaque {
+		p.warnOfOddFiles()
+	} else if c.settings.Scoring != nil {
+		c.dropScoring()
+		p.Settings.Scoring, p.Settings.Notes = nil, append(p.Settings.Notes, noGroupScoring)
+	}
+	// A set that an older pzl imported goes on as it has been judged, or all its runs would be outdated.
+	if known := op.knownAt(home); c.defaults != nil && (known.ID == 0 || known.Settings.Format != c.settings.Format || known.Settings.OwnRecursionLimit) {
+		c.defaults(&p.Settings)
+	}
+	for _, t := range c.tests {
+		p.Files = append(p.Files, t.File)
+	}
 	p.Settings.Objective = cmp.Or(p.Settings.Objective, p.rules.Traits().Objective, model.Exact)
-	if len(unanswered) > 0 && !p.Settings.Objective.Scored() {
+	if len(unanswered) > 0 && !p.Settings.Objective.Scored() && p.Settings.Interactor.Method == model.CheckDefault && !op.interactive {
 		if !home.isDir() {
 			op.Warn("found no answers for " + unanswered[0])
 		} else {

@@ -36,7 +36,8 @@ func openSource(ctx context.Context, known model.Revision, paths []string, o Imp
 		s.recall(known.Reading)
 	}
 	options := s.reading()
-	options.KnownKind = known.Kind
+	options.KnownKind, options.known = known.Kind, func(string) model.Revision { return model.Revision{ID: known.ID, Settings: known.Settings} }
+	options.interactive = options.interactive || known.Settings.Interactor.Program != nil
 	for _, path := range paths {
 		problem, err := Open(ctx, path, options)
 		if err == nil {
@@ -103,6 +104,7 @@ func (s *source) toRemember() model.ReadOptions {
 // reading is the options for Open and Walk.
 func (s *source) reading() Options {
 	options := s.Options
+	options.interactive = s.Judging.Interactor != "" && s.Judging.Interactor != "none"
 	options.Warn = func(message string) {
 		if !s.quiet {
 			s.Warn(message)

@@ -20,11 +20,13 @@ func WarnIfStale(ctx context.Context, archive *store.Store, set model.Revision, 
 	if err != nil {
 		return err
 	}
-	if edited, err := editedChecker(chosen); errors.Is(err, errGone) {
-		warn(fmt.Sprintf("%s is the stored set; its checker %s is gone, so the kept copy is used", name, chosen.CheckerFile))
-	} else if err != nil || edited != nil {
-		warn(fmt.Sprintf("%s is the stored set; its checker %s has changed since, "+
-			"and running the set's path or giving option Checker again would read it", name, chosen.CheckerFile))
+	for _, p := range chosenPrograms(&chosen) {
+		if edited, err := p.edited(); errors.Is(err, errGone) {
+			warn(fmt.Sprintf("%s is the stored set; its %s %s is gone, so the kept copy is used", name, p.role, p.file))
+		} else if err != nil || edited != nil {
+			warn(fmt.Sprintf("%s is the stored set; its %s %s has changed since, "+
+				"and running the set's path or giving %s again would read it", name, p.role, p.file, p.option))
+		}
 	}
 	// Reading every case again is worth it only where the user may have meant the path.
 	hidesPath := naming.Origin(name) == set.Origin

@@ -7,6 +7,8 @@ import (
 	"slices"
 	"strings"
 	"unicode"
+
+	"pzl/internal/held"
 )
 
 // role is what a word in a path says about the file.
@@ -208,6 +210,7 @@ var (
 	strayEndings = set(".c .cc .cpp .cxx .c++ .h .hh .hpp .go .mod .sum .rs .java .kt .scala .py .py2 .py3 .pyc .js .mjs .ts .rb .pl .php " +
 		".pas .dpr .cs .hs .ml .lua .swift .sh .bat .cmd .ps1 .exe .dll .so .class .jar .obj .pdb .ipynb " +
 		".md .rst .pdf .tex .sty .doc .docx .odt .rtf .xls .xlsx .ppt .pptx .htm .html .css .png .jpg .jpeg .gif .svg .bmp .webp .eps " +
+		".ttf .otf .woff .woff2 .eot .pfb .wav .mp3 .ogg .flac .m4a .mid .mp4 .webm .avi .mov .ico .tif .tiff .psd .bash .lisp .prob " +
 		".ini .cfg .conf .toml .yaml .yml .xml .json .lock .log .bak .tmp .swp .orig .err .url .lnk .db .db-wal .db-shm .sqlite " +
 		".zip .kpp .tar .gz .tgz .bz2 .xz .7z .rar .hint .desc .interaction")
 )
@@ -225,6 +228,9 @@ func isStray(name string) bool {
 
 // isDatabase looks inside only a file whose size is a whole number of SQLite's pages.
 func isDatabase(n *node) bool {
+	if !n.archived && n.origin != "" && held.Has(n.origin, n.size) {
+		return true
+	}
 	if n.size == 0 || n.size%512 != 0 {
 		return false
 	}

@@ -48,3 +48,15 @@ func fitsExpanded(n *yaml.Node, room *int, levels int) bool {
 	}
 	return true
 }
+
+// readYAMLFile passes over a file that is absent.
+func readYAMLFile(f folder, name string, into any) error {
+	if !f.has(name) {
+		return nil
+	}
+	text, err := f.text(name)
+	if err != nil {
+		return err
+	}
+	return decodeYAML(f.show(name), fromLatin1(text), into)
+}

@@ -75,7 +75,7 @@ ALTER TABLE runs ADD identity TEXT NOT NULL DEFAULT '';
 
 -- Every copy of an older archive must arrive at the same ones.
 INSERT INTO set_identities (identity, set_id)
-SELECT printf('%s %x %s', v.created_at, l.checksum, s.name), s.id
+SELECT printf('%d %s %x %s', s.id, v.created_at, l.checksum, s.origin), s.id
 FROM sets s JOIN revisions v ON v.set_id = s.id JOIN case_lists l ON l.id = v.list_id WHERE v.number = 1;
 UPDATE runs SET identity = printf('%d %s', id, started_at);
 CREATE INDEX runs_by_identity ON runs (identity);

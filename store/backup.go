@@ -35,6 +35,7 @@ func (s *Store) Backup(ctx context.Context, path string) error {
 	if err := copyPages(ctx, s.reader, unfinished); err != nil {
 		return target.explain(err)
 	}
+	copyMode(s.path, unfinished)
 	return os.Rename(unfinished, absolute)
 }
 

@@ -97,6 +97,9 @@ func (t tx) putBlessings(ctx context.Context, setID int64, engine string, answer
 
 // copyList leaves the blessed answers out.
 func (t tx) copyList(ctx context.Context, from *revisionRow) (int64, error) {
+	if err := t.checkSeal(ctx, listSeal, from.ListID, "the cases of "+from.SetName); err != nil {
+		return 0, err
+	}
 	listID, _, err := t.createList(ctx, from.SetID, from.Kind, from.OwnCheck, from.SourceDigest)
 	if err != nil {
 		return 0, err

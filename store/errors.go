@@ -29,6 +29,15 @@ func (s *Store) tooNew(version int) error {
 	return fmt.Errorf("%s was written by a newer pzl (schema %d; this one knows up to %d); upgrade pzl to open it", s.name, version, len(s.scripts))
 }
 
+// corruptError is damage that SQLite itself has met.
+type corruptError struct{ name, cause string }
+
+func (e corruptError) Unwrap() error { return ErrDamaged }
+
+func (e corruptError) Error() string {
+	return fmt.Sprintf("%s %v (%s); `pzl restore BACKUP` puts a backup in its place", e.name, ErrDamaged, e.cause)
+}
+
 // code is SQLite's primary result code, or 0 for an error from elsewhere.
 func code(err error) int {
 	if failure, ok := errors.AsType[*sqlite.Error](err); ok {
@@ -69,7 +78,7 @@ func (s *Store) explain(err error) error {
 	case sqlite3.SQLITE_IOERR:
 		return fmt.Errorf("cannot use %s: the disk is full, over a quota or failing; what was recorded before is intact (%s)", s.name, err.Error())
 	case sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB:
-		return fmt.Errorf("%s %w (%s); `pzl restore BACKUP` puts a backup in its place", s.name, ErrDamaged, err.Error())
+		return corruptError{s.name, err.Error()}
 	default:
 		return fmt.Errorf("%s: %s", s.name, err.Error())
 	}

@@ -8,6 +8,8 @@ import (
 	"io/fs"
 	"os"
 	"sync"
+
+	"pzl/internal/held"
 )
 
 // applicationID marks a SQLite file as a pzl archive. It spells "pzl1".
@@ -22,27 +24,14 @@ const (
 )
 
 type fileState struct {
-	path     string
 	empty    bool // absent, or of no length
 	writable bool
 }
 
-// opened has the archives that this process has open. Closing a file drops all of the process's POSIX
-// locks on it, SQLite's among them, so nothing but SQLite may open these.
-var opened = struct {
-	sync.Mutex
-	files map[*Store]fileState
-}{files: make(map[*Store]fileState)}
+// opening is held while a file is read other than through SQLite, so that no other store connects to it meanwhile.
+var opening sync.Mutex
 
-// findOpened needs opened to be locked.
-func findOpened(path string) (fileState, bool) {
-	for _, file := range opened.files {
-		if file.path == path || sameFile(file.path, path) {
-			return file, true
-		}
-	}
-	return fileState{}, false
-}
+func isHeld(path string) bool { return held.Has(path, 0) }
 
 func sameFile(a, b string) bool {
 	first, errA := os.Stat(a)
@@ -52,22 +41,15 @@ func sameFile(a, b string) bool {
 
 // claim finds the state of the file, and counts it as open until the store is closed.
 func (s *Store) claim() (file fileState, err error) {
-	opened.Lock()
-	defer opened.Unlock()
-	file, known := findOpened(s.path)
-	if !known || !exists(s.path) {
-		if file, err = s.inspect(); err != nil {
-			return file, err
-		}
+	opening.Lock()
+	defer opening.Unlock()
+	if isHeld(s.path) { // it was inspected then, and SQLite will find out if it is read-only
+		file.writable = true
+	} else if file, err = s.inspect(); err != nil {
+		return file, err
 	}
-	opened.files[s] = fileState{path: s.path, writable: file.writable || file.empty}
+	s.release = held.Add(s.path)
 	return file, nil
-}
-
-func (s *Store) release() {
-	opened.Lock()
-	defer opened.Unlock()
-	delete(opened.files, s)
 }
 
 // inspect reads the header without SQLite, which might recover or convert a file that is not ours.

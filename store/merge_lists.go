@@ -87,8 +87,8 @@ func (m *merger) shareInputs(ctx context.Context, theirSet, ourSet int64) (bool,
 
 // listFor finds or copies the list of one of their revisions.
 func (m *merger) listFor(ctx context.Context, their revisionRow) (id int64, err error) {
-	if id = m.lists[their.ListID]; id != 0 {
-		return id, nil
+	if known := m.lists[their.ListID]; known != 0 {
+		return known, nil
 	}
 	id, err = m.findList(ctx, their, m.sets[their.SetID], func(a, b listPrint) bool { return a == b })
 	if err == nil && id == 0 {

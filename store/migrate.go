@@ -5,6 +5,9 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
+	"slices"
+
+	"pzl/store/model"
 
 	"github.com/jmoiron/sqlx"
 )
@@ -64,6 +67,11 @@ func (s *Store) applyMigrations(ctx context.Context, db *sqlx.DB) error {
 		if version > len(s.scripts) {
 			return s.tooNew(version)
 		}
+		if version > 0 && version < len(s.scripts) {
+			if err := s.checkNoLiveRun(ctx, t); err != nil {
+				return err
+			}
+		}
 		for _, script := range s.scripts[version:] {
 			if err := t.exec(ctx, script); err != nil {
 				return err
@@ -74,6 +82,20 @@ func (s *Store) applyMigrations(ctx context.Context, db *sqlx.DB) error {
 		}
 		return t.exec(ctx, fmt.Sprintf("PRAGMA application_id = %d; PRAGMA user_version = %d", applicationID, len(s.scripts)))
 	})
+}
+
+var errOlderRun = errors.New("an older pzl is recording a run in it")
+
+// checkNoLiveRun keeps an older pzl from going on with rows that the new schema has no digest for.
+func (s *Store) checkNoLiveRun(ctx context.Context, t tx) error {
+	var running []int64
+	if err := t.SelectContext(ctx, &running, "SELECT id FROM runs WHERE status = 'running'"); err != nil {
+		return err
+	}
+	if slices.ContainsFunc(running, func(id int64) bool { return !s.isDead(id) }) {
+		return model.Inputf("%s has to be upgraded before this pzl can write to it, and %w; wait for that to end", s.name, errOlderRun)
+	}
+	return nil
 }
 
 // backfill works out what the scripts leave NULL because SQL cannot compute it.

@@ -15,7 +15,6 @@ var ErrMoved = errors.New("was moved, replaced or removed while it was in use")
 
 func (s *Store) moved() error { return fmt.Errorf("%s %w", s.name, ErrMoved) }
 
-// hasMoved is always false for a store that only reads.
 func (s *Store) hasMoved() bool {
 	if s.file == nil {
 		return false
@@ -27,26 +26,50 @@ func (s *Store) hasMoved() bool {
 // rescueIfMoved saves what the writer's connection still sees. The latest commits are in the log, which stayed
 // behind. Folding that into the moved file could corrupt it, if another process has opened it under its new name.
 func (s *Store) rescueIfMoved() error {
-	if !s.wrote.Swap(false) || !s.hasMoved() {
+	if !s.hasMoved() {
 		return nil
 	}
-	if !exists(s.path + "-wal") {
-		s.notify(fmt.Sprintf("the latest results are in the log %s-wal, which must stay beside the archive and under its name", s.name))
-		return s.moved()
+	defer func() { s.file = nil }()
+	connected := s.writer
+	if !s.wrote.Load() {
+		connected = s.reader
+		if sizeOf(s.path+"-wal") == 0 {
+			return nil
+		}
 	}
 	rescued := asideName(s.path, "rescued")
 	unfinished := scratch.Unfinished(rescued)
 	defer os.Remove(unfinished)
-	err := copyPages(context.Background(), s.writer, unfinished)
+	err := copyPages(context.Background(), connected, unfinished)
 	if err == nil {
-		err = os.Rename(unfinished, rescued)
+		err = errors.Join(os.Chmod(unfinished, s.file.Mode().Perm()), os.Rename(unfinished, rescued))
 	}
 	if err != nil {
-		s.notify(fmt.Sprintf("the moved file lacks the latest results, which are in the log %s-wal; put the file back beside that", s.name))
+		s.notify(fmt.Sprintf("the latest results are only in the log %s-wal, which has to stay beside the archive and under its name", s.name))
 	} else {
 		s.notify("a moved file lacks the latest results, so the whole archive has been saved as " + rescued)
 	}
 	return s.moved()
+}
+
+func sizeOf(path string) int64 {
+	info, err := os.Stat(path)
+	if err != nil {
+		return 0
+	}
+	return info.Size()
+}
+
+// keepOrphanedLog comes before a new archive is made, for which SQLite would delete the log of an earlier one.
+func (s *Store) keepOrphanedLog() {
+	if sizeOf(s.path+"-wal") == 0 || sizeOf(s.path) > 0 {
+		return
+	}
+	// A link, unlike a rename, harms nobody who is making the archive at this very moment.
+	if kept := asideName(s.path, "orphaned") + "-wal"; os.Link(s.path+"-wal", kept) == nil {
+		s.notify(fmt.Sprintf("%s-wal was the log of an archive that has been moved or removed, and is kept as %s; "+
+			"a moved archive lacks its latest results until that lies beside it, with -wal added to its name", s.name, kept))
+	}
 }
 
 // asideName is a free name beside an archive, such as pzl.db.replaced-20260131-120000.

@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"pzl/internal/scratch"
+	"pzl/migrations"
 	"pzl/store/model"
 )
 
@@ -31,13 +32,16 @@ func Restore(ctx context.Context, backup, path string) (aside string, err error)
 	unfinished := scratch.Unfinished(target.path)
 	defer os.Remove(unfinished)
 	if err := target.copyVerified(ctx, backup, unfinished); err != nil {
+		if corrupt, ok := errors.AsType[corruptError](err); ok { // its advice is to restore a backup
+			err = fmt.Errorf("%s %w (%s), so %s was left as it is", backup, ErrDamaged, corrupt.cause, path)
+		}
 		return "", err
 	}
+	copyMode(backup, unfinished)
 	// With its log folded in, the old archive is whole until the moment that it is replaced.
 	// One that is too damaged to open has its log set aside with it.
-	if old, err := Open(ctx, path, Options{}); err == nil {
-		_ = old.Close()
-	}
+	target.foldLog(ctx)
+	copyMode(target.path, unfinished)
 	err = target.whileUnused(func() error {
 		if aside, err = target.setAside(); err != nil {
 			return err
@@ -45,6 +49,23 @@ func Restore(ctx context.Context, backup, path string) (aside string, err error)
 		return os.Rename(unfinished, target.path)
 	})
 	return aside, err
+}
+
+// foldLog relies on the last connection to do that as it closes. It does not upgrade an older archive, as Open would.
+func (s *Store) foldLog(ctx context.Context) {
+	s.scripts, _ = readMigrations(migrations.Files) // without them the file passes for too new, and is left alone
+	if file, err := s.inspect(); err == nil && !file.empty && exists(s.path+"-wal") {
+		db := connect(s.path, "mode=rw", patient, queryOnly)
+		_, _ = db.ExecContext(ctx, "PRAGMA user_version")
+		_ = db.Close()
+	}
+}
+
+// copyMode keeps a private archive private, and a shared one shared. Not every file system has modes.
+func copyMode(from, to string) {
+	if info, err := os.Stat(from); err == nil {
+		_ = os.Chmod(to, info.Mode().Perm()|0o600)
+	}
 }
 
 // copyVerified checks the copy and not the backup, since the copy is what will be used.
@@ -74,9 +95,9 @@ func (s *Store) copyVerified(ctx context.Context, backup, to string) error {
 
 // whileUnused keeps every other process out of the archive during change, and fails if one has it open.
 func (s *Store) whileUnused(change func() error) error {
-	opened.Lock()
-	defer opened.Unlock()
-	_, inUse := findOpened(s.path)
+	opening.Lock()
+	defer opening.Unlock()
+	inUse := isHeld(s.path)
 	// A process whose archive has been deleted under it still holds the log's index.
 	for _, file := range []string{s.path, s.path + "-shm"} {
 		if inUse {

@@ -2,6 +2,7 @@ package store
 
 import (
 	"context"
+	"fmt"
 	"slices"
 	"sort"
 
@@ -24,6 +25,9 @@ func (s *Store) reuseResults(ctx context.Context, t tx, run model.Run) (err erro
 			continue
 		}
 		spans, err := s.reusableCases(ctx, source, run)
+		if err == nil && len(spans) > 0 {
+			err = t.checkSeal(ctx, resultsSeal, source.ID, fmt.Sprint("the results of run ", source.ID))
+		}
 		if err != nil {
 			return err
 		}

@@ -169,6 +169,17 @@ func (t tx) sealUnsealed(ctx context.Context) error {
 	return nil
 }
 
+// checkSeal comes before rows are copied, so that the copies do not get a sound seal for damaged values.
+func (t tx) checkSeal(ctx context.Context, s *sealed, id int64, what string) error {
+	seal, sealErr := t.sealOf(ctx, s, id)
+	sum, err := t.sumOf(ctx, s, id)
+	err = errors.Join(sealErr, err)
+	if err == nil && sum != seal {
+		return fmt.Errorf("the archive %w: %s do not match their digest; see `pzl verify`", ErrDamaged, what)
+	}
+	return err
+}
+
 // brokenSeals describes the rows that do not match, among those of some kinds of seal.
 func (t tx) brokenSeals(ctx context.Context, seals ...*sealed) (problems []string, err error) {
 	for _, s := range seals {

@@ -33,6 +33,7 @@ type Store struct {
 	scripts []string    // the migrations
 	file    os.FileInfo // what path named when it was opened
 	wrote   atomic.Bool
+	release func() // ends its count among the open archives
 }
 
 // Options say how to open an archive.
@@ -84,6 +85,9 @@ func (s *Store) openForWriting(ctx context.Context, file fileState) (err error) 
 	if !file.empty && !file.writable {
 		return errReadOnly
 	}
+	if file.empty {
+		s.keepOrphanedLog()
+	}
 	if err := s.migrate(ctx); err != nil {
 		return err
 	}
@@ -106,11 +110,14 @@ func (s *Store) openForReading(ctx context.Context, file fileState, untouched bo
 	case version > len(s.scripts):
 		return s.tooNew(version)
 	case version == len(s.scripts):
-		return nil
+		if file.writable && !untouched { // as the last to close it, this store would fold in what others have written
+			s.file, err = os.Stat(s.path)
+		}
+		return err
 	case version == 0: // its creation was cut short, or is under way
 		return s.missing()
 	case file.writable && !untouched:
-		if err := s.migrate(ctx); !isReadOnly(err) && !isFull(err) {
+		if err := s.migrate(ctx); !isReadOnly(err) && !isFull(err) && !errors.Is(err, errOlderRun) {
 			return err
 		}
 	}
@@ -175,7 +182,9 @@ func (s *Store) Close() error {
 	if s.scratch != "" {
 		errs = append(errs, os.RemoveAll(s.scratch))
 	}
-	s.release()
+	if s.release != nil {
+		s.release()
+	}
 	return errors.Join(errs...)
 }
 

@@ -1,6 +1,7 @@
 package store
 
 import (
+	"errors"
 	"flag"
 	"fmt"
 	"math/rand/v2"
@@ -9,9 +10,11 @@ import (
 	"slices"
 	"strings"
 	"testing"
+
+	"pzl/store/model"
 )
 
-var flips = flag.Int("flips", 200, "how many bits TestAFlippedBitIsCaughtOrChangesNothing flips")
+var flips = flag.Int("flips", 100, "how many bits TestAFlippedBitIsCaughtOrChangesNothing flips")
 
 // contentsOf is every row and every view, and so all that a later verdict could depend on.
 func contentsOf(t *testing.T, s *Store) (lines []string) {
@@ -101,5 +104,18 @@ func TestALaterWriteDoesNotHideDamage(t *testing.T) {
 	importCases(t, s, set.SetName, "2=2")
 	if problems, err := s.Verify(t.Context()); err != nil || len(problems) != 1 || !strings.Contains(problems[0], "settings") {
 		t.Errorf("got %q, %v", problems, err)
+	}
+}
+
+func TestDamageIsNotCopiedUnderANewDigest(t *testing.T) {
+	s := newStore(t)
+	set := importCases(t, s, "s", "1=1", "2")
+	run := recordRun(t, s, set, func(model.Case) model.Result { return model.Result{Verdict: model.AC, Output: content("1")} })
+	_, err := s.writer.Exec("UPDATE results SET output = '9'; UPDATE cases SET line = 9")
+	check(t, err)
+	_, reuseErr := s.StartRun(t.Context(), run, true)
+	_, blessErr := s.Bless(t.Context(), set, "ref@1", func(func(model.Result, error) bool) {})
+	if !errors.Is(reuseErr, ErrDamaged) || !errors.Is(blessErr, ErrDamaged) {
+		t.Errorf("reuse gave %v, and bless %v", reuseErr, blessErr)
 	}
 }

@@ -3,6 +3,7 @@ package main
 import (
 	"github.com/spf13/cobra"
 
+	"pzl/internal/text/safetext"
 	"pzl/store"
 )
 
@@ -19,6 +20,7 @@ func (a *app) backupCommand() *cobra.Command {
 			}
 			if err == nil {
 				a.Say("Copied %s to %s.", a.archivePath(), args[0])
+				a.Tell("It is copied as it stands; to check it: pzl verify --db " + safetext.Shell(args[0]))
 			}
 			return err
 		},

@@ -2,6 +2,7 @@ package main
 
 import (
 	"context"
+	"fmt"
 
 	"github.com/spf13/cobra"
 
@@ -67,7 +68,11 @@ func (a *app) pickRuns(ctx context.Context, names []string, set string) ([]model
 	if err != nil {
 		return nil, err
 	}
-	return report.PickRuns(ctx, archive, names, set)
+	runs, err := report.PickRuns(ctx, archive, names, set)
+	if err == nil && len(names) == 0 && runs[0].Engine.Name == runs[1].Engine.Name && !runs[0].Engine.Builtin && runs[0].Engine.Recency > runs[1].Engine.Recency {
+		a.Warn(fmt.Sprintf("these are the last two runs, and the baseline, %s, is the later version here; name the two to turn them round", runs[0].Engine.Label()))
+	}
+	return runs, err
 }
 
 func (a *app) compare(ctx context.Context, runs []model.Run, f compareFlags) (err error) {

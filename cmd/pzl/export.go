@@ -3,8 +3,6 @@ package main
 import (
 	"github.com/spf13/cobra"
 
-	"pzl/engine"
-	"pzl/engine/registry"
 	"pzl/internal/export"
 	"pzl/internal/text/human"
 	"pzl/store"
@@ -29,33 +27,18 @@ func (a *app) exportCommand() *cobra.Command {
 			if err != nil {
 				return err
 			}
-			kind, err := registry.Find(set.Kind)
+			warnings, err := export.Set(ctx, a.archive, set, args[1], layout)
 			if err != nil {
 				return err
 			}
-			settings, err := a.archive.Settings(ctx, set)
-			if err != nil {
-				return err
-			}
-			writer, err := export.New(args[1], layout, kind, set.SetName, settings)
-			if err != nil {
-				return err
-			}
-			defer writer.Abort()
-			if err := a.archive.Export(ctx, set, writer, engine.RulesOf(kind).Traits().Opaque); err != nil {
-				return err
-			}
-			if err := writer.Close(); err != nil {
-				return err
-			}
-			for _, warning := range writer.Warnings() {
+			for _, warning := range warnings {
 				a.Warn(warning)
 			}
 			a.Say("Wrote %s of %s to %s.", human.Plural(set.Cases, "case"), set.SetName, args[1])
 			return nil
 		},
 	}
-	cmd.Flags().StringVar(&as, "as", string(export.OJ), "the `layout`: oj (NAME.in beside NAME.out) or kattis")
-	completeFlag(cmd, "as", fixed(string(export.OJ), string(export.Kattis)))
+	cmd.Flags().StringVar(&as, "as", string(export.OJ), "the `layout`: oj (NAME.in beside NAME.out), kattis (2025-09), or kattis-legacy (for problemtools and DOMjudge)")
+	completeFlag(cmd, "as", fixed(export.Layouts...))
 	return cmd
 }

@@ -4,12 +4,18 @@ package main
 
 import (
 	"bytes"
+	"errors"
 	"os"
 	"os/exec"
 	"path/filepath"
 	"regexp"
 	"strings"
 	"testing"
+
+	"github.com/gofrs/flock"
+	"github.com/jmoiron/sqlx"
+
+	"pzl/store"
 )
 
 func (f folder) refusal(code int, want string, args ...string) {
@@ -52,11 +58,15 @@ func TestRestoreKeepsWhatItReplaces(t *testing.T) {
 	f.refusal(exitFailed, "pzl.db was left as it is", "restore", "bad.db")
 	f.refusal(exitBadInput, "is the archive itself", "restore", "pzl.db")
 
+	f.must(os.Chmod(f.path("pzl.db"), 0o660))
 	aside := regexp.MustCompile(`is now (.*)\.\n`).FindStringSubmatch(f.pzl("restore", "good.db"))[1]
 	f.pzl("verify")
 	f.wantRows("SELECT count(*), (SELECT count(*) FROM run_summaries) FROM set_cases", "6,0")
 	if kept := f.pzl("runs", "--db", aside); !strings.Contains(kept, "3/3") {
 		t.Errorf("the old archive has:\n%s", kept)
+	}
+	if info, err := os.Stat(f.path("pzl.db")); err != nil || info.Mode().Perm() != 0o660 {
+		t.Errorf("the archive's mode: %v, %v", info.Mode(), err)
 	}
 	if after, _ := os.ReadFile(f.path("good.db")); !bytes.Equal(good, after) {
 		t.Error("the backup changed")
@@ -149,4 +159,67 @@ func TestABuildWithNoRoomIsNotACompileError(t *testing.T) {
 	f.write("sol/build", "'"+f.path("compiler")+"'\n")
 	f.write("compiler", "#!/bin/sh\necho 'fatal error: error writing to cc1.s: No space left on device' >&2; exit 1\n")
 	f.refusal(exitSystem, "no room to build", "run", "t", "--engine", "sol")
+}
+
+func TestANewArchiveKeepsAnOrphanedLog(t *testing.T) {
+	t.Parallel()
+	f := newFolder(t)
+	f.stalledRun().kill()
+	f.must(os.Rename(f.path("pzl.db"), f.path("moved.db")))
+	said := f.finish(f.start("import", "gated"), exitOK).stderr.String()
+	kept := regexp.MustCompile(`is kept as (.*?);`).FindStringSubmatch(said)
+	if kept == nil {
+		t.Fatal(said)
+	}
+	f.must(os.Rename(kept[1], f.path("moved.db-wal")))
+	if runs := f.pzl("runs", "--db", "moved.db"); !strings.Contains(runs, "3/3") {
+		t.Error(runs)
+	}
+}
+
+func TestAReaderRescuesTheLogThatItKeptOpen(t *testing.T) {
+	t.Parallel()
+	f := newFolder(t)
+	f.queenSet("q", 5)
+	f.pzl("import", "q.in")
+	reader, err := store.Open(t.Context(), f.path("pzl.db"), store.Options{})
+	f.must(err)
+	f.pzl("run", "q")
+	f.must(os.Rename(f.path("pzl.db"), f.path("moved.db")))
+	err = reader.Close()
+	rescued, _ := filepath.Glob(f.path("pzl.db.rescued-*"))
+	if !errors.Is(err, store.ErrMoved) || len(rescued) != 1 || !strings.Contains(f.pzl("runs", "--db", rescued[0]), "5/5") {
+		t.Errorf("got %v, and %v", err, rescued)
+	}
+}
+
+// Opening the archive as one of the folder's files would drop the run's locks.
+func TestAnArchiveAmongTheTestsStaysLocked(t *testing.T) {
+	t.Parallel()
+	f := newFolder(t)
+	f.gatedSet(6, 4)
+	f.pzl("backup", "gated/arch")
+	running := f.start("run", "./gated", "--engine", "gate.sh", "-j", "1", "--db", "gated/arch")
+	f.waitFor("three results", func() bool { return strings.Contains(f.pzl("runs", "--db", "gated/arch"), "3/3") })
+	f.refusal(exitBadInput, "in use", "restore", "pzl.db", "--db", "gated/arch")
+	f.write("open", "")
+	f.finish(running, exitOK)
+}
+
+func TestAnOlderArchiveIsNotUpgradedUnderALiveRun(t *testing.T) {
+	t.Parallel()
+	f := newFolder(t)
+	f.releasedArchive()
+	db := sqlx.MustOpen("sqlite", f.path("pzl.db"))
+	db.MustExec("UPDATE runs SET status = 'running' WHERE id = 1")
+	lock := flock.New(f.path("pzl.db-run-1.lock"))
+	f.must(errors.Join(db.Close(), lock.Lock()))
+	before, _ := os.ReadFile(f.path("pzl.db"))
+	f.pzl("runs")
+	f.refusal(exitBadInput, "an older pzl is recording", "note", "2", "x")
+	f.must(lock.Close())
+	f.pzl("verify")
+	if after, _ := os.ReadFile(f.path("pzl.db")); !bytes.Equal(before, after) {
+		t.Error("the archive changed")
+	}
 }

@@ -11,6 +11,9 @@ import (
 	"strings"
 	"testing"
 	"time"
+
+	"pzl/store"
+	"pzl/store/model"
 )
 
 var kills = flag.Int("kills", 18, "how many commands TestSoak kills")
@@ -64,11 +67,18 @@ func TestSoak(t *testing.T) {
 			f.startFrom(c.from)
 			j := f.start(c.args...)
 			time.Sleep(time.Duration(random.Float64() * float64(whole)))
+			seen := 0
+			if c.args[0] == "run" {
+				seen = f.recorded()
+			}
 			j.kill()
 			if j.ProcessState.Exited() {
 				whole = whole * 9 / 10
 			} else {
 				hits, stopped = hits+1, stopped+1
+			}
+			if seen > 0 && f.recorded() < seen {
+				t.Fatalf("%d results could be seen before the kill, and %d after it", seen, f.recorded())
 			}
 			f.checkAfterKill(j, before, after)
 		}
@@ -85,6 +95,19 @@ func (f folder) checkAfterKill(j *job, before, after string) {
 	if now := f.state(); now != after && (now != before || j.stdout.Len() > 0) {
 		f.t.Fatalf("%v was killed after it printed %q, and left\n%s\nnot\n%s\nor\n%s", j.Args[1:], &j.stdout, now, before, after)
 	}
+}
+
+// recorded counts the results that a reader sees. It reads in this process, to be quick.
+func (f folder) recorded() (count int) {
+	archive, err := store.Open(f.t.Context(), f.path("pzl.db"), store.Options{Untouched: true})
+	f.must(err)
+	defer archive.Close()
+	runs, err := archive.Runs(f.t.Context(), model.RunFilter{})
+	f.must(err)
+	for _, run := range runs {
+		count += int(run.Tally.Total())
+	}
+	return count
 }
 
 func (f folder) startFrom(archive string) {

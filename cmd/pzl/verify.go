@@ -12,12 +12,12 @@ import (
 func (a *app) verifyCommand() *cobra.Command {
 	return &cobra.Command{
 		Use:     "verify",
-		Short:   "Check SQLite's integrity, the foreign keys and the stored digests",
+		Short:   "Check every row against its digest, without changing the archive",
 		Example: "  pzl verify --db backup.db",
 		Args:    wantArgs(0, 0),
 		RunE: func(cmd *cobra.Command, _ []string) error {
 			var problems []string
-			archive, err := a.open(cmd.Context(), store.Options{})
+			archive, err := a.open(cmd.Context(), store.Options{Untouched: true})
 			if err == nil {
 				problems, err = archive.Verify(cmd.Context())
 			} else if errors.Is(err, store.ErrDamaged) {

@@ -40,11 +40,13 @@ func (puzzle) Recognize(samples []engine.Sample) bool {
 	switch {
 	case e.Good == 0:
 		return false
+	case e.Right == 0 && e.Strange > 0:
+		return false
 	case e.Answered():
 		varied := answered[2] && (answered[0] || answered[1])
 		return e.Agrees() && e.Bad <= e.Good && (terminated || varied && e.Right >= enoughAnswers*(1+e.Wrong+e.Bad))
 	case terminated:
 		return numeric.Few(e.Bad, e.Good) && e.Strange == 0
 	}
-	return e.Good >= enoughCases && 2*far >= e.Good && (e.Bad == 0 || cut && numeric.Few(e.Bad, e.Good))
+	return e.Good >= enoughCases && 2*far >= e.Good && far <= 3*e.Good && (e.Bad == 0 || cut && numeric.Few(e.Bad, e.Good))
 }

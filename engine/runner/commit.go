@@ -40,7 +40,7 @@ func (s *session) record(ctx context.Context, recorder *store.Recorder, task jud
 		}
 	}()
 	s.Started(start)
-	err := judgeMissing(ctx, writing, s.archive, recorder, task, executor, s.Control)
+	err := s.judgeMissing(ctx, writing, recorder, task, executor)
 	status := model.Partial
 	if recorder.Run().Tally.Total() == s.set.Cases {
 		status, err = model.Complete, s.grade(writing, recorder)
@@ -55,8 +55,8 @@ func (s *session) record(ctx context.Context, recorder *store.Recorder, task jud
 	return recorder.Run(), err
 }
 
-func judgeMissing(ctx, writing context.Context, archive *store.Store, recorder *store.Recorder, task judge.Task, executor judge.Executor, options Control) error {
-	run := recorder.Run()
+func (s *session) judgeMissing(ctx, writing context.Context, recorder *store.Recorder, task judge.Task, executor judge.Executor) error {
+	archive, run := s.archive, recorder.Run()
 	size, err := task.Batching()
 	if err != nil {
 		return err
@@ -76,7 +76,7 @@ func judgeMissing(ctx, writing context.Context, archive *store.Store, recorder *
 		belongs: func(c *model.Case) bool { return !reused.Has(c.No) },
 		pending: func(c *model.Case) bool { return !recorded.Has(c.No) },
 	}
-	c := &committer{recorder: recorder, recorded: recorded, options: options, tally: run.Tally}
+	c := &committer{recorder: recorder, recorded: recorded, options: s.Control, promise: s.promiseOf(&run.Engine), tally: run.Tally}
 	return f.judgeAll(ctx, executor, func(judged <-chan judge.Judged) error { return c.consume(writing, judged) })
 }
 
@@ -85,6 +85,7 @@ type committer struct {
 	recorder *store.Recorder
 	recorded bitset.Set // before this process began
 	options  Control
+	promise  *model.Promise
 	tally    model.Tally
 
 	waiting        []judge.Judged
@@ -135,7 +136,7 @@ func (c *committer) take(j judge.Judged) (stop bool) {
 		c.tally[result.Verdict]++
 		c.results += 1 + len(result.Placements)
 		c.bytes += int(result.Output.Size())
-		stop = c.options.FailFast && result.Verdict.Failed()
+		stop = c.options.FailFast && result.Verdict.Failed() && settles(c.promise, result.Verdict)
 		if kept != i {
 			j.Results[kept] = *result
 		}

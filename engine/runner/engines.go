@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"os/exec"
+	"path"
 	"path/filepath"
 	"slices"
 	"strconv"
@@ -224,9 +225,10 @@ func (c candidate) task(ctx context.Context, archive *store.Store, set model.Rev
 		}
 		task.Builtin = c.label
 	}
-	err := program.Settle(ctx, c.program)
-	if err == nil {
-		task.Settings, err = archive.Settings(ctx, set)
+	var err error
+	task.Settings, err = archive.Settings(ctx, set)
+	if err == nil && program.IncludedFor(c.program, task.Settings) == nil { // it may not build without those
+		err = program.Settle(ctx, c.program)
 	}
 	task.Settings.Limits = limits.Or(task.Settings.Limits).WithDefaults()
 	return task, err
@@ -235,7 +237,7 @@ func (c candidate) task(ctx context.Context, archive *store.Store, set model.Rev
 // isAtFault tells a solution that cannot be built from a checker or set that stops them all.
 func (c candidate) isAtFault(err error) bool {
 	if compile, ok := errors.AsType[*program.CompileError](err); ok {
-		return c.program != nil && compile.File == c.program.Main
+		return c.program != nil && compile.File == path.Base(c.program.Main)
 	}
 	return errors.Is(err, program.ErrUnavailable)
 }

@@ -89,7 +89,7 @@ func (e *candidate) nameFrom(dir string) {
 }
 
 // otherLanguages are sources that pzl cannot build by itself, and so must report.
-var otherLanguages = []string{".kt", ".pas", ".dpr", ".cs", ".rb", ".hs", ".scala", ".ml", ".php", ".swift", ".py2", ".ts", ".lua"}
+var otherLanguages = []string{".swift", ".ts", ".lua"}
 
 func listFolder(dir string) (sources, executables []string, err error) {
 	// With the separator, a link to a folder is followed.
@@ -103,7 +103,7 @@ func listFolder(dir string) (sources, executables []string, err error) {
 				return fs.SkipDir
 			}
 		case entry.IsDir():
-		case program.IsSource(file) || filepath.Ext(file) == ".sh" || slices.Contains(otherLanguages, filepath.Ext(file)):
+		case program.IsSource(file) || filepath.Ext(file) == ".sh" || filepath.Ext(file) == ".bash" || slices.Contains(otherLanguages, filepath.Ext(file)):
 			sources = append(sources, file)
 		default:
 			if info, err := entry.Info(); err == nil && info.Mode().IsRegular() && info.Mode()&0o111 != 0 {

@@ -63,8 +63,10 @@ type Outcome struct {
 	Label string // name@version, or the file of a solution that has no version
 	Run   model.Run
 	Err   error // why there is no Run
-	// Promise is what the set's package says of this solution, if the run is complete.
+	// Promise is what the set's package says of this solution, if the run has gone far enough to tell.
+	// Breach is empty if that holds, and otherwise says how it does not.
 	Promise *model.Promise
+	Breach  string
 	// AmongRivals says that the engines are different people's solutions, and not steps of one history.
 	AmongRivals bool
 }
@@ -72,7 +74,7 @@ type Outcome struct {
 // Failed reports whether something is amiss. A solution that its package says is wrong may be wrong.
 func (o Outcome) Failed() bool {
 	if o.Promise != nil {
-		return !o.Promise.KeptBy(o.Run.Tally)
+		return o.Breach != ""
 	}
 	return o.Err != nil || o.Run.Tally.Failed() > 0 || o.Run.Grade.Verdict == model.JE
 }

@@ -7,6 +7,7 @@ import (
 	"errors"
 	"fmt"
 	"os"
+	"strings"
 
 	"pzl/internal/judge"
 	"pzl/internal/points"
@@ -50,7 +51,7 @@ func Run(ctx context.Context, archive *store.Store, options Options) ([]Outcome,
 	for i, c := range append(named, others...) {
 		err := s.judge(ctx, c, func(task judge.Task) (*store.Recorder, error) { return s.startRun(ctx, c, task) })
 		if i >= len(named) && c.isAtFault(err) {
-			err = s.finish(Outcome{Label: c.label, Err: err})
+			err = s.finish(s.unbuilt(c, err))
 		}
 		if err != nil {
 			return s.outcomes, err
@@ -152,13 +153,42 @@ func (s *session) judge(ctx context.Context, c candidate, begin func(judge.Task)
 	if run, err = s.record(ctx, recorder, task, executor, start); err != nil {
 		return err
 	}
+	s.hintAtFiles(task, run)
 	outcome := Outcome{Label: task.Engine, Run: run}
-	for _, solution := range s.solutions {
-		if solution.Engine.ID == run.Engine.ID && run.Status == model.Complete {
-			outcome.Promise = &solution.Promise
+	if promise := s.promiseOf(&run.Engine); promise != nil && (run.Status == model.Complete || s.FailFast && len(s.Cases) == 0) {
+		outcome.Promise = promise
+		if outcome.Breach, err = s.breach(ctx, promise, run); err != nil {
+			return err
 		}
 	}
 	return s.finish(outcome)
+}
+
+// unbuilt is the outcome of a solution that could not be run, which its package may have promised.
+func (s *session) unbuilt(c candidate, err error) Outcome {
+	outcome := Outcome{Label: c.label, Err: err}
+	if promise := s.promiseOf(c.known); promise != nil && promise.MayNotCompile && !errors.Is(err, program.ErrUnavailable) {
+		outcome.Promise = promise
+	}
+	return outcome
+}
+
+// hintAtFiles is for a solution that got nowhere, and seems to want files where the set has standard streams.
+func (s *session) hintAtFiles(task judge.Task, run model.Run) {
+	if task.Program == nil || run.Tally[model.AC] > 0 || run.Tally.Failed() == 0 {
+		return
+	}
+	var hints []string
+	input, output := program.NamedFiles(task.Program)
+	if input != "" && input != task.Settings.InputFile {
+		hints = append(hints, "option InputFile "+input)
+	}
+	if output != "" && output != task.Settings.OutputFile {
+		hints = append(hints, "option OutputFile "+output)
+	}
+	if len(hints) > 0 {
+		s.Warn(fmt.Sprintf("%s names files that the set does not have; if it is to use them, give %s", task.Engine, strings.Join(hints, " ")))
+	}
 }
 
 func (s *session) finish(outcome Outcome) error {

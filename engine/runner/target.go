@@ -36,6 +36,7 @@ func findOrImport(ctx context.Context, archive *store.Store, options Options) (*
 		}
 	}
 	importing := options.Import
+	importing.SolutionsIfAny = len(options.Engines) == 0 && options.Folder == ""
 	if importing.Warn == nil {
 		importing.Warn = options.Warn
 	}

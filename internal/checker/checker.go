@@ -6,6 +6,7 @@ import (
 	"cmp"
 	"context"
 	"fmt"
+	"sync/atomic"
 	"time"
 
 	"pzl/engine"
@@ -18,7 +19,8 @@ import (
 type Case struct {
 	Input, Answer, Output model.Content
 	HasAnswer             bool
-	Args                  []string // the file's own checker arguments
+	Args                  []string     // the file's own checker arguments
+	Worth                 *model.Worth // nil unless the set has points
 }
 
 var accepted = engine.Judgement{Verdict: model.AC}
@@ -31,11 +33,17 @@ func broken(format string, args ...any) engine.Judgement {
 	return engine.Judgement{Verdict: model.JE, Message: fmt.Sprintf(format, args...)}
 }
 
-// Checker judges the outputs of one set. It is safe for concurrent use.
+// The roles of a Checker, for messages.
+const checkerRole, interactorRole = "checker", "interactor"
+
+// Checker judges the outputs of one set, or talks to its solutions. It is safe for concurrent use.
 type Checker struct {
+	checker  model.Checker
+	role     string
 	settings model.Settings
 	runner   *process.Runner
 	built    *program.Built // nil unless the checker is a program
+	notCMS   atomic.Bool
 }
 
 // New prepares a set's checker, building its program if it has one.
@@ -45,18 +53,27 @@ func New(ctx context.Context, runner *process.Runner, settings model.Settings) (
 			"give it one with option Checker, such as option Checker kattis:PATH, or option Checker tokens if comparing tokens is right for it",
 			settings.Checker.Reason)
 	}
-	if err := Validate(settings.Checker, nil); err != nil {
-		return nil, err
+	return prepare(ctx, &Checker{checker: settings.Checker, role: checkerRole, settings: settings, runner: runner}, 0)
+}
+
+// NewInteractor prepares a set's interactor. Its wall time leaves room for all of the solution's.
+func NewInteractor(ctx context.Context, runner *process.Runner, settings model.Settings) (*Checker, error) {
+	if settings.Interactor.Method == model.CheckMissing {
+		return nil, model.Inputf("the set is interactive, and has no interactor that can be used: %s\n"+
+			"give it one with option Interactor kattis:PATH or option Interactor testlib:PATH", settings.Interactor.Reason)
 	}
-	c := &Checker{settings: settings, runner: runner}
-	if isProgram(settings.Checker.Method) {
-		cpu := max(10*time.Second, settings.Limits.Time)
-		limits := model.Limits{Time: cpu, Wall: cpu * 3 / 2, MemoryMB: max(2048, settings.Limits.MemoryMB), OutputMB: 64}
-		var err error
-		c.built, err = program.Build(ctx, runner, settings.Checker.Program, limits)
-		if err != nil {
-			return nil, fmt.Errorf("the checker: %w", err)
-		}
+	return prepare(ctx, &Checker{checker: settings.Interactor, role: interactorRole, settings: settings, runner: runner}, 2*settings.Limits.Wall+5*time.Second)
+}
+
+func prepare(ctx context.Context, c *Checker, waiting time.Duration) (_ *Checker, err error) {
+	if err := Validate(c.checker, nil); err != nil || !isProgram(c.checker.Method) {
+		return c, err
+	}
+	set := c.settings
+	cpu := cmp.Or(set.CheckerTime, max(10*time.Second, set.Limits.Time))
+	limits := model.Limits{Time: cpu, Wall: cpu*3/2 + waiting, MemoryMB: max(2048, set.Limits.MemoryMB), OutputMB: 64}
+	if c.built, err = program.Build(ctx, c.runner, c.checker.Program, limits); err != nil {
+		return nil, fmt.Errorf("the %s: %w", c.role, err)
 	}
 	return c, nil
 }
@@ -71,14 +88,14 @@ func (c *Checker) Warnings() []string {
 
 // Close removes the copies of a checker program's build.
 func (c *Checker) Close() error {
-	if c.built == nil {
+	if c == nil || c.built == nil {
 		return nil
 	}
 	return c.built.Close()
 }
 
 func isProgram(m model.Method) bool {
-	return m == model.CheckTestlib || m == model.CheckKattis || m == model.CheckBOCA || m == model.CheckScorer
+	return m == model.CheckTestlib || m == model.CheckKattis || m == model.CheckBOCA || m == model.CheckScorer || m == model.CheckCMS
 }
 
 // CanScore reports whether a checker has a way to give a score.
@@ -91,11 +108,16 @@ func CountsLines(c model.Checker) bool {
 
 // Check judges one output. An error is ctx's or pzl's own; a checker that fails is JE.
 func (c *Checker) Check(ctx context.Context, k Case) (engine.Judgement, error) {
-	if !k.HasAnswer && c.settings.Checker.Method != model.CheckScorer {
+	if !k.HasAnswer && c.checker.Method != model.CheckScorer {
 		return engine.Judgement{Verdict: model.Unjudged}, nil
 	}
 	if c.built != nil {
-		return c.ask(ctx, k)
+		session, err := c.Begin()
+		if err != nil {
+			return engine.Judgement{}, err
+		}
+		defer session.Close()
+		return session.Check(ctx, k)
 	}
 	answer, err := newScanner(ctx, k.Answer)
 	if err != nil {
@@ -107,12 +129,12 @@ func (c *Checker) Check(ctx context.Context, k Case) (engine.Judgement, error) {
 		return engine.Judgement{}, err
 	}
 	defer output.Close()
-	opinion := c.compare(answer, output, k.Args)
+	opinion := c.award(ruling{Judgement: c.compare(answer, output, k.Args)}, k.Worth)
 	return opinion, cmp.Or(answer.failure(), output.failure())
 }
 
 func (c *Checker) compare(answer, output *scanner, fileArgs []string) engine.Judgement {
-	switch checker := c.settings.Checker; checker.Method {
+	switch checker := c.checker; checker.Method {
 	case model.CheckExact:
 		return compareBytes(answer, output)
 	case model.CheckLines:

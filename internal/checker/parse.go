@@ -15,7 +15,7 @@ import (
 )
 
 const choices = "default, tokens [FLAG...], lines, exact, a stock testlib checker such as rcmp6, " +
-	"testlib:PATH, kattis:PATH [ARG...], boca:PATH or scorer:PATH"
+	"testlib:PATH, kattis:PATH [ARG...], cms:PATH, boca:PATH or scorer:PATH"
 
 // Parse reads the description of a checker. A checker program is loaded, not built or run.
 func Parse(spec string, objective model.Objective) (model.Checker, error) {
@@ -32,6 +32,24 @@ func Parse(spec string, objective model.Objective) (model.Checker, error) {
 		}
 	}
 	return c, Validate(c, nil)
+}
+
+// ParseInteractor reads kattis:PATH [ARG...], testlib:PATH, or none.
+func ParseInteractor(spec string) (model.Checker, error) {
+	if strings.EqualFold(strings.TrimSpace(spec), "none") {
+		return model.Checker{}, nil
+	}
+	c, file, err := parseSpec(spec)
+	if err != nil {
+		return c, err
+	}
+	if c.Method == model.CheckDefault && exists(file) {
+		c, _ = loadBarePath(file, model.Exact) // which knows a testlib program by its header
+	}
+	if c.Method != model.CheckKattis && c.Method != model.CheckTestlib {
+		return c, model.Inputf("%q is not an interactor; write kattis:PATH or testlib:PATH for the convention that it follows, or none", spec)
+	}
+	return Parse(spec, model.Exact)
 }
 
 // File is the absolute path of the program in a description for which Parse has loaded one.
@@ -121,7 +139,7 @@ func loadBarePath(file string, objective model.Objective) (model.Checker, error)
 	case objective.Scored():
 		return model.Checker{Method: model.CheckScorer, Program: p}, nil
 	}
-	return model.Checker{}, model.Inputf("say which convention the checker follows: testlib:%[1]s, kattis:%[1]s, boca:%[1]s "+
+	return model.Checker{}, model.Inputf("say which convention the checker follows: testlib:%[1]s, kattis:%[1]s, cms:%[1]s, boca:%[1]s "+
 		"or, with option Objective max or min, scorer:%[1]s", file)
 }
 

@@ -21,11 +21,11 @@ func (r reply) abortedOnPurpose() bool {
 	return r.signal == "SIGABRT" && abortNotice.MatchString(r.printed)
 }
 
-func (c *Checker) scorer(ctx context.Context, dir string, k Case, r reply) (engine.Judgement, error) {
+func (s *Session) scorer(ctx context.Context, k Case, r reply) (engine.Judgement, error) {
 	lines := scoreLine.FindAllStringSubmatch(r.printed, -1)
 	if r.code == 0 && lines != nil {
 		o := withScore(accepted, lines[len(lines)-1][1])
-		if o.HasScore && o.Score == 0 && !c.settings.AllowZero {
+		if o.HasScore && o.Score == 0 && !s.settings.AllowZero {
 			r.printed = scoreLine.ReplaceAllString(r.printed, "")
 			return wrong("%s", r.explain("Score = 0 marks an invalid output")), nil
 		}
@@ -34,7 +34,7 @@ func (c *Checker) scorer(ctx context.Context, dir string, k Case, r reply) (engi
 	if r.code == notRunnable || r.code == notFound {
 		return broken("%s", r.explain(fmt.Sprintf("the scorer failed to start (exit code %d)", r.code))), nil
 	}
-	failed, err := c.failedByItself(ctx, dir, k, r, startFailures)
+	failed, err := s.failedByItself(ctx, k, r, startFailures)
 	switch {
 	case err != nil:
 		return engine.Judgement{}, err

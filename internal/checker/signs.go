@@ -72,7 +72,7 @@ func (r reply) shows(signs []sign) bool {
 
 // failedByItself reports whether a reply shows one of the signs, and not because it quotes the output.
 // If the output has any of their words, the checker is asked again about a copy without them.
-func (c *Checker) failedByItself(ctx context.Context, dir string, k Case, r reply, signs []sign) (bool, error) {
+func (s *Session) failedByItself(ctx context.Context, k Case, r reply, signs []sign) (bool, error) {
 	if !r.shows(signs) {
 		return false, nil
 	}
@@ -81,8 +81,8 @@ func (c *Checker) failedByItself(ctx context.Context, dir string, k Case, r repl
 		return false, err
 	}
 	quotable := false
-	for _, s := range signs {
-		if word := []byte(s.word); bytes.Contains(output, word) {
+	for _, sign := range signs {
+		if word := []byte(sign.word); bytes.Contains(output, word) {
 			output, quotable = bytes.ReplaceAll(output, word, bytes.Repeat([]byte("x"), len(word))), true
 		}
 	}
@@ -90,7 +90,7 @@ func (c *Checker) failedByItself(ctx context.Context, dir string, k Case, r repl
 		return true, nil
 	}
 	k.Output = model.Content{Bytes: output}
-	again, err := c.run(ctx, dir, k)
+	again, err := s.run(ctx, k, true)
 	return again.shows(signs), err
 }
 

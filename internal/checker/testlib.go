@@ -6,7 +6,6 @@ import (
 	"strconv"
 	"strings"
 
-	"pzl/engine"
 	"pzl/store/model"
 )
 
@@ -56,33 +55,50 @@ func hasWords(text, phrase string) bool {
 	return strings.Contains(unspaced.Replace(text), unspaced.Replace(phrase))
 }
 
-func (c *Checker) testlib(ctx context.Context, dir string, k Case, r reply) (engine.Judgement, error) {
+func (s *Session) testlib(ctx context.Context, k Case, r reply) (ruling, error) {
 	said, err := r.claim(k.Output)
-	scored := c.settings.Objective.Scored()
+	found := ruling{Judgement: decided(model.AC, r.printed, "")}
+	info, isInfo := strings.CutPrefix(said.points, "points_info=")
+	_, isNumber := parseFloat([]byte(info))
+	s.gavePoints = said.partial != "" || r.code == pointsCode
 	switch {
 	case err != nil:
-		return engine.Judgement{}, err
 	// A partial verdict's exit code can be any of the others, so it comes first.
-	case said.partial != "" && scored:
-		return withScore(decided(model.AC, r.printed, ""), said.partial), nil
+	case said.partial != "" && k.Worth != nil:
+		found = ruling{Judgement: withScore(found.Judgement, said.partial), isShare: true, mayBePartial: true}
+		found.Score /= 100
+	case said.partial != "" && s.settings.Objective.Scored():
+		found.Judgement = withScore(found.Judgement, said.partial)
 	case said.partial != "":
-		return decided(model.WA, r.printed, ""), nil
-	case r.code == 0:
-		return decided(model.AC, r.printed, ""), nil
+		found.Verdict = model.WA
+	case r.code == 0 && s.role == checkerRole:
+		return s.acceptUnlessCMS(ctx, k, r)
+	case r.code == 0, r.code == pointsCode && isInfo && !isNumber:
 	case r.code == pointsCode && said.points != "":
-		o := withScore(decided(model.AC, r.printed, ""), said.points)
-		if o.HasScore && o.Score <= 0 && !scored && !c.settings.AllowZero {
-			o.Verdict = model.WA
-		}
-		return o, nil
+		found = ruling{Judgement: withScore(found.Judgement, info), mayBePartial: true}
 	case r.code != 1 && r.code != 2 && r.code != 4 && r.code != 8:
-		return r.unexpected("a testlib checker accepts with 0, rejects with 1 or 2, and gives points with 7"), nil
-	case said.rejects:
-		return decided(model.WA, r.printed, rejected), nil
+		found.Judgement = r.unexpected(s.role, "a testlib "+s.role+" accepts with 0, rejects with 1 or 2, and gives points with 7")
+	default:
+		found.Judgement = decided(model.WA, r.printed, s.rejected())
+		var crashed bool
+		if !said.rejects {
+			crashed, err = s.failedByItself(ctx, k, r, crashes)
+		}
+		if crashed {
+			found.Judgement = broken("%s", r.explain("the "+s.role+" crashed"))
+		}
 	}
-	crashed, err := c.failedByItself(ctx, dir, k, r, crashes)
-	if crashed {
-		return broken("%s", r.explain("the checker crashed")), err
-	}
-	return decided(model.WA, r.printed, rejected), err
+	return found, err
 }
+
+func (s *Session) acceptUnlessCMS(ctx context.Context, k Case, r reply) (ruling, error) {
+	disguised, err := s.isCMSInDisguise(ctx, k, r)
+	if disguised {
+		return ruling{Judgement: broken("the checker prints a share from 0 to 1 and exits with 0, as a CMS checker does, " +
+			"and as a testlib one would accept any output; give it as cms:PATH")}, err
+	}
+	return ruling{Judgement: decided(model.AC, r.printed, "")}, err
+}
+
+// GavePoints reports whether a testlib program ended with points of its own, and not with a plain verdict.
+func (s *Session) GavePoints() bool { return s.gavePoints }

@@ -2,6 +2,8 @@ package checker
 
 import (
 	"bytes"
+	"fmt"
+	"maps"
 	"math"
 	"slices"
 	"strconv"
@@ -132,4 +134,48 @@ func mismatch(output *scanner, count int, want, got []byte) engine.Judgement {
 	}
 	wanted, found := quoteDifference(want, got)
 	return wrong("line %d, token %d: expected %s, found %s", output.line, count, wanted, found)
+}
+
+// WithLaterFlagsWinning rewrites flags that set a tolerance more than once, as problemtools reads them. Others stay as they are.
+func WithLaterFlagsWinning(flags []string) []string {
+	if _, err := (tokenRules{}).with(flags); err == nil {
+		return flags
+	}
+	var others []string
+	last := map[string]string{}
+	for i := 0; i < len(flags); i++ {
+		switch flag := flags[i]; {
+		case flag == flagBoth && i+1 < len(flags):
+			i++
+			last[flagAbsolute], last[flagRelative] = flags[i], flags[i]
+		case (flag == flagAbsolute || flag == flagRelative) && i+1 < len(flags):
+			i++
+			last[flag] = flags[i]
+		default:
+			others = append(others, flag)
+		}
+	}
+	if both := last[flagAbsolute]; both != "" && both == last[flagRelative] {
+		return append(others, flagBoth, both)
+	}
+	for _, flag := range slices.Sorted(maps.Keys(last)) {
+		others = append(others, flag, last[flag])
+	}
+	return others
+}
+
+// DoubtTolerance is empty unless flags have a tolerance that looks like a slip.
+func DoubtTolerance(flags []string) string {
+	for i := 1; i < len(flags); i++ {
+		value, _ := parseFloat([]byte(flags[i]))
+		mantissa, exponent, scientific := strings.Cut(strings.ToLower(flags[i]), "e")
+		switch flag := flags[i-1]; {
+		case value < 1 || flag != flagBoth && flag != flagRelative && (flag != flagAbsolute || !scientific):
+		case scientific && !strings.HasPrefix(exponent, "-"):
+			return fmt.Sprintf("%s %s accepts almost any number; did you mean %se-%s?", flag, flags[i], mantissa, strings.TrimPrefix(exponent, "+"))
+		default:
+			return fmt.Sprintf("%s %s accepts a number that is off by %s times its size", flag, flags[i], flags[i])
+		}
+	}
+	return ""
 }

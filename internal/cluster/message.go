@@ -17,7 +17,7 @@ import (
 // protocol rises whenever a build can no longer work with the one before: when anything
 // sent as gob changes its meaning, the model's types included. Notices and statuses are
 // JSON and only ever gain fields, so that any two builds can tell each other that they differ.
-const protocol = 2
+const protocol = 3
 
 // notice announces a run, again and again for as long as its coordinator lives.
 type notice struct {

@@ -1,9 +1,10 @@
 // Package export writes a set's cases as files that other tools, and pzl's importer, read back.
-// It is handed the cases, and opens no archive.
+// It only reads the archive, and runs nothing.
 package export
 
 import (
 	"bufio"
+	"cmp"
 	"errors"
 	"fmt"
 	"io"
@@ -21,23 +22,26 @@ type Layout string
 
 // The layouts.
 const (
-	OJ     Layout = "oj"     // NAME.in beside NAME.out
-	Kattis Layout = "kattis" // a 2025-09 problem package
+	OJ           Layout = "oj"            // NAME.in beside NAME.out
+	Kattis       Layout = "kattis"        // a 2025-09 problem package
+	KattisLegacy Layout = "kattis-legacy" // one that problemtools and DOMjudge read
 )
+
+// Layouts are the names of all.
+var Layouts = []string{string(OJ), string(Kattis), string(KattisLegacy)}
 
 // ParseLayout reads a layout's name. The empty name is OJ.
 func ParseLayout(name string) (Layout, error) {
-	switch Layout(name) {
-	case "", OJ:
-		return OJ, nil
-	case Kattis:
-		return Kattis, nil
+	if name != "" && !slices.Contains(Layouts, name) {
+		return "", model.Unknown("layout", name, Layouts)
 	}
-	return "", model.Unknown("layout", name, []string{string(OJ), string(Kattis)})
+	return cmp.Or(Layout(name), OJ), nil
 }
 
 // Writer is a model.CaseSink that fills a folder. End it with Close, or with Abort to leave nothing.
 type Writer struct {
+	Solutions []Solution // to be set before Close
+
 	*staged
 	layout   Layout
 	kind     engine.Kind
@@ -204,7 +208,7 @@ func (w *Writer) finish() error {
 		w.warn("the export does not record why the set cannot be run: %s", w.settings.Unsupported)
 	}
 	write := w.writeOJ
-	if w.layout == Kattis {
+	if w.layout != OJ {
 		write = w.writeKattis
 	}
 	if err := write(); err != nil {

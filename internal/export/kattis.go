@@ -5,7 +5,6 @@ import (
 	"fmt"
 	"io/fs"
 	"os"
-	"path"
 	"slices"
 	"strings"
 	"time"
@@ -13,74 +12,83 @@ import (
 	"github.com/google/uuid"
 	"go.yaml.in/yaml/v4"
 
+	"pzl/internal/checker"
+	"pzl/internal/program"
 	"pzl/store/model"
 )
 
 type problemYAML struct {
-	Version string     `yaml:"problem_format_version"`
-	Type    string     `yaml:"type"`
-	Name    string     `yaml:"name"`
-	UUID    string     `yaml:"uuid"`
-	Limits  limitsYAML `yaml:"limits,omitempty"`
+	Version    string       `yaml:"problem_format_version,omitempty"`
+	Type       yaml.Node    `yaml:"type"`
+	Name       string       `yaml:"name"`
+	UUID       string       `yaml:"uuid"`
+	Validation string       `yaml:"validation,omitempty"`
+	Flags      string       `yaml:"validator_flags,omitempty"`
+	Grading    *gradingYAML `yaml:"grading,omitempty"`
+	Limits     limitsYAML   `yaml:"limits,omitempty"`
+}
+
+type gradingYAML struct {
+	Objective string `yaml:"objective"`
 }
 
 type limitsYAML struct {
-	Time       float64 `yaml:"time_limit,omitempty"`
-	Resolution float64 `yaml:"time_resolution,omitempty"`
-	Memory     int64   `yaml:"memory,omitempty"`
-	Output     int64   `yaml:"output,omitempty"`
+	Time        float64 `yaml:"time_limit,omitempty"`
+	Resolution  float64 `yaml:"time_resolution,omitempty"`
+	Memory      int64   `yaml:"memory,omitempty"`
+	Output      int64   `yaml:"output,omitempty"`
+	CheckerTime int64   `yaml:"validation_time,omitempty"`
+	Passes      int     `yaml:"validation_passes,omitempty"`
 }
 
-type groupYAML struct {
-	Args []string `yaml:"output_validator_args"`
+// kattis writes a package in either version of the format.
+type kattis struct {
+	*Writer
+	legacy  bool
+	scoring *model.Scoring // nil for pass-fail
+	// wrapped says that a script of ours stands between the judge and the set's programs.
+	wrapped bool
+	flags   []string // for the validator, on every test
 }
 
 func (w *Writer) writeKattis() error {
-	stems := w.kattisStems()
-	if err := w.place(stems, ".ans"); err != nil {
+	k := &kattis{Writer: w, legacy: w.layout == KattisLegacy, scoring: w.settings.Scoring}
+	k.settleScoring()
+	if err := k.writeValidator(); err != nil {
 		return err
 	}
-	if slices.ContainsFunc(w.pairs, func(p pair) bool { return !p.answered }) {
-		w.warn("some cases have no answer, which Kattis tools take for an error; pzl bless gives them one")
+	for _, write := range []func() error{k.writeTests, k.writeProblemYAML, k.writeIncluded, k.writeSolutions} {
+		if err := write(); err != nil {
+			return err
+		}
 	}
-	if err := cmp.Or(w.writeProblemYAML(), w.writeValidator()); err != nil {
-		return err
+	if s := w.settings; s.InputFile+s.OutputFile != "" {
+		w.warn("a Kattis package has only standard streams, so solutions that use %s will fail", strings.TrimSpace(s.InputFile+" "+s.OutputFile))
 	}
-	return w.writeFlags(stems)
+	return nil
 }
 
-// kattisStems keeps groups as folders and files' own names, as far as the format's lexicographic order allows.
-func (w *Writer) kattisStems() []string {
-	byBytes := func(a, b string) int { return slices.Compare(strings.Split(a, "/"), strings.Split(b, "/")) }
-	stems := make([]string, len(w.pairs))
-	for i, p := range w.pairs {
-		stems[i] = kattisFolder(p.Group) + "/" + p.stem()
+// settleScoring gives a set that only has an objective the scoring that comes to the same.
+func (k *kattis) settleScoring() {
+	s := k.settings
+	switch {
+	case k.scoring != nil || !s.Objective.Scored():
+	case k.traits.Opaque && (checker.CanScore(s.Checker) || s.Interactor.Program != nil):
+		k.scoring = &model.Scoring{Groups: []model.Group{{Aggregate: model.SumOfParts}}, Minimise: s.Objective == model.Minimise}
+		for i := range k.pairs {
+			k.pairs[i].Worth = &model.Worth{Given: model.ScoreRequired}
+		}
+	case s.Objective != k.traits.Objective:
+		k.warn("the package does not carry the set's objective, %s", s.Objective)
 	}
-	if keepOrder(stems, byBytes) {
-		return stems
+	if k.scoring != nil && k.scoring.Minimise && !k.legacy {
+		k.warn("the 2025-09 format cannot say that lower scores are better; the legacy one can")
 	}
-	for i, p := range w.pairs {
-		stems[i] = kattisFolder(p.Group) + "/" + numbered(i, len(stems), p.stem())
-	}
-	if keepOrder(stems, byBytes) {
-		return stems
-	}
-	w.warn("the groups are not in the format's order, so they are kept only in the file names")
-	for i, p := range w.pairs {
-		stems[i] = "data/secret/" + numbered(i, len(stems), p.flatStem())
-	}
-	return stems
 }
 
-func kattisFolder(group string) string {
-	steps := strings.FieldsFunc(group, func(r rune) bool { return r == '/' })
-	for i, step := range steps {
-		steps[i] = portable(step)
-	}
-	if len(steps) == 0 || steps[0] != "sample" && steps[0] != "secret" {
-		steps = append([]string{"secret"}, steps...)
-	}
-	return "data/" + path.Join(steps...)
+// validatorScores reports whether the exported validator writes a score for every accepted output.
+func (k *kattis) validatorScores() bool {
+	return k.scoring != nil && (k.wrapped || slices.ContainsFunc(k.pairs, func(p pair) bool { return p.Worth.Given == model.ScoreRequired }))
 }
 
 func (w *Writer) writeYAML(name string, value any) error {
@@ -91,110 +99,94 @@ func (w *Writer) writeYAML(name string, value any) error {
 	return w.writeFile(name, text, 0o666)
 }
 
-func (w *Writer) writeProblemYAML() error {
-	limits := w.settings.Limits
+func (k *kattis) writeProblemYAML() error {
+	s := k.settings
 	problem := problemYAML{
-		Version: "2025-09",
-		Type:    "pass-fail",
-		Name:    strings.ToValidUTF8(cmp.Or(w.settings.Title, w.name), "?"),
-		UUID:    uuid.NewSHA1(uuid.NameSpaceURL, []byte("pzl:"+w.name)).String(), // the same at every export
-		Limits:  limitsYAML{Time: limits.Time.Seconds(), Memory: limits.MemoryMB, Output: limits.OutputMB},
+		Name:   strings.ToValidUTF8(cmp.Or(s.Title, k.name), "?"),
+		UUID:   uuid.NewSHA1(uuid.NameSpaceURL, []byte("pzl:"+k.name)).String(), // the same at every export
+		Limits: limitsYAML{Memory: s.Limits.MemoryMB, Output: s.Limits.OutputMB, CheckerTime: int64((s.CheckerTime + time.Second - 1) / time.Second)},
 	}
-	if limits.Time%time.Second != 0 {
-		problem.Limits.Resolution = problem.Limits.Time // the limit must be a multiple of it
+	if s.Limits.Wall != 0 {
+		k.warn("a Kattis package has no wall time limit")
 	}
-	if limits.Wall != 0 {
-		w.warn("a Kattis package has no wall time limit")
+	types, protocol := []string{"pass-fail"}, []string{}
+	if k.scoring != nil {
+		types[0] = "scoring"
 	}
-	switch objective := w.settings.Objective; {
-	case objective == model.Maximise && w.settings.Checker.Method == model.CheckKattis:
-		problem.Type = "scoring"
-	case objective.Scored() && objective != w.traits.Objective:
-		w.warn("the package does not carry the set's objective, %s", objective)
+	if s.Interactor.Method != model.CheckDefault {
+		protocol = append(protocol, "interactive")
 	}
-	return w.writeYAML("problem.yaml", problem)
-}
-
-// flagsFor is the default validator's flags that come nearest to a checker, and whether they judge the same.
-func flagsFor(c model.Checker) (flags []string, same bool) {
-	switch c.Method {
-	case model.CheckDefault, model.CheckTokens, model.CheckKattis:
-		return c.Args, true
-	case model.CheckExact:
-		return []string{"case_sensitive", "space_change_sensitive"}, true
-	case model.CheckStock:
-		name := strings.Join(c.Args, " ")
-		if flags, ok := map[string]string{
-			"rcmp4": "float_tolerance 1e-4", "rcmp6": "float_tolerance 1e-6", "rcmp9": "float_tolerance 1e-9", "dcmp": "float_tolerance 1e-6",
-			"acmp": "float_absolute_tolerance 1.5e-6", "rcmp": "float_absolute_tolerance 1.5e-6", "rncmp": "float_absolute_tolerance 1.5e-5",
-			"yesno": "", "nyesno": "",
-		}[name]; ok {
-			return strings.Fields(flags), false
-		}
-		return []string{"case_sensitive"}, name == "wcmp"
-	case model.CheckLines:
-		return []string{"case_sensitive"}, false
+	if s.Passes > 1 {
+		protocol, problem.Limits.Passes = append(protocol, "multi-pass"), s.Passes
 	}
-	return nil, false
-}
-
-// needsValidator is true of the checkers that no flags come near.
-func needsValidator(c model.Checker) bool {
-	return c.Program != nil || c.Method == model.CheckMissing || c.Method == model.CheckStock && slices.Contains(c.Args, "uncmp")
-}
-
-func (w *Writer) writeValidator() error {
-	c := w.settings.Checker
-	if !needsValidator(c) {
-		if flags, same := flagsFor(c); !same {
-			w.warn("the set's checker, %s, became the default validator with the flags %q, which is close but not the same",
-				strings.Join(append([]string{string(c.Method)}, c.Args...), " "), strings.Join(flags, " "))
-		}
-		if !w.traits.Opaque && c.Method == model.CheckDefault && !w.traits.ManyPerProcess {
-			w.warn("the package has no validator for %s, so other judges will compare its answers as tokens", w.kind.Name())
-		}
-		return nil
-	}
-	p := c.Program
-	if c.Method != model.CheckKattis || p == nil || !p.Kept() || len(p.Build)+len(p.Exec)+len(p.Args)+len(p.Search)+len(p.Moved)+len(p.Unkept) > 0 {
-		// The folder's presence stops anyone from judging by tokens unawares.
-		w.warn("the set's checker (%s) cannot be written as a Kattis validator; put one in output_validator/", c.Method)
-		return w.writeFile("output_validator/README.md", []byte("This problem needs an output validator, which belongs in this folder.\n"), 0o666)
-	}
-	for _, file := range p.Files {
-		if !fs.ValidPath(file.Name) || strings.Contains(file.Name, `\`) {
-			return fmt.Errorf("the checker's file %q is not a name inside its folder", file.Name)
-		}
-		mode := os.FileMode(0o666)
-		if file.Executable {
-			mode = 0o777
-		}
-		if err := w.writeFile("output_validator/"+file.Name, file.Data, mode); err != nil {
+	if k.legacy {
+		if err := k.fillLegacy(&problem, protocol); err != nil {
 			return err
+		}
+	} else {
+		problem.Version, problem.Limits.Time, types = "2025-09", s.Limits.Time.Seconds(), append(types, protocol...)
+		if s.Limits.Time%time.Second != 0 {
+			problem.Limits.Resolution = problem.Limits.Time // the limit must be a multiple of it
+		}
+	}
+	err := problem.Type.Encode(types)
+	if len(types) == 1 {
+		err = problem.Type.Encode(types[0])
+	}
+	return cmp.Or(err, k.writeYAML("problem.yaml", problem))
+}
+
+func (k *kattis) fillLegacy(problem *problemYAML, protocol []string) error {
+	problem.Flags = k.legacyFlags(k.flags)
+	if k.hasValidator() {
+		if k.validatorScores() {
+			protocol = append(protocol, "score")
+		}
+		problem.Validation = strings.Join(append([]string{"custom"}, protocol...), " ")
+	}
+	if k.settings.Passes > 1 {
+		k.warn("of the tools that read the legacy format, only DOMjudge knows multi-pass problems")
+	}
+	if k.scoring != nil && k.scoring.Minimise {
+		problem.Grading = &gradingYAML{"min"}
+	}
+	// The format derives its time limit from the solutions. DOMjudge, and pzl, read it from here.
+	if limit := k.settings.Limits.Time; limit > 0 {
+		return k.writeFile("domjudge-problem.ini", fmt.Appendf(nil, "timelimit = %g\n", limit.Seconds()), 0o666)
+	}
+	return nil
+}
+
+func (k *kattis) legacyFlags(flags []string) string {
+	if slices.ContainsFunc(flags, func(flag string) bool { return len(strings.Fields(flag)) != 1 }) {
+		k.warn("the legacy format splits the validator's arguments at spaces")
+	}
+	return strings.Join(flags, " ")
+}
+
+func (k *kattis) writeIncluded() error {
+	for _, included := range k.settings.Included {
+		if err := k.writeFiles("include/"+cmp.Or(program.KattisCode(included.Language), "default"), included.Files); err != nil {
+			return err
+		}
+		if included.Main != program.DriverAmong(included, false) && included.Language != "c" && included.Language != "cpp" {
+			k.warn("a Kattis judge starts a solution at an included file only if that is called main; %s is not", included.Main)
 		}
 	}
 	return nil
 }
 
-// writeFlags gives the set's flags to sample and secret. A case's own list replaces its group's, so it repeats them.
-func (w *Writer) writeFlags(stems []string) error {
-	c := w.settings.Checker
-	if needsValidator(c) && c.Method != model.CheckKattis {
-		return nil
-	}
-	shared, _ := flagsFor(c)
-	written := map[string]bool{}
-	for i, stem := range stems {
-		if top := path.Join(strings.Split(stem, "/")[:2]...); len(shared) > 0 && !written[top] {
-			written[top] = true
-			if err := w.writeYAML(top+"/test_group.yaml", groupYAML{shared}); err != nil {
-				return err
-			}
+func (w *Writer) writeFiles(dir string, files []model.ProgramFile) error {
+	for _, file := range files {
+		if !fs.ValidPath(file.Name) || strings.Contains(file.Name, `\`) {
+			return fmt.Errorf("the kept file %q is not a name inside its folder", file.Name)
 		}
-		if own := w.pairs[i].CheckerArgs; len(own) > 0 {
-			if err := w.writeYAML(stem+".yaml", groupYAML{slices.Concat(shared, own)}); err != nil {
-				return err
-			}
+		mode := os.FileMode(0o666)
+		if file.Executable {
+			mode = 0o777
+		}
+		if err := w.writeFile(dir+"/"+file.Name, file.Data, mode); err != nil {
+			return err
 		}
 	}
 	return nil

@@ -24,6 +24,12 @@ func (w *Writer) writeOJ() error {
 	}
 	lost("limits", w.settings.Limits != model.Limits{})
 	lost("checker", w.settings.Checker.Method != model.CheckDefault)
+	lost("interactor", w.settings.Interactor.Method != model.CheckDefault)
+	lost("passes", w.settings.Passes > 1)
+	lost("points", w.settings.Scoring != nil)
+	lost("solutions", len(w.Solutions) > 0)
+	lost("names of the input and output files", w.settings.InputFile+w.settings.OutputFile != "")
+	lost("files and arguments for solutions", len(w.settings.Included) > 0 || slices.ContainsFunc(w.pairs, func(p pair) bool { return len(p.Args)+len(p.Files) > 0 }))
 	lost("objective", w.settings.Objective.Scored() && w.settings.Objective != w.traits.Objective)
 	lost("groups, other than in the file names", slices.ContainsFunc(w.pairs, func(p pair) bool { return p.Group != "" }))
 	return w.place(stems, ".out")

@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"io"
 	"os"
 	"slices"
 
@@ -11,6 +12,7 @@ import (
 	"pzl/internal/checker"
 	"pzl/internal/process"
 	"pzl/internal/scratch"
+	"pzl/internal/text/textio"
 	"pzl/store/model"
 )
 
@@ -28,13 +30,40 @@ func (j *Judge) checkOpaque(ctx context.Context, file *model.File, c *model.Case
 		r.Verdict = model.Unjudged
 		return nil
 	}
-	o, err := j.checker.Check(ctx, checker.Case{Input: c.Input, Answer: c.Answer, HasAnswer: c.HasAnswer, Output: r.Output, Args: file.CheckerArgs})
-	r.Verdict, r.Message, r.HasScore, r.Score = o.Verdict, o.Message, o.HasScore, o.Score
-	if r.Verdict == model.AC && !r.HasScore && j.task.Settings.Objective.Scored() {
-		r.Verdict = model.JE
-		r.Message = fmt.Sprintf("the checker accepted the output and gave no score, which the objective %s needs", j.task.Settings.Objective)
-	}
+	found, err := j.checker.Check(ctx, caseOf(file, c, r.Output))
+	take(r, found)
+	j.needScore(r)
 	return err
+}
+
+func caseOf(file *model.File, c *model.Case, output model.Content) checker.Case {
+	return checker.Case{Input: c.Input, Answer: c.Answer, HasAnswer: c.HasAnswer, Output: output, Args: file.CheckerArgs, Worth: file.Worth}
+}
+
+func take(r *model.Result, found engine.Judgement) {
+	r.Verdict, r.Message, r.HasScore, r.Score = found.Verdict, found.Message, found.HasScore, found.Score
+}
+
+func (j *Judge) needScore(r *model.Result) {
+	if objective := j.task.Settings.Objective; r.Verdict == model.AC && !r.HasScore && objective.Scored() {
+		r.Verdict, r.Message = model.JE, fmt.Sprintf("the checker accepted the output and gave no score, which the objective %s needs", objective)
+	}
+}
+
+// noteEncoding ends the message of a failure with what may have caused it, and cannot be seen in an editor.
+func noteEncoding(c *model.Case) (note string) {
+	for i, content := range []model.Content{c.Input, c.Answer} {
+		file, err := content.Open()
+		if err != nil {
+			continue
+		}
+		start, _ := io.ReadAll(io.LimitReader(file, 8)) // what cannot be read gets no note
+		_ = file.Close()
+		if oddity := textio.Oddity(start); oddity != "" {
+			note += fmt.Sprintf(" (the %s %s; save it as plain UTF-8)", []string{"input", "answer"}[i], oddity)
+		}
+	}
+	return note
 }
 
 // checkPuzzle judges one case's own output, and fills in all of r but its measurements.
@@ -54,7 +83,7 @@ func (j *Judge) checkPuzzle(ctx context.Context, file *model.File, c *model.Case
 		}
 	}
 	own := j.askKind(input, answer, output)
-	r.Verdict, r.Message, r.HasScore, r.Score = own.Verdict, own.Message, own.HasScore, own.Score
+	take(r, own)
 	r.Output, r.Placements = model.Content{Bytes: own.Kept}, own.Placements
 	if j.checker != nil {
 		o, err := j.checker.Check(ctx, checker.Case{

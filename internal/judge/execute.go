@@ -19,28 +19,44 @@ const maxPuzzleOutput = 64 << 20
 
 // execute gives cases to one process of the user's program.
 func (j *Judge) execute(ctx context.Context, file model.File, cases []model.Case, limits model.Limits) (process.Outcome, error) {
-	spec := j.program.Spec
-	spec.Stdin, spec.Limits = cases[0].Input, limits
+	input := cases[0].Input
 	if !j.traits.Opaque {
 		var text []byte
 		for i := range cases {
-			input, err := bytesOf(cases[i].Input)
+			one, err := bytesOf(cases[i].Input)
 			if err != nil {
 				return process.Outcome{}, err
 			}
-			text = j.rules.AppendCase(text, input, file.Order)
+			text = j.rules.AppendCase(text, one, file.Order)
 		}
-		spec.Stdin = model.Content{Bytes: append(text, j.traits.Terminator...)}
+		input = model.Content{Bytes: append(text, j.traits.Terminator...)}
 	}
-	retryStarved := limits == j.task.Settings.Limits // shorter ones decide no verdict
-	o, err := j.runner.Schedule(retryStarved, func() (process.Outcome, error) { return j.program.Run(ctx, &j.runner, spec) })
-	if _, refused := errors.AsType[*process.StartError](err); refused {
-		err = program.Unavailablef("%s: %v", j.task.Engine, err)
-	}
+	o, err := j.runProgram(ctx, file, input, limits)
 	if !j.traits.Opaque && o.Verdict == 0 && o.Output.Size() > maxPuzzleOutput {
 		o.Verdict, o.Message = model.WA, fmt.Sprintf("printed %d MB, far more than any answer", o.Output.Size()>>20)
 	}
 	return o, err
+}
+
+func (j *Judge) runProgram(ctx context.Context, file model.File, input model.Content, limits model.Limits) (process.Outcome, error) {
+	retryStarved := limits == j.task.Settings.Limits // shorter ones decide no verdict
+	o, err := j.runner.Schedule(retryStarved, func() (process.Outcome, error) {
+		spec, cleanUp, err := j.specFor(ctx, file, input, limits)
+		if err != nil {
+			return process.Outcome{}, err
+		}
+		defer cleanUp()
+		return j.program.Run(ctx, &j.runner, spec)
+	})
+	return o, j.explain(err)
+}
+
+// explain blames the engine for a process that the system refused to start.
+func (j *Judge) explain(err error) error {
+	if _, refused := errors.AsType[*process.StartError](err); refused {
+		return program.Unavailablef("%s: %v", j.task.Engine, err)
+	}
+	return err
 }
 
 // takeOutput moves an outcome's output into memory.

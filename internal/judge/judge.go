@@ -22,15 +22,16 @@ type protocol func(ctx context.Context, batch Batch, results []model.Result) err
 
 // Judge runs one engine version under one set's settings.
 type Judge struct {
-	task     Task
-	rules    engine.Puzzle
-	traits   engine.Traits
-	batching Batching
-	solvers  sync.Pool        // of the built-in version
-	program  *program.Built   // nil for a built-in
-	checker  *checker.Checker // nil when the puzzle checks for itself, or nothing is checked
-	runner   process.Runner
-	effort   effort
+	task       Task
+	rules      engine.Puzzle
+	traits     engine.Traits
+	batching   Batching
+	solvers    sync.Pool        // of the built-in version
+	program    *program.Built   // nil for a built-in
+	checker    *checker.Checker // nil when the puzzle checks for itself, or nothing is checked
+	interactor *checker.Checker // nil unless the set is interactive
+	runner     process.Runner
+	effort     effort
 }
 
 // New builds the task's engine and checker. A mistake of the user's is an input
@@ -38,7 +39,7 @@ type Judge struct {
 func New(ctx context.Context, task Task) (*Judge, error) {
 	if reason := task.Settings.Unsupported; reason != "" {
 		return nil, model.Inputf("this set cannot be run: %s\nits cases can still be shown and exported; "+
-			"to judge a solution, use the problem's own tools", reason)
+			"if an older pzl imported it, import it again, and otherwise use the problem's own tools", reason)
 	}
 	rules, err := registry.Rules(task.Kind)
 	if err != nil {
@@ -47,7 +48,10 @@ func New(ctx context.Context, task Task) (*Judge, error) {
 	task.Settings.Limits = task.Settings.Limits.WithDefaults()
 	traits := rules.Traits()
 	j := &Judge{task: task, rules: rules, traits: traits, batching: task.batchingFor(traits), effort: effortFor(task.Settings.Limits)}
-	err = j.prepareChecker(ctx)
+	err = j.checkProtocol()
+	if err == nil {
+		err = j.prepareChecker(ctx)
+	}
 	if err == nil {
 		err = j.prepareEngine(ctx)
 	}
@@ -60,6 +64,11 @@ func New(ctx context.Context, task Task) (*Judge, error) {
 
 func (j *Judge) prepareChecker(ctx context.Context) (err error) {
 	settings := j.task.Settings
+	if settings.Interactor.Method != model.CheckDefault {
+		if j.interactor, err = checker.NewInteractor(ctx, &j.runner, settings); err != nil || settings.Interactor.Method == model.CheckKattis {
+			return err
+		}
+	}
 	if j.task.Blessing || !j.traits.Opaque && settings.Checker.Method == model.CheckDefault {
 		return nil
 	}
@@ -67,7 +76,7 @@ func (j *Judge) prepareChecker(ctx context.Context) (err error) {
 	if err != nil {
 		return err
 	}
-	if j.traits.Opaque && settings.Objective.Scored() && !checker.CanScore(settings.Checker) {
+	if j.traits.Opaque && settings.Objective.Scored() && !checker.CanScore(settings.Checker) && j.interactor == nil && settings.Scoring == nil {
 		return model.Inputf("the objective %s needs scores, and the %s checker gives none; "+
 			"use option Checker scorer:PATH, or option Objective exact", settings.Objective, checker.Describe(settings.Checker))
 	}
@@ -92,7 +101,7 @@ func (j *Judge) Warnings() []string {
 	if j.program == nil {
 		return j.checker.Warnings()
 	}
-	return slices.Concat(process.Warnings(j.task.Settings.Limits), j.program.Warnings, j.checker.Warnings())
+	return slices.Concat(process.Warnings(j.task.Settings.Limits), j.program.Warnings, j.checker.Warnings(), j.interactor.Warnings())
 }
 
 // Close frees what the judge holds. Every Run must have returned.
@@ -101,16 +110,15 @@ func (j *Judge) Close() error {
 	if j.program != nil {
 		err = errors.Join(err, j.program.Close())
 	}
-	if j.checker != nil {
-		err = errors.Join(err, j.checker.Close())
-	}
-	return err
+	return errors.Join(err, j.checker.Close(), j.interactor.Close())
 }
 
 func (j *Judge) protocolFor(batch Batch) protocol {
 	switch {
 	case j.program == nil:
 		return j.runBuiltin
+	case j.interactor != nil || j.task.Settings.Passes > 1:
+		return j.runInPasses
 	case j.batching.Shared && len(batch.Cases) > 1:
 		return j.runTogether
 	default:
@@ -136,7 +144,10 @@ func (j *Judge) Run(ctx context.Context, batch Batch) ([]model.Result, error) {
 	for i := range results {
 		r := &results[i]
 		r.CaseID, r.CaseNo, r.Batch = batch.Cases[i].ID, batch.Cases[i].No, digest
-		if scored && r.Verdict.Failed() {
+		if r.Verdict.Failed() && j.traits.Opaque {
+			r.Message += noteEncoding(&batch.Cases[i])
+		}
+		if scored && r.Verdict.Failed() && batch.File.Worth == nil { // a partial answer keeps its points
 			r.HasScore, r.Score = false, 0
 		}
 	}

@@ -5,6 +5,8 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"os"
+	"path/filepath"
 	"strings"
 	"time"
 
@@ -22,6 +24,8 @@ type execution struct {
 	cpu      time.Duration
 	process  model.Process
 	overWall bool
+	blocked  bool  // at the wall time limit
+	fileSize int64 // of Spec.OutputFile
 	// starvedFor is how long it waited for a core, if that can explain overWall.
 	starvedFor time.Duration
 }
@@ -46,14 +50,38 @@ func (e *execution) outcome(waitErr error) (o Outcome, err error) {
 	e.process.Stderr = e.stderr.bytes()
 	measured := e.process // a copy, or the result would keep all of e in memory
 	o.Time, o.Process = e.cpu, &measured
+	e.measureOutputFile()
 	o.Verdict, o.Message = e.verdict()
+	o.Blocked = e.blocked && !e.overOwnLimit() && e.starvedFor == 0
 	o.starved = e.starvedFor > 0 && !e.overOwnLimit()
 	if o.starved {
 		o.Message += fmt.Sprintf("; %s, and it waited %v for a core", human.BusyMachine, e.starvedFor.Round(time.Millisecond))
 	}
-	o.Output, err = e.stdout.finish(o.Verdict == model.OLE || o.Verdict == model.TLE)
+	o.Output, err = e.stdout.finish(o.Verdict == model.OLE || o.Verdict == model.TLE || e.OutputFile != "")
+	if err != nil || e.OutputFile == "" || o.Verdict != 0 {
+		return o, err
+	}
+	if _, err := os.Lstat(e.OutputFile); err != nil || e.fileSize == 0 && e.stdout.size > 0 {
+		o.Verdict, o.Message = model.WA, "wrote nothing to "+filepath.Base(e.OutputFile)+", which the set takes for the output"
+		if e.stdout.size > 0 {
+			o.Message += "; what it printed does not count"
+		}
+		return o, nil
+	}
+	o.Output, err = ReadOutput(e.OutputFile, e.Limits)
 	return o, err
 }
+
+func (e *execution) measureOutputFile() {
+	if e.OutputFile == "" {
+		return
+	}
+	if info, err := os.Lstat(e.OutputFile); err == nil {
+		e.fileSize = info.Size()
+	}
+}
+
+func (e *execution) overOutput() bool { return e.stdout.over() || e.fileSize > e.stdout.limit }
 
 // mebibytes converts a limit to bytes. An absurd one is as good as none, and must not overflow.
 func mebibytes(n int64) int64 { return min(n, 1<<30) << 20 }
@@ -62,7 +90,7 @@ func (e *execution) overMemory() bool { return e.process.MemoryKB<<10 > mebibyte
 
 // overOwnLimit leaves out wall time, which others can use up.
 func (e *execution) overOwnLimit() bool {
-	return e.stdout.over() || e.overMemory() || e.cpu > e.Limits.Time
+	return e.overOutput() || e.overMemory() || e.cpu > e.Limits.Time
 }
 
 var signalMeanings = map[string]string{
@@ -76,7 +104,7 @@ func (e *execution) verdict() (model.Verdict, string) {
 	p, limits := e.process, e.Limits
 	failed := p.Signal != "" || p.ExitCode != 0
 	switch {
-	case e.stdout.over():
+	case e.overOutput():
 		return model.OLE, fmt.Sprintf("printed more than the output limit of %d MB", limits.OutputMB)
 	case e.overMemory():
 		return model.MLE, fmt.Sprintf("used more than the memory limit of %d MB", limits.MemoryMB)

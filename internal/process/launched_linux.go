@@ -36,10 +36,13 @@ type launchedProcess struct {
 	eager            bool // there is a core to spare for waiting awake
 	reusable         bool // the launcher will take another program
 	stopAsked        atomic.Bool
+	worked           atomic.Int64
+	launcherID       int
 }
 
 func (p *launchedProcess) start() (err error) {
 	p.eager = 2*int(running.Add(1)) <= runtime.GOMAXPROCS(0)
+	p.launcherID = p.slot.launcher.Pid
 	if p.files.Stdin == nil {
 		p.input, err = openInput(p.ctx, p.Stdin)
 		if err != nil {
@@ -70,6 +73,14 @@ func (p *launchedProcess) start() (err error) {
 
 // Stop leaves the launcher's socket to watch, since after Wait it may be another program's.
 func (p *launchedProcess) Stop() { p.stopAsked.Store(true) }
+
+func (p *launchedProcess) IsWorking() bool {
+	var now threadLedger
+	now.read(launcher.Descendants(p.launcherID), 0)
+	return now.runnable
+}
+
+func (p *launchedProcess) Worked() time.Duration { return time.Duration(p.worked.Load()) }
 
 func (p *launchedProcess) Wait() (Outcome, error) {
 	defer p.release()
@@ -118,6 +129,7 @@ func (p *launchedProcess) watch(usage *meter) (stopped bool, err error) {
 	}
 	now := time.Now()
 	deadline, lastReading, nextReading := now.Add(e.Limits.Wall), now, now.Add(min(tick, e.Limits.Wall))
+	var excused time.Duration
 	// A quick program's output fits in the pipes, so at first only its end is worth waking for.
 	if launcher.Replied(s.socket, p.eager) {
 		return false, nil
@@ -145,7 +157,14 @@ func (p *launchedProcess) watch(usage *meter) (stopped bool, err error) {
 		if !now.Before(nextReading) {
 			usage.read(e, now.Sub(lastReading))
 			lastReading, nextReading = now, now.Add(usage.interval())
+			p.worked.Store(int64(max(e.cpu, usage.threads.awake)))
+			if partner := p.files.Partner; partner != nil {
+				worked := partner.Worked()
+				deadline, excused = deadline.Add(worked-excused), worked
+			}
+			e.measureOutputFile()
 			if !now.Before(deadline) {
+				e.blocked = !usage.threads.runnable && e.cpu < e.Limits.Wall/2
 				late := now.Sub(deadline)
 				e.overWall, e.starvedFor = true, usage.threads.starvedFor(e, late)
 				// It gets back what it waited. If it does not end even then, load was not the cause, and it need not run again.

@@ -80,6 +80,25 @@ func (c *capture) discard() {
 	}
 }
 
+// ReadOutput takes in a file that a program has written, up to the output limit. What is no plain file counts as empty.
+func ReadOutput(path string, limits model.Limits) (model.Content, error) {
+	if info, err := os.Lstat(path); err != nil || !info.Mode().IsRegular() {
+		return model.Content{}, nil //nolint:nilerr // the program wrote none
+	}
+	_ = os.Chmod(path, 0o600) // if that was needed and fails, so does the next
+	file, err := os.Open(path)
+	if err != nil {
+		return model.Content{}, err
+	}
+	defer file.Close()
+	c := capture{limit: mebibytes(limits.OutputMB)}
+	if _, err := io.Copy(&c, io.LimitReader(file, c.limit)); err != nil {
+		c.discard()
+		return model.Content{}, err
+	}
+	return c.finish(false)
+}
+
 // Discard removes the file of a large content that will not be handed on.
 func Discard(content model.Content) {
 	if content.Large != nil {

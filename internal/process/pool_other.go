@@ -3,6 +3,7 @@
 package process
 
 import (
+	"os"
 	"runtime"
 
 	"pzl/store/model"
@@ -24,3 +25,6 @@ func StackBytes(model.Limits) int64 {
 	}
 	return 8 << 20
 }
+
+// Pipe is os.Pipe.
+func Pipe() (read, write *os.File, err error) { return os.Pipe() }

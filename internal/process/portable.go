@@ -72,6 +72,9 @@ func (p *portableProcess) start() (err error) {
 
 func (p *portableProcess) Stop() { p.stop() }
 
+func (*portableProcess) IsWorking() bool       { return false }
+func (*portableProcess) Worked() time.Duration { return 0 }
+
 func (p *portableProcess) Wait() (Outcome, error) {
 	defer p.release()
 	err := p.cmd.Wait()

@@ -10,6 +10,7 @@ import (
 	"io/fs"
 	"os"
 	"sync"
+	"time"
 
 	"pzl/store/model"
 )
@@ -22,6 +23,8 @@ type Spec struct {
 	Dir    string       // where it runs; empty for a clean scratch folder
 	// MergeStderr sends stderr to the output too, in the order it was written.
 	MergeStderr bool
+	// OutputFile, unless empty, is the path of a file that stands for the output, under the same limit.
+	OutputFile string
 	// OutOfMemory, in the stderr of a program that failed, means that its runtime hit the memory limit.
 	OutOfMemory string
 }
@@ -31,6 +34,8 @@ type Spec struct {
 type Files struct {
 	Stdin  *os.File // nil for a copy of Spec.Stdin
 	Stdout *os.File // nil to gather the output, under its limit
+	// Partner, unless nil, is at the other end. The time for which it works is not this program's wall time.
+	Partner Process
 }
 
 // Process is a program that has been started.
@@ -40,12 +45,17 @@ type Process interface {
 	Wait() (Outcome, error)
 	// Stop has the program killed, unless it has ended. Any goroutine may call it.
 	Stop()
+	// IsWorking reports whether it is running, or ready to, and Worked for how long it has been so. Any goroutine may ask.
+	// A system that cannot tell says that it is idle.
+	IsWorking() bool
+	Worked() time.Duration
 }
 
-// Outcome is as much of a result as a process can tell. The verdict is TLE, MLE, OLE or RE, or 0 for
-// a clean exit within the limits. The file of a large output is the caller's to remove.
+// Outcome is as much of a result as a process can tell. The verdict is TLE, MLE, OLE or RE, WA for a missing
+// OutputFile, or 0 for a clean exit within the limits. The file of a large output is the caller's to remove.
 type Outcome struct {
 	model.Result
+	Blocked bool // the verdict is a wall time-out, at which it was waiting for something other than a core
 	starved bool // the verdict is a wall time-out that waiting for a core can explain
 }
 

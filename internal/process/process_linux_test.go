@@ -228,7 +228,7 @@ func TestTwoProcessesTalk(t *testing.T) {
 				replies, reply := pipe(t)
 				asking, doubling := shell(`echo 21; read n; exit $n`), shell(`while read n; do echo $((2*n)); done; exit 5`)
 				asking.Limits.Wall, doubling.Limits.Wall = time.Minute, time.Minute
-				asker, doubler := mustStart(t, start, asking, Files{replies, ask}), mustStart(t, start, doubling, Files{questions, reply})
+				asker, doubler := mustStart(t, start, asking, Files{Stdin: replies, Stdout: ask}), mustStart(t, start, doubling, Files{Stdin: questions, Stdout: reply})
 				ended := make(chan string)
 				for _, p := range []Process{asker, doubler} {
 					go func() {

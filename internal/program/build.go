@@ -24,17 +24,18 @@ const compilerOutputKept = 16 << 10
 // builder holds one program's way from its files to a command.
 type builder struct {
 	*model.Program
-	original *model.Program // before its files were arranged and redirected
-	name     string         // for messages: Main may be renamed to suit a compiler
-	runner   *process.Runner
-	language language // zero unless Program.Language is one of the languages
-	limits   model.Limits
-	tool     string // the compiler or interpreter
-	class    string // Java's main class
-	sources  []string
-	root     string // holds "files" and the executable
-	build    []string
-	identity string // of the compiler
+	original   *model.Program // before its files were arranged and redirected
+	name       string         // for messages: Main may be renamed to suit a compiler
+	runner     *process.Runner
+	language   language // zero unless Program.Language is one of the languages
+	limits     model.Limits
+	tool       string // the compiler or interpreter
+	class      string // Java's main class
+	sources    []string
+	root       string // holds "files" and the executable
+	build      []string
+	identity   string // of the compiler
+	wantedTool string // the interpreter that the program asks for, where another will do
 	// fallback are this machine's folders that the build may search after the kept ones.
 	fallback []searchDir
 }
@@ -43,6 +44,7 @@ func newBuilder(ctx context.Context, runner *process.Runner, p *model.Program, l
 	copied := *p
 	b = &builder{Program: &copied, original: p, name: path.Base(cmp.Or(p.Main, "the program")),
 		runner: runner, language: languages[p.Language], limits: limits}
+	b.heedInterpreter()
 	b.build, b.identity, err = b.plan(ctx)
 	return b, err
 }
@@ -51,7 +53,11 @@ func newBuilder(ctx context.Context, runner *process.Runner, p *model.Program, l
 // under the given limits. A failure of the user's making is a *CompileError,
 // matches ErrUnavailable, or is another input error.
 func Build(ctx context.Context, runner *process.Runner, p *model.Program, limits model.Limits) (*Built, error) {
-	built := &Built{Spec: process.Spec{Limits: limits.WithDefaults()}}
+	return build(ctx, runner, p, model.Settings{Limits: limits})
+}
+
+func build(ctx context.Context, runner *process.Runner, p *model.Program, settings model.Settings) (*Built, error) {
+	built := &Built{Spec: process.Spec{Limits: settings.Limits.WithDefaults()}}
 	if !p.Kept() {
 		built.Spec.Argv, built.command = slices.Concat(p.Exec, p.Args), &watchedCommand{program: p}
 		_, err := built.command.check()
@@ -60,6 +66,9 @@ func Build(ctx context.Context, runner *process.Runner, p *model.Program, limits
 	b, err := newBuilder(ctx, runner, p, built.Spec.Limits)
 	if err != nil {
 		return nil, err
+	}
+	if settings.OwnRecursionLimit && b.Language == "python" {
+		b.language.exec = []string{"{tool}", "{src}"}
 	}
 	if err := b.checkUnkept(); err != nil {
 		return nil, err
@@ -91,7 +100,7 @@ func Build(ctx context.Context, runner *process.Runner, p *model.Program, limits
 // key names a build in the cache. Arguments and the run command do not change what is built.
 func (b *builder) key() string {
 	key := model.Program{Language: b.Language, Main: b.Main, Files: b.Files, Build: b.build, Search: b.Search, Moved: b.Moved,
-		Unkept: b.Unkept, Fingerprint: fmt.Sprint(runtime.GOARCH, b.identity, b.fallback, systemDirs(b.Program))}
+		Unkept: b.Unkept, Fingerprint: fmt.Sprint(runtime.GOARCH, b.identity, b.standard(), b.fallback, systemDirs(b.Program))}
 	return key.Digest()
 }
 
@@ -153,7 +162,19 @@ func (b *builder) arrangeFiles() {
 	case "javascript":
 		start := model.ProgramFile{Name: path.Join(path.Dir(b.Main), nodeStartFile), Data: []byte(nodeStart)}
 		b.Files = append(slices.Clone(b.Files), start)
+	default:
+		for _, f := range b.Files {
+			if languageOf(f.Name) == b.Language {
+				b.sources = append(b.sources, f.Name)
+			}
+		}
+		if class := b.language.class; class != nil {
+			if found := class.FindSubmatch(mainText(b.Program)); found != nil {
+				b.class = string(found[1])
+			}
+		}
 	}
+	b.class = cmp.Or(b.Entry, b.class)
 }
 
 // arrangeGo lists the main package's files. The go command passes over some names, so such a main file gets another.

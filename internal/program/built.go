@@ -1,11 +1,14 @@
 package program
 
 import (
+	"cmp"
 	"context"
+	"errors"
 	"slices"
 	"strings"
 
 	"pzl/internal/process"
+	"pzl/store/model"
 )
 
 // Built is a program that is ready to run.
@@ -14,50 +17,85 @@ type Built struct {
 	Spec process.Spec
 	// Warnings says what the program may depend on that its version does not hold.
 	Warnings []string
+	// Included are the files that a set has added to a solution, which it also finds in its folder.
+	Included []model.ProgramFile
 
 	command *watchedCommand // of a bare command
 	copies  *copies         // of any other program
 	root    string          // the copy that Spec names
 }
 
-// Run is runner.Run for a spec made from b.Spec. The process finds the program's files
+// Start is runner.Start for a spec made from b.Spec. The process finds the program's files
 // as the build left them, whatever earlier or other processes do to theirs. It is safe for concurrent use.
-func (b *Built) Run(ctx context.Context, runner *process.Runner, spec process.Spec) (process.Outcome, error) {
+func (b *Built) Start(ctx context.Context, runner *process.Runner, spec process.Spec, files process.Files) (process.Process, error) {
+	after, err := b.lend(&spec)
+	if err != nil {
+		return nil, err
+	}
+	p, err := runner.Start(ctx, spec, files)
+	if err != nil {
+		return nil, cmp.Or(after(), err)
+	}
+	return borrower{p, after}, nil
+}
+
+// lend points a spec at files that are the version's. Once the process has ended, after says if they were not so throughout.
+func (b *Built) lend(spec *process.Spec) (after func() error, err error) {
 	if b.command != nil {
-		return b.runWatched(ctx, runner, spec)
+		before, err := b.command.check()
+		return func() error {
+			now, err := b.command.check()
+			if err == nil && now != before {
+				err = Unavailablef("the files of the command %q keep being rewritten while it runs", strings.Join(b.command.program.Exec, " "))
+				return errors.Join(err, errTouched)
+			}
+			return err
+		}, err
 	}
 	own, err := b.copies.take()
 	if err != nil {
-		return process.Outcome{}, err
+		return nil, err
 	}
-	defer b.copies.giveBack(own)
 	spec.Argv = slices.Clone(spec.Argv)
 	for i, word := range spec.Argv {
 		spec.Argv[i] = strings.ReplaceAll(word, b.root, own.root)
 	}
-	return runner.Run(ctx, spec)
+	return func() error {
+		b.copies.giveBack(own)
+		return nil
+	}, nil
 }
 
-// runWatched gives no outcome unless the command's files were the version's from start to end.
-// Files that were touched meanwhile and read the same may have been swapped and put back, so the process runs again.
-func (b *Built) runWatched(ctx context.Context, runner *process.Runner, spec process.Spec) (process.Outcome, error) {
-	for range 3 {
-		before, err := b.command.check()
-		if err != nil {
-			return process.Outcome{}, err
-		}
-		o, runErr := runner.Run(ctx, spec)
-		after, err := b.command.check()
-		if err == nil && after == before {
-			return o, runErr
-		}
+// errTouched marks files that read the same as before, but may have been swapped and put back.
+var errTouched = errors.New("its result cannot be trusted")
+
+// borrower is a process that has been lent files.
+type borrower struct {
+	process.Process
+	after func() error
+}
+
+func (b borrower) Wait() (process.Outcome, error) {
+	o, err := b.Process.Wait()
+	if err := b.after(); err != nil {
 		process.Discard(o.Output)
-		if err != nil {
-			return process.Outcome{}, err
+		return process.Outcome{}, err
+	}
+	return o, err
+}
+
+// Run starts the program on its spec's input, and waits for it. A command whose files were touched meanwhile runs again.
+func (b *Built) Run(ctx context.Context, runner *process.Runner, spec process.Spec) (process.Outcome, error) {
+	for tries := 1; ; tries++ {
+		p, err := b.Start(ctx, runner, spec, process.Files{})
+		var o process.Outcome
+		if err == nil {
+			o, err = p.Wait()
+		}
+		if !errors.Is(err, errTouched) || tries == 3 {
+			return o, err
 		}
 	}
-	return process.Outcome{}, Unavailablef("the files of the command %q keep being rewritten while it runs",
-		strings.Join(b.command.program.Exec, " "))
 }
 
 // Close removes the copies of the build. Every Run must have returned.

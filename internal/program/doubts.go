@@ -27,6 +27,9 @@ func (b *builder) doubts(made *image) (warnings []string) {
 			warnings = append(warnings, warning)
 		}
 	}
+	if b.wantedTool != "" {
+		add("it asks for %s, which is not installed, so %s runs it", b.wantedTool, filepath.Base(b.tool))
+	}
 	for _, f := range b.Unkept {
 		reader := "it"
 		if slices.Contains(made.reading.Outside, f) {

@@ -28,12 +28,12 @@ func (b *builder) expand(template []string, source string) (argv []string) {
 		out += ".exe"
 	}
 	memory, stack := b.limits.MemoryMB, process.StackBytes(b.limits)
-	if b.Language == "java" {
-		stack = min(memory, 1024) << 20 // Java makes its own stacks, of 1 GiB at most
+	if b.language.jvm {
+		stack = min(memory, 1024) << 20
 	}
 	number := func(n int64) string { return strconv.FormatInt(n, 10) }
 	replacer := strings.NewReplacer("{src}", source, "{dir}", b.home(), "{out}", out, "{memory}", number(memory),
-		"{files}", b.dir(), "{tool}", b.tool, "{java}", javaBeside(b.tool), "{class}", b.class,
+		"{files}", b.dir(), "{tool}", b.tool, "{java}", javaBeside(b.tool), "{class}", b.class, "{standard}", b.standard(),
 		// The runtime itself needs room beside the heap, and a margin to notice that the stack has run out.
 		"{heap}", number(max(memory-40, memory/2, 16)), "{nursery}", number(min(max(memory/16, 2), 64)), "{stack}", number(stack>>10/8*7))
 	for _, word := range template {

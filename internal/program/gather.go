@@ -10,6 +10,7 @@ import (
 	"slices"
 	"strings"
 
+	"pzl/internal/held"
 	"pzl/store/model"
 )
 
@@ -21,17 +22,17 @@ const (
 
 // gatherer collects a program's files and the local files that they refer to.
 type gatherer struct {
-	fsys        fs.FS
-	home        string // the folder in fsys that the files' names are relative to
-	includeDirs []string
-	files       []model.ProgramFile
-	seen        map[string]bool
-	size        int64
+	fsys fs.FS
+	home string // the folder in fsys that the files' names are relative to
+	Declared
+	files []model.ProgramFile
+	seen  map[string]bool
+	size  int64
 }
 
 func (g *gatherer) isFile(file string) bool {
 	info, err := fs.Stat(g.fsys, file)
-	return err == nil && info.Mode().IsRegular()
+	return err == nil && info.Mode().IsRegular() && !(isAbs(file) && held.Has(file, info.Size()))
 }
 
 // add keeps a file of fsys under the given name, and then whatever it refers to.
@@ -87,7 +88,7 @@ func (g *gatherer) follow(ref reference, fromName, fromFile string) error {
 	if !ref.searched {
 		return nil
 	}
-	for _, dir := range append([]string{g.home}, g.includeDirs...) {
+	for _, dir := range append([]string{g.home}, g.IncludeDirs...) {
 		if file := path.Join(dir, ref.path); g.isFile(file) {
 			return g.add(path.Clean(ref.path), file)
 		}

@@ -38,7 +38,7 @@ func LoadCommit(ctx context.Context, revision, file string, o Options) (p *model
 	if err = fsys.holds(absolute, file); err != nil {
 		err = model.Inputf("cannot take %s from %s: %w", file, revision, err)
 	} else {
-		p, err = load(fsys, filepath.ToSlash(absolute), file+" of "+revision, nil, o)
+		p, err = load(fsys, filepath.ToSlash(absolute), file+" of "+revision, Declared{}, o)
 	}
 	if fsys.failure != nil {
 		err = model.Inputf("cannot take %s from %s: %w", file, revision, fsys.failure)

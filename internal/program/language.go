@@ -31,6 +31,16 @@ type language struct {
 	outOfMemory string
 	// searches are the variables that list folders of libraries.
 	searches []string
+	// standard fills in {standard}, unless the program has its own.
+	standard string
+	// class finds the name that fills in {class}.
+	class *regexp.Regexp
+	// jvm says that the runtime makes its own stacks, of 1 GiB at most.
+	jvm bool
+	// yields says that a #! line, the user's own commands, or another language in the same folder come first.
+	yields bool
+	// judges matches what packages call it, if that is not just its name.
+	judges *regexp.Regexp
 }
 
 var cEntry = regexp.MustCompile(`\bmain\s*\(`)
@@ -51,18 +61,27 @@ const (
 	nodeStartFile = "pzl-start.cjs"
 )
 
+const jvmOutOfMemory = "java.lang.OutOfMemoryError"
+
+func onJVM(start ...string) []string {
+	return append([]string{"{java}", "-XX:+UseSerialGC", "-XX:-UsePerfData", "-Dfile.encoding=UTF-8", "-DONLINE_JUDGE=true",
+		"-Xms8m", "-Xmx{heap}m", "-XX:MaxNewSize={nursery}m", "-Xss{stack}k"}, start...)
+}
+
 var languages = map[string]language{
 	"c": {
 		title: "C", extensions: []string{".c"}, entry: cEntry, searches: []string{"CPATH", "C_INCLUDE_PATH"},
-		tools: []string{"gcc", "clang", "cc"},
-		build: []string{"{tool}", "-O2", "-std=gnu17", "-DONLINE_JUDGE", "-idirafter", "{dir}", "-o", "{out}", "{sources}", "-lm"},
-		exec:  []string{"{out}"},
+		tools:  []string{"gcc", "clang", "cc"},
+		build:  []string{"{tool}", "-O2", "-std=gnu17", "-DONLINE_JUDGE", "-idirafter", "{dir}", "-o", "{out}", "{sources}", "-lm"},
+		judges: regexp.MustCompile(`^(cgmp|c\.)`),
+		exec:   []string{"{out}"},
 	},
 	"cpp": {
 		title: "C++", extensions: []string{".cpp", ".cc", ".cxx", ".c++"}, entry: cEntry, searches: []string{"CPATH", "CPLUS_INCLUDE_PATH"},
-		tools: []string{"g++", "clang++", "c++"},
-		build: []string{"{tool}", "-O2", "-std=gnu++20", "-DONLINE_JUDGE", "-idirafter", "{dir}", "-o", "{out}", "{sources}"},
-		exec:  []string{"{out}"},
+		tools:    []string{"g++", "clang++", "c++"},
+		build:    []string{"{tool}", "-O2", "-std={standard}", "-DONLINE_JUDGE", "-idirafter", "{dir}", "-o", "{out}", "{sources}"},
+		standard: "gnu++20", judges: regexp.MustCompile(`^cpp`),
+		exec: []string{"{out}"},
 	},
 	"go": {
 		title: "Go", extensions: []string{".go"}, entry: regexp.MustCompile(`\bfunc main\(`),
@@ -80,16 +99,15 @@ var languages = map[string]language{
 		title: "Java", extensions: []string{".java"}, entry: regexp.MustCompile(`\bvoid\s+main\s*\(`),
 		tools: []string{"javac"}, searches: []string{"CLASSPATH"},
 		build: []string{"{tool}", "-encoding", "UTF-8", "-d", "{dir}", "{sources}"},
-		exec: []string{"{java}", "-XX:+UseSerialGC", "-XX:-UsePerfData", "-Dfile.encoding=UTF-8", "-DONLINE_JUDGE=true",
-			"-Xms8m", "-Xmx{heap}m", "-XX:MaxNewSize={nursery}m", "-Xss{stack}k", "-cp", "{dir}", "{class}"},
-		outOfMemory: "java.lang.OutOfMemoryError",
+		exec:  onJVM("-cp", "{dir}", "{class}"),
+		jvm:   true, outOfMemory: jvmOutOfMemory, judges: regexp.MustCompile(`^java(\d|\.|algs|$)`),
 	},
 	"python": {
 		title: "Python", extensions: []string{".py", ".py3"}, entry: regexp.MustCompile(`__name__\s*==`),
 		tools: []string{"python3", "python"}, version: []string{"-c", "import sys; print(sys.executable); print(sys.version)"},
 		build:       []string{"{tool}", "-I", "-c", pythonCheck, "{src}", "{files}"},
 		exec:        []string{"{tool}", "-c", pythonStart, "{src}"},
-		interpreted: true, outOfMemory: "\nMemoryError", searches: []string{"PYTHONPATH"},
+		interpreted: true, outOfMemory: "\nMemoryError", searches: []string{"PYTHONPATH"}, judges: regexp.MustCompile(`^python(3|\.(3|pypy3|\*))`),
 	},
 	"javascript": {
 		title: "JavaScript", extensions: []string{".js", ".mjs", ".cjs"}, entry: regexp.MustCompile(`stdin|readFileSync\(0`),
@@ -97,6 +115,57 @@ var languages = map[string]language{
 		build:       []string{"{tool}", "--check", "{src}"},
 		exec:        []string{"{tool}", "--stack-size={stack}", "--max-old-space-size={heap}", "--require", "{dir}/" + nodeStartFile, "{src}"},
 		interpreted: true, outOfMemory: "JavaScript heap out of memory", searches: []string{"NODE_PATH"},
+	},
+	"python2": {
+		title: "Python 2", extensions: []string{".py2"}, entry: regexp.MustCompile(`__name__\s*==`), tools: []string{"python2", "python2.7", "pypy2", "pypy"},
+		build: []string{"{tool}", "-m", "py_compile", "{src}"}, exec: []string{"{tool}", "{src}"},
+		interpreted: true, yields: true, outOfMemory: "\nMemoryError", judges: regexp.MustCompile(`^python\.(pypy)?2`),
+	},
+	"kotlin": {
+		title: "Kotlin", extensions: []string{".kt"}, entry: regexp.MustCompile(`\bfun\s+main\s*\(`), tools: []string{"kotlinc"},
+		build: []string{"{tool}", "-nowarn", "-include-runtime", "-d", "{out}.jar", "{sources}"}, exec: onJVM("-jar", "{out}.jar"),
+		jvm: true, yields: true, outOfMemory: jvmOutOfMemory, judges: regexp.MustCompile(`^kotlin`),
+	},
+	"scala": {
+		title: "Scala", extensions: []string{".scala"}, entry: regexp.MustCompile(`\bdef\s+main\b|\bextends\s+App\b`), tools: []string{"scalac"},
+		build: []string{"{tool}", "-encoding", "UTF-8", "-d", "{dir}", "{sources}"},
+		exec:  []string{"scala", "-J-Xmx{heap}m", "-J-Xss{stack}k", "-cp", "{dir}", "{class}"},
+		class: regexp.MustCompile(`(?s)^.*\bobject\s+(\w+)(?:\s+extends\s+App\b|.*?\bdef\s+main\b)`), jvm: true, yields: true, outOfMemory: jvmOutOfMemory,
+	},
+	"csharp": {
+		title: "C#", extensions: []string{".cs"}, entry: regexp.MustCompile(`\bMain\s*\(`), tools: []string{"mcs"},
+		build: []string{"{tool}", "-optimize+", "-define:ONLINE_JUDGE", "-r:System.Numerics", "-out:{out}.exe", "{sources}"}, exec: []string{"mono", "{out}.exe"},
+		yields: true, outOfMemory: "OutOfMemoryException",
+	},
+	"pascal": {
+		title: "Pascal", extensions: []string{".pas", ".dpr"}, entry: regexp.MustCompile(`(?im)^\s*program\b`), tools: []string{"fpc"},
+		build: []string{"{tool}", "-O2", "-M{standard}", "-dONLINE_JUDGE", "-v0ew", "-o{out}", "{src}"}, exec: []string{"{out}"},
+		standard: "fpc", yields: true, judges: regexp.MustCompile(`^pas\.`),
+	},
+	"haskell": {
+		title: "Haskell", extensions: []string{".hs"}, entry: regexp.MustCompile(`(?m)^main\b`), tools: []string{"ghc"},
+		build: []string{"{tool}", "-O2", "-v0", "-o", "{out}", "{src}"}, exec: []string{"{out}"}, yields: true,
+	},
+	"ocaml": {
+		title: "OCaml", extensions: []string{".ml"}, entry: regexp.MustCompile(`(?m)^let \(\)`), tools: []string{"ocamlopt"},
+		build: []string{"{tool}", "-w", "-a", "-o", "{out}", "unix.cmxa", "str.cmxa", "{src}"}, exec: []string{"{out}"}, yields: true,
+	},
+	"prolog": {
+		title: "Prolog", extensions: []string{".pl"}, entry: regexp.MustCompile(`(?m)^main\s*:-`), tools: []string{"swipl"},
+		build: []string{"{tool}", "-O", "-q", "-g", "main", "-t", "halt", "-o", "{out}", "-c", "{sources}"}, exec: []string{"{out}"}, yields: true,
+	},
+	"lisp": {
+		title: "Common Lisp", extensions: []string{".lisp", ".cl"}, entry: regexp.MustCompile(`(?m)^\(main\)`), tools: []string{"sbcl"},
+		exec: []string{"{tool}", "--script", "{src}"}, interpreted: true, yields: true,
+	},
+	"ruby": {
+		title: "Ruby", extensions: []string{".rb"}, entry: regexp.MustCompile(`\bgets\b|STDIN`), tools: []string{"ruby"},
+		build: []string{"{tool}", "-c", "{src}"}, exec: []string{"{tool}", "{src}"}, interpreted: true, yields: true, outOfMemory: "NoMemoryError",
+	},
+	"php": {
+		title: "PHP", extensions: []string{".php"}, entry: regexp.MustCompile(`STDIN|php://stdin`), tools: []string{"php"},
+		build: []string{"{tool}", "-l", "{src}"}, exec: []string{"{tool}", "-d", "display_errors=stderr", "-d", "memory_limit=-1", "{src}"},
+		interpreted: true, yields: true,
 	},
 }
 

@@ -31,12 +31,12 @@ func Load(file string, o Options) (*model.Program, error) {
 	if dir, err := filepath.EvalSymlinks(filepath.Dir(absolute)); err == nil {
 		absolute = filepath.Join(dir, filepath.Base(absolute))
 	}
-	return load(hostFS{}, filepath.ToSlash(absolute), file, nil, o)
+	return load(hostFS{}, filepath.ToSlash(absolute), file, Declared{}, o)
 }
 
 // LoadFS is Load inside a package. Headers are also looked for in includeDirs.
 func LoadFS(fsys fs.FS, name string, includeDirs ...string) (*model.Program, error) {
-	return load(fsys, path.Clean(name), name, includeDirs, Options{})
+	return LoadDeclared(fsys, name, Declared{IncludeDirs: includeDirs})
 }
 
 // IsSource reports whether a file's name marks it as a program in a language that pzl knows.
@@ -54,8 +54,8 @@ type hostFS struct{}
 func (hostFS) Open(name string) (fs.File, error)     { return os.Open(filepath.FromSlash(name)) }
 func (hostFS) Stat(name string) (fs.FileInfo, error) { return os.Stat(filepath.FromSlash(name)) }
 
-func load(fsys fs.FS, name, shownName string, includeDirs []string, o Options) (*model.Program, error) {
-	g := &gatherer{fsys: fsys, includeDirs: includeDirs, seen: map[string]bool{}}
+func load(fsys fs.FS, name, shownName string, d Declared, o Options) (*model.Program, error) {
+	g := &gatherer{fsys: fsys, Declared: d, seen: map[string]bool{}}
 	p := &model.Program{Build: slices.Clone(o.Build), Exec: slices.Clone(o.Exec), Args: slices.Clone(o.Args)}
 	info, err := fs.Stat(fsys, name)
 	switch {
@@ -94,17 +94,20 @@ func (g *gatherer) file(p *model.Program, name string) error {
 		return err
 	}
 	entry := &g.files[0]
-	p.Language = languageOf(name)
+	p.Language = cmp.Or(g.language(), languageOf(name))
+	if languages[p.Language].yields && g.language() == "" && (entry.Executable || hasOwnCommands(p)) {
+		p.Language = ""
+	}
 	switch {
 	case p.Language != "":
 	case len(p.Build) > 0:
 		p.Language = custom
-	case entry.Executable || path.Ext(name) == ".sh":
+	case entry.Executable || isShellFile(name):
 		p.Language, entry.Executable = executable, true
 	case len(p.Exec) > 0:
 		p.Language = custom
 	default:
-		return errors.New("it is not C, C++, Go, Rust, Java, Python or JavaScript by its name, nor an executable, " +
+		return errors.New("its name is not that of a source in a language that pzl knows, and it is not an executable, " +
 			"nor a script that starts with #!; say how to run it with option Build and option Exec")
 	}
 	return nil
@@ -139,7 +142,7 @@ func (g *gatherer) folder(p *model.Program, name string) error {
 		}
 		return nil
 	}
-	p.Language, p.Main, err = findEntry(g.files)
+	p.Language, p.Main, err = findEntry(g.files, g.Declared)
 	switch {
 	case err != nil && hasOwnCommands(p):
 		p.Language = custom
@@ -157,8 +160,20 @@ func isClutter(name string) bool {
 }
 
 // findEntry picks the language of a folder's files and the file where the program starts.
-func findEntry(files []model.ProgramFile) (language, entry string, err error) {
+func findEntry(files []model.ProgramFile, d Declared) (language, entry string, err error) {
 	sources := filter(files, func(f model.ProgramFile) bool { return IsSource(f.Name) })
+	for _, preferred := range []func(model.ProgramFile) bool{
+		func(f model.ProgramFile) bool { return d.isEntry(f.Name) },
+		func(f model.ProgramFile) bool { return languageOf(f.Name) == d.language() },
+		func(f model.ProgramFile) bool { return !languages[languageOf(f.Name)].yields },
+	} {
+		if some := filter(sources, preferred); len(some) > 0 {
+			sources = some
+		}
+	}
+	if len(files) == 1 && files[0].Executable && languages[languageOf(files[0].Name)].yields {
+		sources = nil
+	}
 	if len(sources) == 0 {
 		if len(files) == 1 && files[0].Executable {
 			return executable, files[0].Name, nil
@@ -172,7 +187,7 @@ func findEntry(files []model.ProgramFile) (language, entry string, err error) {
 	})
 	for _, candidates := range [][]model.ProgramFile{sources, named, starts} {
 		if len(candidates) == 1 {
-			return languageOf(candidates[0].Name), candidates[0].Name, nil
+			return cmp.Or(d.language(), languageOf(candidates[0].Name)), candidates[0].Name, nil
 		}
 	}
 	return "", "", errors.New("the folder has several source files and no single one is the main one; " +

@@ -66,6 +66,9 @@ func interpreterOf(f model.ProgramFile) ([]string, error) {
 	words := strings.Fields(named)
 	if !found || len(words) == 0 {
 		words = []string{"sh"}
+		if path.Ext(f.Name) == ".bash" {
+			words[0] = "bash"
+		}
 	}
 	if strings.Contains(named, "\r") && slices.ContainsFunc(words[:min(len(words), 2)], isShell) {
 		return nil, model.Inputf("%s has Windows line endings, which a shell cannot read; save it with LF endings", f.Name)

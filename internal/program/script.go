@@ -29,13 +29,15 @@ var (
 	scratchPath   = regexp.MustCompile(`^/((var/)?tmp)?$|^/(sys|run)(/|$)`)
 )
 
+func isShellFile(name string) bool { return path.Ext(name) == ".sh" || path.Ext(name) == ".bash" }
+
 // languageOfFile is a file's language by its name, or else by its #! line.
 func languageOfFile(name string, data []byte) string {
 	line, _, _ := bytes.Cut(data, []byte("\n"))
 	switch named := languageOf(name); {
-	case named != "":
+	case named != "" && !(languages[named].yields && bytes.HasPrefix(line, []byte("#!"))):
 		return named
-	case path.Ext(name) == ".sh":
+	case isShellFile(name):
 		return otherScript
 	case !bytes.HasPrefix(line, []byte("#!")):
 		return ""

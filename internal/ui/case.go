@@ -89,7 +89,8 @@ func Scene(ctx context.Context, archive *store.Store, revision model.Revision, c
 	if c.HasAnswer {
 		scene.Answer = read(c.Answer)
 	}
-	if result != nil {
+	// A Kattis interactor leaves no output, but only the transcript.
+	if result != nil && revision.Settings.Interactor.Method != model.CheckKattis {
 		scene.Output, scene.HasOutput, scene.Accepted = read(result.Output), true, result.Verdict == model.AC
 	}
 	return kind, scene, err

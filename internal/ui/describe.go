@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"pzl/engine/registry"
+	"pzl/internal/checker"
 	"pzl/internal/text/human"
 	"pzl/store/model"
 	"pzl/store/report"
@@ -118,4 +119,24 @@ func About(e model.EngineVersion) string {
 	default:
 		return e.Origin
 	}
+}
+
+// DescribeProtocol words how a set's solutions are run, where that is more than from stdin to stdout.
+func DescribeProtocol(s model.Settings) (parts []string) {
+	if s.Interactor.Method != model.CheckDefault {
+		parts = append(parts, "interactor "+checker.Describe(s.Interactor))
+	}
+	if s.Passes > 1 {
+		parts = append(parts, fmt.Sprintf("up to %d passes", s.Passes))
+	}
+	if s.InputFile != "" {
+		parts = append(parts, "reads "+s.InputFile)
+	}
+	if s.OutputFile != "" {
+		parts = append(parts, "writes "+s.OutputFile)
+	}
+	if len(s.Included) > 0 {
+		parts = append(parts, "adds files to each solution")
+	}
+	return parts
 }

@@ -51,13 +51,16 @@ type File struct {
 
 // Extras are what a package gives one test beside its input and answer. Archives store them as JSON.
 type Extras struct {
-	Args  []string      `json:"args,omitempty"`  // for the solution
-	Files []ProgramFile `json:"files,omitempty"` // put in the solution's folder
-	Worth *Worth        `json:"worth,omitempty"` // set for every case of a set with Scoring
+	Args   []string      `json:"args,omitempty"`   // for the solution
+	Files  []ProgramFile `json:"files,omitempty"`  // put in the solution's folder
+	Worth  *Worth        `json:"worth,omitempty"`  // set for every case of a set with Scoring
+	Sample bool          `json:"sample,omitempty"` // contestants see it, though its group does not say so
 }
 
 // IsZero reports whether there are none.
-func (e Extras) IsZero() bool { return len(e.Args) == 0 && len(e.Files) == 0 && e.Worth == nil }
+func (e Extras) IsZero() bool {
+	return len(e.Args) == 0 && len(e.Files) == 0 && e.Worth == nil && !e.Sample
+}
 
 // Case is one puzzle. A built-in kind's input and answer are in its canonical
 // text, without a final newline; a generic case's are the files' exact bytes.

@@ -15,6 +15,9 @@ type Program struct {
 	Build    []string      `json:"build,omitempty"` // replaces the language's build command
 	Exec     []string      `json:"exec,omitempty"`  // replaces the language's run command; all there is of a bare command
 	Args     []string      `json:"args,omitempty"`
+	// Dialect is the standard or the interpreter that a package asks for, such as "gnu++17" or "pypy3", and Entry the class.
+	Dialect string `json:"dialect,omitempty"`
+	Entry   string `json:"entry,omitempty"`
 	// Fingerprint stands in for the files of a bare command, which are not kept.
 	Fingerprint string `json:"fingerprint,omitempty"`
 

@@ -7,9 +7,26 @@ type Promise struct {
 	Label    string    `json:"label"`              // the folder or tag, such as "wrong_answer"
 	Allowed  []Verdict `json:"allowed"`            // every case has one of these
 	Required []Verdict `json:"required,omitempty"` // and, unless empty, some case has one of these
+	Rules    []Rule    `json:"rules,omitempty"`    // which must each hold too
+	// Partial says that it earns some of the points, and not all.
+	Partial bool `json:"partial,omitempty"`
+	// MayNotCompile says that failing to build keeps the promise.
+	MayNotCompile bool `json:"may_not_compile,omitempty"`
+	// Unknown says that the label means nothing to pzl, so that nothing is promised.
+	Unknown bool `json:"unknown,omitempty"`
 }
 
-// KeptBy reports whether a run with these verdicts earned what was promised.
+// Rule is one more thing that a package promises of a solution. An empty field asks nothing.
+type Rule struct {
+	// Cases are globs over the names of tests and groups, such as "secret/*-easy"; none means all.
+	Cases    []string  `json:"cases,omitempty"`
+	Allowed  []Verdict `json:"allowed,omitempty"`
+	Required []Verdict `json:"required,omitempty"`
+	Points   []float64 `json:"points,omitempty"`  // the least and the most, of the problem or of each group among Cases
+	Message  string    `json:"message,omitempty"` // part of what the checker says on some case
+}
+
+// KeptBy reports whether a run's verdicts are those that Allowed and Required promise.
 func (p Promise) KeptBy(tally Tally) bool {
 	for _, v := range Verdicts() {
 		if tally[v] > 0 && !slices.Contains(p.Allowed, v) {

@@ -49,6 +49,11 @@ func (out *Console) Case(ctx context.Context, archive *store.Store, revision mod
 	if step < 0 && first > 0 {
 		out.Say("This is the last of steps 0 to %d; --step N draws another.", last.Step)
 	}
+	if result != nil && result.Process != nil && len(result.Process.Transcript) > 0 {
+		out.Say("")
+		out.Say("Transcript (< to the solution, > from it):")
+		out.sayBlock(string(result.Process.Transcript))
+	}
 	if result != nil && result.Process != nil && len(result.Process.Stderr) > 0 {
 		out.Say("")
 		out.Say("The end of its stderr:")

@@ -45,6 +45,8 @@ func (r Import) remark() string {
 		return "cannot be run"
 	case settings.Checker.Method == model.CheckMissing:
 		return "needs a --checker"
+	case settings.Interactor.Method == model.CheckMissing:
+		return "needs an --interactor"
 	case r.Summary.Skipped > 0:
 		return human.Count(r.Summary.Skipped) + " skipped"
 	default:
@@ -103,8 +105,9 @@ func describeSettings(s model.Settings) string {
 	if s.Checker.Method != model.CheckDefault {
 		parts = append(parts, "checker "+checker.Describe(s.Checker))
 	}
-	if s.Objective.Scored() {
-		parts = append(parts, ui.DescribeObjective(s.Objective))
+	parts = append(parts, ui.DescribeProtocol(s)...)
+	if s.Objective.Scored() || s.Scoring != nil {
+		parts = append(parts, ui.DescribeRanking(s))
 	}
 	if s.AllowZero {
 		parts = append(parts, "a score may be zero")
@@ -166,6 +169,9 @@ func (out *Console) WarnOfSettings(set model.Revision) {
 	} else if settings.Checker.Method == model.CheckMissing {
 		out.Warn(fmt.Sprintf("%s: %s; it cannot be run until it is given a --checker", set.SetName, settings.Checker.Reason))
 	}
+	if settings.Interactor.Method == model.CheckMissing {
+		out.Warn(fmt.Sprintf("%s is interactive: %s; it cannot be run until it is given an --interactor", set.SetName, settings.Interactor.Reason))
+	}
 }
 
 // TellNotes passes on what was noted of a set when it was imported.
@@ -173,8 +179,19 @@ func (out *Console) TellNotes(set model.Revision) {
 	if set.Settings.Checker.Method == model.CheckScorer && !set.Settings.Objective.Scored() {
 		out.Warn(set.SetName + " has a scorer, but its versions rank by accepted cases until it is given --objective max or min")
 	}
+	out.WarnOfTolerance(set)
 	for _, note := range set.Settings.Notes {
+		if format := set.Settings.Format; strings.Contains(note, "group scoring is not applied") && (format == "polygon" || format == "kattis") {
+			note += "; to apply it, import it again as a generic set"
+		}
 		out.Tell("note: " + set.SetName + ": " + note)
+	}
+}
+
+// WarnOfTolerance points at a tolerance that looks like a slip.
+func (out *Console) WarnOfTolerance(set model.Revision) {
+	if doubt := checker.DoubtTolerance(set.Settings.Checker.Args); doubt != "" {
+		out.Warn(set.SetName + ": " + doubt)
 	}
 }
 

@@ -22,6 +22,8 @@ func promiseResult(o runner.Outcome) string {
 func remark(o runner.Outcome) string {
 	_, notCompiled := errors.AsType[*program.CompileError](o.Err)
 	switch {
+	case notCompiled && o.Promise != nil:
+		return "did not compile, as promised"
 	case notCompiled:
 		return "did not compile"
 	case o.Err != nil:

@@ -43,7 +43,7 @@ func (out *Console) Outcome(ctx context.Context, archive *store.Store, outcome r
 		return err
 	}
 	if outcome.Promise != nil {
-		out.Say("  Its package says %s: %s.", outcome.Promise.Label, promiseResult(outcome))
+		out.Say("  Its package says %s: %s.", outcome.Promise.Label, promiseResult(outcome)+titleIf(outcome.Failed(), ", since "+outcome.Breach))
 	}
 	if err := out.sayFailures(ctx, archive, run); err != nil {
 		return err
