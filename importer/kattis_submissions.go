@@ -70,7 +70,8 @@ func (k *kattis) readSolution(label, name string, expected map[string]expectatio
 		return s, err
 	}
 	var found bool
-	if s.Promise, found = ownPromise(label, s.Program); !found {
+	s.Promise, found = ownPromise(label, s.Program)
+	if !found {
 		s.Promise = k.folderPromise(label)
 	}
 	for _, pattern := range patterns {

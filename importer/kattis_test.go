@@ -24,12 +24,12 @@ func TestKattisOrderAndGroups(t *testing.T) {
 		"sample/1.in=sample/1.ans@sample secret/10.in=secret/10.ans@secret secret/2.in=secret/2.ans@secret secret/g/1.in=secret/g/1.ans@secret/g")
 	wantEqual(t, "title", got.Settings.Title, "Sum")
 	wantMention(t, got.warnings, "lost.ans")
-	wantMention(t, got.Settings.Notes, "group scoring is not applied")
+	wantEqual(t, "scored groups", len(got.Settings.Scoring.Groups), 4)
 	wantMention(t, got.Settings.Notes, "no time limit")
 }
 
 func TestKattisLimitsAndTitle(t *testing.T) {
-	want := model.Limits{Time: 1500 * time.Millisecond, MemoryMB: 512}
+	want := model.Limits{Time: 1500 * time.Millisecond, MemoryMB: 512, OutputMB: 8}
 	for name, files := range map[string]tree{
 		"2025-09":    kattisPackage("problem_format_version: 2025-09\nname: Ação\nlimits: {time_limit: 1.5, memory: 512}", nil),
 		"Windows":    kattisPackage("name: A\xe7\xe3o\r\nlimits:\r\n  time_limit: '1.5'\r\n  memory: 512\r\n", nil),
@@ -67,7 +67,7 @@ func TestKattisChecker(t *testing.T) {
 		{"Absent", "validation: custom", nil, "missing [] [] []", "holds none"},
 		{"OnlyReadme", modern, tree{"output_validator/README.md": ""}, "missing [] [] []", "holds none"},
 		{"Empty", modern, tree{"output_validator/v.c": "\n"}, "missing [] [] []", "is empty"},
-		{"OtherLanguage", "validation: custom", tree{"output_validators/v/v.hs": "main = 1"}, "missing [] [] []", "malformed"},
+		{"OtherLanguage", "validation: custom", tree{"output_validators/v/v.zig": "main = 1"}, "missing [] [] []", "malformed"},
 		{"Outside", modern, tree{"output_validator": "-> .."}, "missing [] [] []", "output_validator is a link that leads outside the package"},
 		{"Several", "validation: custom", tree{"output_validators/a.c": cProgram, "output_validators/b.c": cProgram}, "missing [] [] []", "several"},
 	} {
@@ -86,16 +86,20 @@ func TestKattisScoredObjective(t *testing.T) {
 	wantEqual(t, "objective", mustImport(t, files.write(t), Options{}).Settings.Objective, model.Minimise)
 }
 
-func TestKattisUnsupported(t *testing.T) {
+func TestKattisProtocols(t *testing.T) {
+	validator := tree{"output_validators/v.c": cProgram}
 	for want, files := range map[string]tree{
-		"interactive":         kattisPackage("type: pass-fail interactive", nil),
-		"interactive problem": kattisPackage("validation: custom interactive", nil),
-		"multi-pass":          kattisPackage("type: [pass-fail, multi-pass]", nil),
-		"submit-answer":       kattisPackage("type: submit-answer", nil),
-		"arguments":           kattisPackage("", tree{"data/secret/2.yaml": "args: [--fast]"}),
-		"files to read":       kattisPackage("", tree{"data/secret/2.files/extra.in": ""}),
+		"kattis 0 [] 0 ":                        kattisPackage("validation: custom interactive", validator),
+		"missing 0 [] 0 ":                       kattisPackage("type: pass-fail interactive", nil),
+		" 2 [] 0 ":                              kattisPackage("type: [pass-fail, multi-pass]", validator),
+		"kattis 3 [] 0 ":                        kattisPackage("type: [interactive, multi-pass]\nlimits: {validation_passes: 3}", validator),
+		" 0 [--fast] 0 ":                        kattisPackage("", tree{"data/secret/2.yaml": "args: [--fast]"}),
+		" 0 [] 1 ":                              kattisPackage("", tree{"data/secret/2.files/extra.in": ""}),
+		" 0 [] 0 it is a submit-answer problem": kattisPackage("type: submit-answer", nil),
 	} {
-		wantMention(t, []string{mustImport(t, files.write(t), Options{}).Settings.Unsupported}, want)
+		got := mustImport(t, files.write(t), Options{})
+		s, last := got.Settings, got.Files[1]
+		wantEqual(t, "protocol", fmt.Sprintf("%s %d %v %d %s", s.Interactor.Method, s.Passes, last.Args, len(last.Files), s.Unsupported), want)
 	}
 }
 
@@ -125,7 +129,7 @@ func promisesOf(solutions []Solution) string {
 
 func TestKattisSolutions(t *testing.T) {
 	files := tree{
-		"submissions/loose.c": cProgram, "submissions/accepted/a.c": cProgram, "submissions/accepted/b.hs": "",
+		"submissions/loose.c": cProgram, "submissions/accepted/a.c": cProgram, "submissions/accepted/b.zig": "",
 		"submissions/accepted/dir/main.py": "print(1)", "submissions/time_limit_exceeded/t.c": cProgram, "submissions/wrong_answer/w.c": cProgram,
 	}
 	got := mustImport(t, kattisPackage("", files).write(t), Options{})
@@ -133,10 +137,11 @@ func TestKattisSolutions(t *testing.T) {
 submissions/accepted/dir main.py [AC] []
 submissions/time_limit_exceeded/t.c t.c [AC WA TLE] [TLE]
 submissions/wrong_answer/w.c w.c [AC WA] [WA]`)
-	wantMention(t, got.warnings, "b.hs")
+	wantMention(t, got.warnings, "b.zig")
 
 	files["submissions/submissions.yaml"] = "wrong_answer: {permitted: [AC, WA, TLE]}\n'wrong_answer/{v,w}.*': {required: [TLE], authors: A}"
 	got = mustImport(t, pack(t, "p.kpp", kattisPackage("problem_format_version: 2025-09", files).entries("p/")), Options{})
 	wantEqual(t, "2025-09", promisesOf(got.Solutions()[2:]), `submissions/time_limit_exceeded/t.c t.c [AC TLE] [TLE]
-submissions/wrong_answer/w.c w.c [AC WA TLE] [TLE]`)
+submissions/wrong_answer/w.c w.c [AC WA TLE] [WA]`)
+	wantEqual(t, "a second required verdict", fmt.Sprint(got.Solutions()[3].Promise.Rules[0].Required), "[TLE]")
 }

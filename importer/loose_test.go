@@ -167,7 +167,7 @@ func TestLooseJudgeProgramsStopARun(t *testing.T) {
 	wantEqual(t, "testlib", settings("check.cpp", "registerTestlibCmd(argc, argv);").Checker.Method, model.CheckMissing)
 	wantEqual(t, "validator", settings("output_validators/v/v.py", "exit(42)").Checker.Method, model.CheckMissing)
 	wantEqual(t, "stress test", settings("check.py", "import random").Checker.Method, model.CheckDefault)
-	wantMention(t, []string{settings("interact.cpp", "registerInteraction(argc, argv);").Unsupported}, "interactive")
+	wantEqual(t, "interactor", settings("interact.cpp", "registerInteraction(argc, argv);").Interactor.Method, model.CheckMissing)
 }
 
 func TestLinks(t *testing.T) {

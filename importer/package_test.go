@@ -42,7 +42,7 @@ func TestPolygon(t *testing.T) {
 	wantEqual(t, "pairing", pairsOf(got.Files), "tests/01=tests/01.a@0 tests/02=tests/02.a@1")
 	wantEqual(t, "settings", fmt.Sprintf("%s %s %v %q", s.Title, s.Checker.Method, s.Checker.Args, s.Unsupported), `Sum stock [wcmp] ""`)
 	wantEqual(t, "limits", s.Limits, model.Limits{Time: 2500 * time.Millisecond, MemoryMB: 64})
-	wantMention(t, s.Notes, "group scoring")
+	wantEqual(t, "points", *s.Scoring.Groups[0].Max, 5)
 	wantMention(t, s.Notes, "pretests")
 	wantEqual(t, "solutions", promisesOf(got.Solutions()), "solutions/a.c a.c [AC] []\nsolutions/b.c b.c [AC TLE] []")
 	wantMention(t, got.warnings, "outside.c")
@@ -59,11 +59,22 @@ func TestPolygonCustomChecker(t *testing.T) {
 	wantEqual(t, "files", len(checker().Program.Files), 2)
 }
 
+func TestPolygonProtocol(t *testing.T) {
+	settings := func(old, replacement string) model.Settings {
+		return mustImport(t, polygonPackage(old, replacement).with(tree{"files/i.cpp": cProgram}).write(t), Options{}).Settings
+	}
+	interactor := settings("<assets>", `<assets><interactor><source path="files/i.cpp" type="cpp.g++17"/></interactor>`).Interactor
+	wantEqual(t, "interactor", fmt.Sprint(interactor.Method, " ", interactor.Program.Dialect), "testlib gnu++17")
+	wantEqual(t, "no interactor", settings("<assets>", "<assets><interactor/>").Interactor.Method, model.CheckMissing)
+	wantEqual(t, "file", settings(`input-file=""`, `input-file="sum.in"`).InputFile, "sum.in")
+	grader := settings("<assets>", `<files><resources><file path="files/i.cpp" for-types="cpp.*"><stages><stage name="compile"/></stages>`+
+		`<assets><asset name="solution"/></assets></file></resources></files><assets>`).Included[0]
+	wantEqual(t, "grader", grader.Language+" "+grader.Main, "cpp i.cpp")
+}
+
 func TestPolygonUnsupported(t *testing.T) {
 	for want, files := range map[string]tree{
-		"interactive": polygonPackage("<assets>", "<assets><interactor/>"),
-		"multi-pass":  polygonPackage("<judging", `<judging run-count="2"`),
-		"sum.in":      polygonPackage(`input-file=""`, `input-file="sum.in"`),
+		"run-twice": polygonPackage("<judging", `<judging run-count="2"`),
 		"without its tests: of the 48 that it declares, 2 inputs": polygonPackage("<test-count>2", "<test-count>48"),
 	} {
 		wantMention(t, []string{mustImport(t, files.write(t), Options{}).Settings.Unsupported}, want)
@@ -150,10 +161,11 @@ func TestCompanion(t *testing.T) {
 	wantEqual(t, "case", got.cases[0].input+got.cases[0].answer, "1 2\n3\n")
 	wantEqual(t, "limits", got.Settings.Limits, model.Limits{Time: 500 * time.Millisecond, MemoryMB: 128})
 	wantEqual(t, "from stdin", mustImport(t, "-", Options{Stdin: strings.NewReader(companionJSON)}).summary.Cases, 2)
-	for want, change := range map[string][2]string{"interactive": {"false", "true"}, "a.txt": {`"stdin"`, `"file", "fileName": "a.txt"`}} {
-		path := saved(t, "a.json", strings.Replace(companionJSON, change[0], change[1], 1))
-		wantMention(t, []string{mustImport(t, path, Options{}).Settings.Unsupported}, want)
+	changed := func(old, replacement string) model.Settings {
+		return mustImport(t, saved(t, "a.json", strings.Replace(companionJSON, old, replacement, 1)), Options{}).Settings
 	}
+	wantEqual(t, "interactive", changed("false", "true").Interactor.Method, model.CheckMissing)
+	wantEqual(t, "file", changed(`"stdin"`, `"file", "fileName": "a.txt"`).InputFile, "a.txt")
 }
 
 func TestPackageRefusals(t *testing.T) {
@@ -182,7 +194,7 @@ func TestBOCAScriptsThatNeedMore(t *testing.T) {
 	wantMention(t, []string{mustImport(t, helped.write(t), Options{}).Settings.Checker.Reason}, "calls compare/verify")
 	for script, want := range map[string]bool{"./pipe ./interactor.exe ./run.exe": true, "./run.exe # no interactor": false} {
 		got := mustImport(t, base.with(tree{"run/c": script}).write(t), Options{})
-		wantEqual(t, script, strings.Contains(got.Settings.Unsupported, "interactive"), want)
+		wantEqual(t, script, got.Settings.Interactor.Method == model.CheckMissing, want)
 	}
 }
 
@@ -194,5 +206,5 @@ func TestOldDOMjudge(t *testing.T) {
 	wantEqual(t, "pairing", pairsOf(got.Files), "1.in=1.out")
 	wantEqual(t, "time", got.Settings.Limits.Time, seconds(2))
 	wantEqual(t, "checker", read("special_compare = float").Settings.Checker.Method, model.CheckMissing)
-	wantMention(t, []string{read("special_run = guess").Settings.Unsupported}, "interactive")
+	wantEqual(t, "interactor", read("special_run = guess").Settings.Interactor.Method, model.CheckMissing)
 }

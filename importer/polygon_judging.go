@@ -110,7 +110,10 @@ func (p polygonProblem) readGraders(f folder, c *contents) {
 
 func (p polygonProblem) readProtocol(f folder, c *contents) {
 	if p.Interactor != nil {
-		c.settings.Interactor = loadChecker(f, model.CheckTestlib, p.Interactor.Source.name(), p.Interactor.Source.declared())
+		c.settings.Interactor = missingChecker("problem.xml does not name the interactor's source")
+		if source := p.Interactor.Source; source.Path != "" {
+			c.settings.Interactor = loadChecker(f, model.CheckTestlib, source.name(), source.declared())
+		}
 	} else {
 		c.useFiles(p.Judging.InputFile, p.Judging.OutputFile)
 	}

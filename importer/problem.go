@@ -77,7 +77,8 @@ func (c *contents) useFiles(input, output string) {
 
 // plainFileName is empty for a standard stream.
 func plainFileName(name string) (string, error) {
-	switch name = strings.TrimSpace(name); {
+	name = strings.TrimSpace(name)
+	switch {
 	case name == "-" || name == "" || strings.EqualFold(name, "stdin") || strings.EqualFold(name, "stdout"):
 		return "", nil
 	case !fs.ValidPath(name) || name == "." || strings.ContainsAny(name, `/\:*?`+"\x00") || len(name) > 255:

@@ -7,6 +7,7 @@ import (
 	"errors"
 	"fmt"
 	"os"
+	"slices"
 	"strings"
 
 	"pzl/internal/judge"
@@ -100,6 +101,7 @@ type session struct {
 	grader      *points.Grader // nil unless the set has Scoring
 	workers     workers
 	amongRivals bool
+	warned      []string
 	outcomes    []Outcome
 }
 
@@ -131,7 +133,10 @@ func (s *session) judge(ctx context.Context, c candidate, begin func(judge.Task)
 	if built != nil {
 		defer built.Close()
 		for _, warning := range built.Warnings() {
-			s.Warn(warning)
+			if !slices.Contains(s.warned, warning) { // a checker's would come again for each engine
+				s.warned = append(s.warned, warning)
+				s.Warn(warning)
+			}
 		}
 	}
 	if err := s.workers.connect(ctx); err != nil {

@@ -257,7 +257,7 @@ func TestKattisCarriesSettings(t *testing.T) {
 		{model.Checker{Method: model.CheckStock, Args: []string{"rcmp4"}}, tokens("float_tolerance", "1e-4"), "not the same"},
 		{model.Checker{Method: model.CheckKattis, Program: validator, Args: []string{"a b"}},
 			model.Checker{Method: model.CheckKattis, Program: validator, Args: []string{"a b"}}, ""},
-		{model.Checker{Method: model.CheckTestlib, Program: validator}, model.Checker{Method: model.CheckMissing}, "cannot be written"},
+		{model.Checker{Method: model.CheckTestlib, Program: &model.Program{Exec: []string{"check"}}}, model.Checker{Method: model.CheckMissing}, "cannot be written"},
 	} {
 		s := generic("1.in")
 		s.settings = model.Settings{Title: "A: \"b\" #1", Checker: c.checker, Limits: model.Limits{Time: 2500 * time.Millisecond, MemoryMB: 64, OutputMB: 2}}

@@ -89,7 +89,8 @@ func (k *kattis) writeValidator() error {
 
 func (k *kattis) useDefaultValidator(c model.Checker) {
 	var same bool
-	if k.flags, same = flagsFor(c); !same {
+	k.flags, same = flagsFor(c)
+	if !same {
 		k.warn("the set's checker, %s, became the default validator with the flags %q, which is close but not the same",
 			strings.Join(append([]string{string(c.Method)}, c.Args...), " "), strings.Join(k.flags, " "))
 	}

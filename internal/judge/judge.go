@@ -65,7 +65,8 @@ func New(ctx context.Context, task Task) (*Judge, error) {
 func (j *Judge) prepareChecker(ctx context.Context) (err error) {
 	settings := j.task.Settings
 	if settings.Interactor.Method != model.CheckDefault {
-		if j.interactor, err = checker.NewInteractor(ctx, &j.runner, settings); err != nil || settings.Interactor.Method == model.CheckKattis {
+		j.interactor, err = checker.NewInteractor(ctx, &j.runner, settings)
+		if err != nil || settings.Interactor.Method == model.CheckKattis {
 			return err
 		}
 	}
