@@ -50,6 +50,7 @@ func solutionsOf(ctx context.Context, archive *store.Store, set model.Revision) 
 		s.Program, err = archive.Program(ctx, engine)
 		for _, run := range runs {
 			if g := run.Grade; run.Engine.ID == engine.ID {
+				s.Tally = run.Tally
 				s.EarnsSome = g.HasPoints && g.Points > 0 && g.Max != nil && points.Exceeds(*g.Max, g.Points)
 			}
 		}

@@ -17,6 +17,7 @@ type Solution struct {
 	Promise model.Promise
 	// EarnsSome says that its latest run got some of the points, and not all.
 	EarnsSome bool
+	Tally     model.Tally // of that run
 }
 
 // expectationYAML is an entry of submissions.yaml.
@@ -82,6 +83,8 @@ func (k *kattis) folderFor(s Solution) string {
 		return "time_limit_exceeded"
 	case only(model.RE, model.MLE, model.OLE):
 		return "run_time_error"
+	case k.legacy && len(p.Required) > 0 && s.Tally.Failed() > 0: // the folder of what it does
+		return legacyFolderOf(s.Tally)
 	case k.legacy:
 		return ""
 	case len(p.Required) > 0:
@@ -90,6 +93,16 @@ func (k *kattis) folderFor(s Solution) string {
 		return "partially_accepted"
 	}
 	return "mixed"
+}
+
+func legacyFolderOf(tally model.Tally) string {
+	switch {
+	case tally.Failed() == tally[model.WA]:
+		return "wrong_answer"
+	case tally.Failed() == tally[model.WA]+tally[model.TLE]:
+		return "time_limit_exceeded"
+	}
+	return "run_time_error"
 }
 
 func (k *kattis) describe(s Solution, name string, entries map[string]expectationYAML) {
