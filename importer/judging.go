@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
+	"math"
 	"os"
 
 	"pzl/internal/checker"
@@ -24,15 +25,19 @@ type Judging struct {
 	// InputFile and OutputFile are the names that a solution opens, or "-" for its standard stream.
 	InputFile, OutputFile string
 	Objective             model.Objective
-	AllowZero             *bool // whether a scorer's "Score = 0" is a valid output
+	AllowZero             *bool    // whether a scorer's "Score = 0" is a valid output
+	FullMarks             *float64 // the score of a plain acceptance; 0 for not known
 	Limits                model.Limits
 }
 
 // choices loads the checker. The objective is the set's so far, which tells what a bare checker file is.
 func (j Judging) choices(objective model.Objective) (model.Choices, error) {
-	choices := model.Choices{Objective: j.Objective, AllowZero: j.AllowZero, Limits: j.Limits}
+	choices := model.Choices{Objective: j.Objective, AllowZero: j.AllowZero, FullMarks: j.FullMarks, Limits: j.Limits}
 	if j.Objective != "" && j.Objective != model.Exact && !j.Objective.Scored() {
 		return choices, model.Unknown("objective", string(j.Objective), []string{string(model.Exact), string(model.Maximise), string(model.Minimise)})
+	}
+	if full := *cmp.Or(j.FullMarks, new(0.0)); full < 0 || math.IsNaN(full) || math.IsInf(full, 0) {
+		return choices, model.Inputf("found full marks of %g, expected a number that is 0 or more", full)
 	}
 	var inputErr, outputErr error
 	if j.InputFile != "" {

@@ -9,6 +9,7 @@ import (
 	"strconv"
 	"strings"
 
+	"pzl/internal/points"
 	"pzl/internal/program"
 	"pzl/store/model"
 )
@@ -75,8 +76,6 @@ func (k *kattis) readScoring() error {
 // groupNameOf is a folder's path below data/.
 func groupNameOf(dir string) string { return strings.TrimPrefix(strings.TrimPrefix(dir, "data"), "/") }
 
-func parentOf(group string) string { return group[:max(0, strings.LastIndexByte(group, '/'))] }
-
 func (k *kattis) readLegacyScoring() (*model.Scoring, error) {
 	scoring := &model.Scoring{Minimise: cmp.Or(k.config.Grading.Objective, k.config.Scoring.Objective) == "min"}
 	rootFlags := *cmp.Or(k.groups["data"].GraderFlags, &words{})
@@ -113,7 +112,7 @@ func (k *kattis) readLegacyScoring() (*model.Scoring, error) {
 func (k *kattis) legacyGroup(dir string) (model.Group, error) {
 	s, name := k.groups[dir].legacyScoring, groupNameOf(dir)
 	group := model.Group{
-		Name: name, Parent: parentOf(name), Aggregate: model.SumOfParts, StopAtFailure: s.OnReject != "continue",
+		Name: name, Parent: points.ParentOf(name), Aggregate: model.SumOfParts, StopAtFailure: s.OnReject != "continue",
 		FailedPoints: float64(*cmp.Or(s.RejectScore, new(number))), AskGrader: s.Grading == "custom",
 	}
 	if s.Range != nil && !math.IsInf(s.Range[1], 0) {
@@ -196,7 +195,7 @@ func (k *kattis) newGroup(name, defaultMax string, aggregate model.Aggregate) (m
 	if draft := s.Draft; draft != nil {
 		s = groupScoring{MaxScore: draft.Score, Aggregation: draft.Aggregation, RequirePass: draft.RequirePass}
 	}
-	group := model.Group{Name: name, Parent: parentOf(name), Aggregate: cmp.Or(model.Aggregate(s.Aggregation), aggregate), Requires: s.RequirePass}
+	group := model.Group{Name: name, Parent: points.ParentOf(name), Aggregate: cmp.Or(model.Aggregate(s.Aggregation), aggregate), Requires: s.RequirePass}
 	if !slices.Contains([]model.Aggregate{model.AllOrNothing, model.SumOfParts, model.LeastOfParts}, group.Aggregate) {
 		return group, model.Inputf("%s: found the score_aggregation %.40q, expected pass-fail, sum or min", k.f.show("data/"+name), s.Aggregation)
 	}

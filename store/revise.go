@@ -174,7 +174,7 @@ func (t tx) putRevision(ctx context.Context, row revisionRow, l layers) (id int6
 		}
 	}
 	s := l.inForce()
-	digest := sha256.Sum256(encode(model.Settings{Checker: s.Checker, AllowZero: s.AllowZero, Objective: s.Objective, Protocol: s.Protocol, Scoring: s.Scoring}))
+	digest := sha256.Sum256(encode(model.Settings{Checker: s.Checker, AllowZero: s.AllowZero, FullMarks: s.FullMarks, Objective: s.Objective, Protocol: s.Protocol, Scoring: s.Scoring}))
 	programs := l.detachPrograms()
 	row.Declared, row.Chosen, row.CheckerDigest = asJSON(l.Declared), asJSON(l.Chosen), hex.EncodeToString(digest[:])
 	_, err = t.execNamed(ctx, `

@@ -134,6 +134,11 @@ func addJudgingFlags(cmd *cobra.Command, judging *importer.Judging) {
 	flags.StringVar(&judging.InputFile, "input-file", "", "the `name` under which a solution opens its input, or - for stdin")
 	flags.StringVar(&judging.OutputFile, "output-file", "", "the `name` under which a solution writes its output, or - for stdout")
 	flags.StringVar((*string)(&judging.Objective), "objective", "", "how versions rank: exact, max or min")
+	flags.Func("full-marks", "the `score` of an output that the checker accepts without giving a number", func(text string) error {
+		full, err := strconv.ParseFloat(text, 64)
+		judging.FullMarks = &full
+		return err
+	})
 	flags.BoolFunc("allow-zero", "take a scorer's \"Score = 0\" as a valid output", func(text string) error {
 		allowed, err := strconv.ParseBool(text)
 		judging.AllowZero = &allowed

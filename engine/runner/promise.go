@@ -29,8 +29,8 @@ func settles(p *model.Promise, failure model.Verdict) bool {
 
 // breach says how a run falls short of a promise. It is empty if it does not.
 func (s *session) breach(ctx context.Context, p *model.Promise, run model.Run) (string, error) {
-	if why := breachOf(model.Rule{Allowed: p.Allowed, Required: p.Required}, run.Tally); why != "" || !p.KeptBy(run.Tally) {
-		return cmp.Or(why, "it compiled"), nil
+	if !p.KeptBy(run.Tally) {
+		return cmp.Or(breachOf(model.Rule{Allowed: p.Allowed, Required: p.Required}, run.Tally), "it compiled"), nil
 	}
 	if run.Status != model.Complete {
 		return "", nil

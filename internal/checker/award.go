@@ -18,14 +18,18 @@ type ruling struct {
 
 // award turns a ruling into the case's verdict and score. The worth is nil unless the set has points.
 func (c *Checker) award(r ruling, worth *model.Worth) engine.Judgement {
-	switch {
-	case r.Verdict != model.AC:
+	if r.Verdict != model.AC {
 		return r.Judgement
-	case worth != nil:
+	}
+	if worth != nil {
 		return r.outOf(*worth)
-	// Nothing says what full marks are, but on no usual scale are they less than 1.
-	case r.mayBePartial && !c.settings.Objective.Scored() && r.Score < 1 && (r.Score != 0 || !c.settings.AllowZero):
-		return r.partial(1)
+	}
+	full := cmp.Or(c.settings.FullMarks, 1) // on no usual scale are they less
+	if r.isShare {
+		r.Score *= full
+	}
+	if r.mayBePartial && !c.settings.Objective.Scored() && r.Score < full && (r.Score != 0 || !c.settings.AllowZero) {
+		return r.partial(full)
 	}
 	return r.Judgement
 }

@@ -6,7 +6,6 @@ import (
 	"cmp"
 	"context"
 	"fmt"
-	"sync/atomic"
 	"time"
 
 	"pzl/engine"
@@ -43,7 +42,6 @@ type Checker struct {
 	settings model.Settings
 	runner   *process.Runner
 	built    *program.Built // nil unless the checker is a program
-	notCMS   atomic.Bool
 }
 
 // New prepares a set's checker, building its program if it has one.

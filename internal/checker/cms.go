@@ -2,6 +2,7 @@ package checker
 
 import (
 	"context"
+	"regexp"
 	"strings"
 
 	"pzl/internal/text/safetext"
@@ -28,15 +29,14 @@ func (r reply) cms() ruling {
 	return found
 }
 
-// isCMSInDisguise looks at the stdout alone of a checker that has exited with 0, until it is known to be no CMS checker.
+var testlibAcceptance = regexp.MustCompile(`(?m)^ok\b`)
+
+// isCMSInDisguise looks at the stdout alone of a checker that has exited with 0 and not said "ok", as testlib does.
 func (s *Session) isCMSInDisguise(ctx context.Context, k Case, r reply) (bool, error) {
-	if s.notCMS.Load() || !strings.ContainsAny(r.printed, "01") {
+	if !strings.ContainsAny(r.printed, "01") || testlibAcceptance.MatchString(r.printed) {
 		return false, nil
 	}
 	apart, err := s.run(ctx, k, false)
 	_, disguised := parseShare(apart.stdout)
-	if err == nil && !disguised {
-		s.notCMS.Store(true)
-	}
 	return disguised, err
 }

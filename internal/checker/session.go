@@ -19,6 +19,7 @@ type Session struct {
 	*Checker
 	dir              string
 	used, gavePoints bool
+	accepted         bool
 	pass             int // those that are over
 	next             *model.Content
 }
@@ -44,6 +45,9 @@ func (s *Session) NextPass() (input model.Content, asked bool) {
 
 // CanRepeat reports whether the pass may be started again. A later one may have changed what the validator keeps between passes.
 func (s *Session) CanRepeat() bool { return s.pass == 0 }
+
+// Accepted reports whether the program's last word was an acceptance, which for too few points is still a WA.
+func (s *Session) Accepted() bool { return s.accepted }
 
 func (s *Session) path(names ...string) string {
 	return filepath.Join(append([]string{s.dir}, names...)...)
@@ -76,6 +80,7 @@ func (s *Session) decide(ctx context.Context, k Case, r reply) (_ engine.Judgeme
 	default:
 		found.Judgement, err = s.scorer(ctx, k, r)
 	}
+	s.accepted = found.Verdict == model.AC
 	if s.next != nil {
 		return found.Judgement, err
 	}

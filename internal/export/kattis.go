@@ -75,8 +75,12 @@ func (k *kattis) settleScoring() {
 	case k.scoring != nil || !s.Objective.Scored():
 	case k.traits.Opaque && (checker.CanScore(s.Checker) || s.Interactor.Program != nil):
 		k.scoring = &model.Scoring{Groups: []model.Group{{Aggregate: model.SumOfParts}}, Minimise: s.Objective == model.Minimise}
+		worth := &model.Worth{Points: s.FullMarks}
+		if s.FullMarks == 0 {
+			worth.Given = model.ScoreRequired
+		}
 		for i := range k.pairs {
-			k.pairs[i].Worth = &model.Worth{Given: model.ScoreRequired}
+			k.pairs[i].Worth = worth
 		}
 	case s.Objective != k.traits.Objective:
 		k.warn("the package does not carry the set's objective, %s", s.Objective)
@@ -101,10 +105,11 @@ func (w *Writer) writeYAML(name string, value any) error {
 
 func (k *kattis) writeProblemYAML() error {
 	s := k.settings
+	inForce := s.Limits.WithDefaults() // the format's own defaults differ
 	problem := problemYAML{
 		Name:   strings.ToValidUTF8(cmp.Or(s.Title, k.name), "?"),
 		UUID:   uuid.NewSHA1(uuid.NameSpaceURL, []byte("pzl:"+k.name)).String(), // the same at every export
-		Limits: limitsYAML{Memory: s.Limits.MemoryMB, Output: s.Limits.OutputMB, CheckerTime: int64((s.CheckerTime + time.Second - 1) / time.Second)},
+		Limits: limitsYAML{Memory: inForce.MemoryMB, Output: inForce.OutputMB, CheckerTime: int64((s.CheckerTime + time.Second - 1) / time.Second)},
 	}
 	if s.Limits.Wall != 0 {
 		k.warn("a Kattis package has no wall time limit")

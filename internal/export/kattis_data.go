@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"pzl/internal/checker"
+	"pzl/internal/points"
 	"pzl/store/model"
 )
 
@@ -49,7 +50,7 @@ func (k *kattis) countSamples() int {
 
 // groupOf is the innermost group of the scoring that holds a test.
 func (k *kattis) groupOf(p pair) model.Group {
-	for name := p.Group; k.scoring != nil; name = name[:max(0, strings.LastIndexByte(name, '/'))] {
+	for name := p.Group; k.scoring != nil; name = points.ParentOf(name) {
 		if at := slices.IndexFunc(k.scoring.Groups, func(g model.Group) bool { return g.Name == name }); at >= 0 {
 			return k.scoring.Groups[at]
 		} else if name == "" {

@@ -26,7 +26,7 @@ func (w *Writer) writeOJ() error {
 	lost("checker", w.settings.Checker.Method != model.CheckDefault)
 	lost("interactor", w.settings.Interactor.Method != model.CheckDefault)
 	lost("passes", w.settings.Passes > 1)
-	lost("points", w.settings.Scoring != nil)
+	lost("points", w.settings.Scoring != nil || w.settings.FullMarks > 0)
 	lost("solutions", len(w.Solutions) > 0)
 	lost("names of the input and output files", w.settings.InputFile+w.settings.OutputFile != "")
 	lost("files and arguments for solutions", len(w.settings.Included) > 0 || slices.ContainsFunc(w.pairs, func(p pair) bool { return len(p.Args)+len(p.Files) > 0 }))

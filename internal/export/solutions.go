@@ -39,6 +39,9 @@ func (k *kattis) writeSolutions() error {
 			k.warn("the solution %s is left out, since the format has no place for one that is %s", s.Name, s.Promise.Label)
 			continue
 		}
+		if p.Dialect != "" {
+			k.warn("the package cannot say that the solution %s is %s; the judge will use its own standard or interpreter", s.Name, p.Dialect)
+		}
 		// One file keeps its name, by which its language is known.
 		name, ending := portable(strings.TrimSuffix(s.Name, path.Ext(s.Name))), ""
 		if len(p.Files) == 1 {

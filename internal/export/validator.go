@@ -74,7 +74,8 @@ func (k *kattis) writeValidator() error {
 			return k.writeFiles(k.validatorDir(), c.Program.Files)
 		}
 	}
-	w := wrapper{Method: c.Method, Legacy: k.legacy, Scored: k.scoring != nil, AllowZero: k.settings.AllowZero, Programs: map[string]program.Scripted{"checker": own}}
+	w := wrapper{Method: c.Method, Legacy: k.legacy, Scored: k.scoring != nil, AllowZero: k.settings.AllowZero,
+		FullMarks: cmp.Or(k.settings.FullMarks, 1), Programs: map[string]program.Scripted{"checker": own}}
 	if ok && k.settings.Interactor.Method == model.CheckTestlib {
 		ok = k.addAfterInteractor(&w)
 	}
@@ -105,6 +106,9 @@ type wrapper struct {
 	Method   model.Method                // the checker's; "tokens" stands for any that is no program
 
 	Legacy, Scored, AllowZero bool
+	FullMarks                 float64
+	// Lenient is the default checker after an interactor: it ignores case, and passes a case with nothing to compare.
+	Lenient bool
 }
 
 func (k *kattis) addAfterInteractor(w *wrapper) (ok bool) {
@@ -115,7 +119,7 @@ func (k *kattis) addAfterInteractor(w *wrapper) (ok bool) {
 		return ok
 	}
 	delete(w.Programs, "checker")
-	w.Method = model.CheckTokens
+	w.Method, w.Lenient = model.CheckTokens, c.Method == model.CheckDefault
 	if name := checker.Describe(c); name != "wcmp" && name != "default" {
 		k.warn("what the interactor writes is compared with the answer token by token, which is close to the checker %s but not the same", name)
 	}
@@ -142,16 +146,15 @@ func (k *kattis) worthFlags(l leaf) []string {
 	if !k.wrapped || k.scoring == nil {
 		return nil
 	}
-	rule := "share"
+	rule, full := "share", l.worth.Points
 	switch {
-	case l.worth.Given == model.ScoreRequired || l.group.Max == nil && !l.worth.Capped && l.worth.Given == model.ScoreOptional:
-		rule = "unbounded"
+	case l.worth.Given == model.ScoreRequired || !l.worth.Capped && l.worth.Given == model.ScoreOptional:
+		rule, full = "unbounded", cmp.Or(full, 1)
 	case l.worth.Given == model.ScoreIgnored:
 		rule = "none"
 	case l.isPassFail():
 		rule = "whole"
 	}
-	full := l.worth.Points
 	if l.worth.Percent {
 		full = 100
 	}

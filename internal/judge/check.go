@@ -44,9 +44,15 @@ func take(r *model.Result, found engine.Judgement) {
 	r.Verdict, r.Message, r.HasScore, r.Score = found.Verdict, found.Message, found.HasScore, found.Score
 }
 
+// needScore guesses no full marks, since on the wrong scale a partial score would beat them.
 func (j *Judge) needScore(r *model.Result) {
-	if objective := j.task.Settings.Objective; r.Verdict == model.AC && !r.HasScore && objective.Scored() {
-		r.Verdict, r.Message = model.JE, fmt.Sprintf("the checker accepted the output and gave no score, which the objective %s needs", objective)
+	switch s := j.task.Settings; {
+	case r.Verdict != model.AC || r.HasScore || !s.Objective.Scored():
+	case s.FullMarks > 0:
+		r.HasScore, r.Score = true, s.FullMarks
+	default:
+		r.Verdict, r.Message = model.JE, fmt.Sprintf("the checker accepted the output and gave no score, which the objective %s needs; "+
+			"if that means full marks, say what they are with pzl edit SET --full-marks N", s.Objective)
 	}
 }
 

@@ -28,6 +28,7 @@ var errChatty = errors.New("the exchange is too quick to relay")
 type exchange struct {
 	solution process.Outcome
 	heard    engine.Judgement // the interactor's verdict
+	rejected bool             // and not merely given less than full marks
 	// interactorFirst says that the interactor's end owed nothing to the solution's.
 	interactorFirst bool
 }
@@ -78,7 +79,7 @@ func (p *passes) replay(ctx context.Context, k checker.Case, verdict model.Verdi
 // result takes the first that applies: the interactor's failure, its rejection if it ended first, the solution's failure, its verdict.
 func (x exchange) result(limits model.Limits) model.Result {
 	r := x.solution.Result
-	if x.heard.Verdict == model.JE || x.heard.Verdict == model.WA && x.interactorFirst || r.Verdict == 0 {
+	if x.heard.Verdict == model.JE || x.rejected && x.interactorFirst || r.Verdict == 0 {
 		r.Verdict, r.Message, r.HasScore, r.Score = x.heard.Verdict, x.heard.Message, x.heard.HasScore, x.heard.Score
 		r.Time = min(r.Time, limits.Time)
 	}
@@ -144,7 +145,11 @@ func (p *passes) meet(ctx context.Context, k checker.Case) (x exchange, err erro
 		<-m.interactorEnd
 		return x, cmp.Or(context.Cause(ctx), p.explain(err))
 	}
-	m.hear = func(e ending) (engine.Judgement, error) { return p.session.Heard(ctx, k, e.Outcome, e.err) }
+	m.hear = func(x *exchange, e ending) (err error) {
+		x.heard, err = p.session.Heard(ctx, k, e.Outcome, e.err)
+		x.rejected = !p.session.Accepted()
+		return err
+	}
 	x, err = m.await(p.task.Settings.Limits)
 	return x, cmp.Or(context.Cause(ctx), p.explain(err))
 }
@@ -154,7 +159,7 @@ type meeting struct {
 	up, down             *line // from the solution, and to it
 	solution, interactor process.Process
 	interactorEnd        <-chan ending
-	hear                 func(ending) (engine.Judgement, error)
+	hear                 func(*exchange, ending) error
 }
 
 func (m *meeting) await(limits model.Limits) (x exchange, err error) {
@@ -162,9 +167,9 @@ func (m *meeting) await(limits model.Limits) (x exchange, err error) {
 	solutionEnd := waitFor(m.solution)
 	select {
 	case theirs = <-m.interactorEnd:
-		x.heard, err = m.hear(theirs)
+		err = m.hear(&x, theirs)
 		x.interactorFirst = true
-		if x.heard.Verdict == model.AC {
+		if !x.rejected && x.heard.Verdict != model.JE {
 			m.down.hangUp()
 			m.up.listenerEnded()
 		} else {
@@ -181,7 +186,7 @@ func (m *meeting) await(limits model.Limits) (x exchange, err error) {
 			m.up.hangUp()
 			theirs = <-m.interactorEnd
 		}
-		x.heard, err = m.hear(theirs)
+		err = m.hear(&x, theirs)
 		if own.Blocked && !x.interactorFirst {
 			own.Message = fmt.Sprintf("both sides were waiting when the wall time limit of %v ran out; "+
 				"does the solution flush its output after each line?", limits.Wall)

@@ -46,7 +46,7 @@ func (g *Grader) Grade(ctx context.Context, cases []Case, warn func(message stri
 	for _, c := range cases {
 		group := c.Group
 		for g.groups[group] == nil { // a mere folder belongs to the group around it
-			group = group[:max(0, strings.LastIndexByte(group, '/'))]
+			group = ParentOf(group)
 		}
 		s.cases[group] = append(s.cases[group], c)
 	}
@@ -177,3 +177,6 @@ func aggregate(group *model.Group, parts []part, allAccepted bool) float64 {
 	}
 	return sum
 }
+
+// ParentOf is the group that holds another, going by their names. It is empty for the whole problem.
+func ParentOf(group string) string { return group[:max(0, strings.LastIndexByte(group, '/'))] }

@@ -75,9 +75,7 @@ func (p *launchedProcess) start() (err error) {
 func (p *launchedProcess) Stop() { p.stopAsked.Store(true) }
 
 func (p *launchedProcess) IsWorking() bool {
-	var now threadLedger
-	now.read(launcher.Descendants(p.launcherID), 0)
-	return now.runnable
+	return !isAsleep(launcher.Descendants(p.launcherID))
 }
 
 func (p *launchedProcess) Worked() time.Duration { return time.Duration(p.worked.Load()) }

@@ -45,7 +45,7 @@ type Process interface {
 	Wait() (Outcome, error)
 	// Stop has the program killed, unless it has ended. Any goroutine may call it.
 	Stop()
-	// IsWorking reports whether it is running, or ready to, and Worked for how long it has been so. Any goroutine may ask.
+	// IsWorking reports whether it will get any further by itself, and Worked for how long it has been running or ready to. Any goroutine may ask.
 	// A system that cannot tell says that it is idle.
 	IsWorking() bool
 	Worked() time.Duration

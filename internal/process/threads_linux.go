@@ -33,8 +33,8 @@ func (l *threadLedger) read(pids []int, sinceLast time.Duration) (threads []int)
 	for _, pid := range pids {
 		for _, thread := range launcher.Threads(pid) {
 			threads = append(threads, thread)
-			dir := fmt.Sprintf("/proc/%d/task/%d/", pid, thread)
-			l.runnable = l.runnable || isRunnable(dir)
+			dir := threadDir(pid, thread)
+			l.runnable = l.runnable || stateOf(dir) == 'R'
 			var now threadTimes
 			line, _ := os.ReadFile(dir + "schedstat") // one that has ended has none
 			if _, err := fmt.Sscan(string(line), &now.ran, &now.waited); err != nil {
@@ -50,9 +50,30 @@ func (l *threadLedger) read(pids []int, sinceLast time.Duration) (threads []int)
 	return threads
 }
 
-func isRunnable(threadDir string) bool {
-	line, _ := os.ReadFile(threadDir + "stat") // one that has ended has none
-	return bytes.HasPrefix(line[bytes.LastIndexByte(line, ')')+1:], []byte(" R"))
+// stateOf is a letter such as R for runnable and S for asleep, or 0 for a thread that has gone.
+func stateOf(dir string) byte {
+	line, _ := os.ReadFile(dir + "stat") // one that has ended has none
+	if rest := line[bytes.LastIndexByte(line, ')')+1:]; len(rest) > 1 {
+		return rest[1]
+	}
+	return 0
+}
+
+func threadDir(pid, thread int) string { return fmt.Sprintf("/proc/%d/task/%d/", pid, thread) }
+
+// isAsleep is false of a program that waits for a disk, and of one that has exited but is yet to be reaped.
+func isAsleep(pids []int) (asleep bool) {
+	for _, pid := range pids {
+		for _, thread := range launcher.Threads(pid) {
+			switch stateOf(threadDir(pid, thread)) {
+			case 'R', 'D':
+				return false
+			case 'S', 'T', 't':
+				asleep = true
+			}
+		}
+	}
+	return asleep
 }
 
 // starvedFor is how long a program has waited for a core, if that can explain its being so late. Otherwise it is 0.

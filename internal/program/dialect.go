@@ -46,15 +46,20 @@ func mainText(p *model.Program) []byte {
 	return nil
 }
 
-// heedInterpreter gives a Python program the interpreter that its package or its #! line names.
+// wantedPython is the interpreter that a program's package or its #! line names, if any.
+func (b *builder) wantedPython() string {
+	if line := pythonLine.FindSubmatch(mainText(b.Program)); line != nil {
+		return cmp.Or(b.Dialect, string(line[1]))
+	}
+	return b.Dialect
+}
+
+// heedInterpreter gives a Python program the interpreter that it wants.
 func (b *builder) heedInterpreter() {
 	if b.Language != "python" {
 		return
 	}
-	wanted := b.Dialect
-	if line := pythonLine.FindSubmatch(mainText(b.Program)); line != nil {
-		wanted = cmp.Or(wanted, string(line[1]))
-	}
+	wanted := b.wantedPython()
 	name := path.Base(wanted)
 	isPython2 := strings.HasPrefix(name, "python2") || strings.HasPrefix(name, "pypy2")
 	switch {

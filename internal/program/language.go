@@ -104,7 +104,7 @@ var languages = map[string]language{
 	},
 	"python": {
 		title: "Python", extensions: []string{".py", ".py3"}, entry: regexp.MustCompile(`__name__\s*==`),
-		tools: []string{"python3", "python"}, version: []string{"-c", "import sys; print(sys.executable); print(sys.version)"},
+		tools: []string{"python3", "python"}, version: pythonVersion,
 		build:       []string{"{tool}", "-I", "-c", pythonCheck, "{src}", "{files}"},
 		exec:        []string{"{tool}", "-c", pythonStart, "{src}"},
 		interpreted: true, outOfMemory: "\nMemoryError", searches: []string{"PYTHONPATH"}, judges: regexp.MustCompile(`^python(3|\.(3|pypy3|\*))`),
@@ -118,7 +118,7 @@ var languages = map[string]language{
 	},
 	"python2": {
 		title: "Python 2", extensions: []string{".py2"}, entry: regexp.MustCompile(`__name__\s*==`), tools: []string{"python2", "python2.7", "pypy2", "pypy"},
-		build: []string{"{tool}", "-m", "py_compile", "{src}"}, exec: []string{"{tool}", "{src}"},
+		version: pythonVersion, build: []string{"{tool}", "-m", "py_compile", "{src}"}, exec: []string{"{tool}", "{src}"},
 		interpreted: true, yields: true, outOfMemory: "\nMemoryError", judges: regexp.MustCompile(`^python\.(pypy)?2`),
 	},
 	"kotlin": {
@@ -159,7 +159,7 @@ var languages = map[string]language{
 		exec: []string{"{tool}", "--script", "{src}"}, interpreted: true, yields: true,
 	},
 	"ruby": {
-		title: "Ruby", extensions: []string{".rb"}, entry: regexp.MustCompile(`\bgets\b|STDIN`), tools: []string{"ruby"},
+		title: "Ruby", extensions: []string{".rb"}, entry: regexp.MustCompile(`\bgets\b|STDIN`), tools: []string{"ruby"}, version: []string{"-v"},
 		build: []string{"{tool}", "-c", "{src}"}, exec: []string{"{tool}", "{src}"}, interpreted: true, yields: true, outOfMemory: "NoMemoryError",
 	},
 	"php": {
@@ -168,6 +168,8 @@ var languages = map[string]language{
 		interpreted: true, yields: true,
 	},
 }
+
+var pythonVersion = []string{"-c", "import sys; print(sys.executable); print(sys.version)"}
 
 // languageOf names a file's language by its extension; it is empty if there is none.
 func languageOf(file string) string {

@@ -45,6 +45,11 @@ func AsScripts(p *model.Program) (Scripted, bool) {
 		run = []string{"{out}"}
 	case b.Language == "python":
 		run = []string{"{tool}", "{src}"}
+		if name := path.Base(b.wantedPython()); name == "pypy" {
+			run[0] = "pypy3"
+		} else if name != "." && name != "python" {
+			run[0] = name
+		}
 	default:
 		run = b.language.exec
 	}

@@ -82,8 +82,10 @@ type Settings struct {
 	Format    string    `json:"format,omitempty"` // the package format it came from, such as "kattis"
 	Objective Objective `json:"objective"`
 	AllowZero bool      `json:"allow_zero,omitempty"` // a scorer's "Score = 0" is a valid output
-	Limits    Limits    `json:"limits"`
-	Checker   Checker   `json:"checker"`
+	// FullMarks is the score of a plain acceptance, in a set without Scoring; 0 if not known.
+	FullMarks float64 `json:"full_marks,omitempty"`
+	Limits    Limits  `json:"limits"`
+	Checker   Checker `json:"checker"`
 	Protocol
 	Scoring *Scoring `json:"scoring,omitempty"`
 	// Unsupported says why the set cannot be run at all.
@@ -113,6 +115,7 @@ type Protocol struct {
 type Choices struct {
 	Objective Objective `json:"objective,omitempty"`
 	AllowZero *bool     `json:"allow_zero,omitempty"`
+	FullMarks *float64  `json:"full_marks,omitempty"`
 	Limits    Limits    `json:"limits"`
 	Checker   *Checker  `json:"checker,omitempty"`
 	// CheckerFile is the absolute path of the checker's program, which later imports read again. It is in no digest.
@@ -136,7 +139,7 @@ func (c Choices) Or(earlier Choices) Choices {
 	}
 	c.InputFile, c.OutputFile = cmp.Or(c.InputFile, earlier.InputFile), cmp.Or(c.OutputFile, earlier.OutputFile)
 	c.Objective = cmp.Or(c.Objective, earlier.Objective)
-	c.AllowZero = cmp.Or(c.AllowZero, earlier.AllowZero)
+	c.AllowZero, c.FullMarks = cmp.Or(c.AllowZero, earlier.AllowZero), cmp.Or(c.FullMarks, earlier.FullMarks)
 	c.Limits = c.Limits.Or(earlier.Limits)
 	c.Solutions = c.Solutions || earlier.Solutions
 	return c
@@ -146,7 +149,7 @@ func (c Choices) Or(earlier Choices) Choices {
 func (s Settings) With(c Choices) Settings {
 	s.Objective = cmp.Or(c.Objective, s.Objective, Exact)
 	s.Limits = c.Limits.Or(s.Limits)
-	s.AllowZero = *cmp.Or(c.AllowZero, &s.AllowZero)
+	s.AllowZero, s.FullMarks = *cmp.Or(c.AllowZero, &s.AllowZero), *cmp.Or(c.FullMarks, &s.FullMarks)
 	s.Checker, s.Interactor = *cmp.Or(c.Checker, &s.Checker), *cmp.Or(c.Interactor, &s.Interactor)
 	s.InputFile, s.OutputFile = *cmp.Or(c.InputFile, &s.InputFile), *cmp.Or(c.OutputFile, &s.OutputFile)
 	return s

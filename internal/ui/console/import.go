@@ -112,6 +112,9 @@ func describeSettings(s model.Settings) string {
 	if s.AllowZero {
 		parts = append(parts, "a score may be zero")
 	}
+	if s.FullMarks > 0 {
+		parts = append(parts, fmt.Sprintf("full marks are %g", s.FullMarks))
+	}
 	if limits := ui.DescribeLimits(s.Limits); limits != "" {
 		parts = append(parts, limits)
 	}
