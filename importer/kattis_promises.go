@@ -103,7 +103,7 @@ func (k *kattis) folderPromise(label string) model.Promise {
 		return promise(label, failures)
 	case "partially_accepted":
 		p := promise(label, nil, failures...)
-		p.Partial = true
+		p.Partial, p.Passes = true, k.isLegacy() && k.settings.Scoring != nil
 		return p
 	}
 	return promiseOfResults(label, []string{label})

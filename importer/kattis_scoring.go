@@ -54,7 +54,7 @@ func (k *kattis) readScoring() error {
 	}
 	var hasLegacyKeys, hasNewKeys bool
 	for _, group := range k.groups {
-		hasLegacyKeys, hasNewKeys = hasLegacyKeys || group.legacyScoring != legacyScoring{}, hasNewKeys || group.groupScoring.isSet()
+		hasLegacyKeys, hasNewKeys = hasLegacyKeys || group.legacyScoring != legacyScoring{}, hasNewKeys || group.isSet()
 	}
 	// problemtools grades the drafts as it does the legacy format.
 	read := k.readGroupScoring

@@ -143,5 +143,5 @@ submissions/wrong_answer/w.c w.c [AC WA] [WA]`)
 	got = mustImport(t, pack(t, "p.kpp", kattisPackage("problem_format_version: 2025-09", files).entries("p/")), Options{})
 	wantEqual(t, "2025-09", promisesOf(got.Solutions()[2:]), `submissions/time_limit_exceeded/t.c t.c [AC TLE] [TLE]
 submissions/wrong_answer/w.c w.c [AC WA TLE] [WA]`)
-	wantEqual(t, "a second required verdict", fmt.Sprint(got.Solutions()[3].Promise.Rules[0].Required), "[TLE]")
+	wantEqual(t, "a second required verdict", fmt.Sprintf("%v", got.Solutions()[3].Promise.Rules[0].Required), "[TLE]")
 }

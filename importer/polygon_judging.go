@@ -62,6 +62,9 @@ func (s polygonTestset) readScoring(f folder, c *contents, percent bool) error {
 		if own, err := parsePoints(f, g.Points); err != nil {
 			return err
 		} else if g.Policy == "complete-group" && hasTests {
+			if most == 0 && own > 0 {
+				c.makeEachWorth(g.Name, own)
+			}
 			group.Aggregate, most = model.AllOrNothing, cmp.Or(own, most)
 		}
 		for _, dependency := range g.Dependencies {
@@ -79,6 +82,15 @@ func (s polygonTestset) readScoring(f folder, c *contents, percent bool) error {
 		c.dropScoring()
 	}
 	return nil
+}
+
+// makeEachWorth is for a group that has points while its tests have none. A checker's number is then set against the group's.
+func (c *contents) makeEachWorth(group string, points float64) {
+	for _, t := range c.tests {
+		if t.Group == group {
+			t.Worth.Points, t.Worth.Given = points, model.ScoreOptional
+		}
+	}
 }
 
 // readGraders takes the resources that are compiled with each solution of their language.

@@ -21,9 +21,9 @@ func (f folder) queenSet(name string, count int) {
 	f.write(name+".out", f.pzl("solve", "queen", name+".in"))
 }
 
-// gatedSet imports the set "gated", whose engine gate.sh stops at case number gate until the file "open" exists.
-func (f folder) gatedSet(cases, gate int) {
-	for i := 1; i <= cases; i++ {
+// gatedSet imports the six cases of "gated", whose engine gate.sh stops at case number gate until the file "open" exists.
+func (f folder) gatedSet(gate int) {
+	for i := 1; i <= 6; i++ {
 		f.write(fmt.Sprintf("gated/%d.in", i), fmt.Sprintln(i))
 		f.write(fmt.Sprintf("gated/%d.out", i), fmt.Sprintln(i))
 	}
@@ -106,7 +106,7 @@ func TestKilledRunResumesWithOneResultACase(t *testing.T) {
 func TestALiveRun(t *testing.T) {
 	t.Parallel()
 	f := newFolder(t)
-	f.gatedSet(6, 4)
+	f.gatedSet(4)
 	running := f.start("run", "gated", "--engine", "gate.sh", "-j", "1")
 	f.waitForRows("SELECT status, cases FROM run_summaries", "running,3")
 
@@ -137,7 +137,7 @@ func TestALiveRun(t *testing.T) {
 func TestCtrlCRecordsWhatIsDone(t *testing.T) {
 	t.Parallel()
 	f := newFolder(t)
-	f.gatedSet(6, 3)
+	f.gatedSet(3)
 	running := f.start("run", "gated", "--engine", "gate.sh", "-j", "2")
 	f.waitForRows("SELECT cases FROM run_summaries", "5")
 	if err := running.Process.Signal(syscall.SIGINT); err != nil {

@@ -34,7 +34,7 @@ func (f folder) must(err error) {
 
 // stalledRun leaves a backup, good.db, from before a live run that has three results in the log.
 func (f folder) stalledRun() *job {
-	f.gatedSet(6, 4)
+	f.gatedSet(4)
 	f.pzl("backup", "good.db")
 	running := f.start("run", "gated", "--engine", "gate.sh", "-j", "1")
 	f.waitForRows("SELECT status, cases FROM run_summaries", "running,3")
@@ -197,7 +197,7 @@ func TestAReaderRescuesTheLogThatItKeptOpen(t *testing.T) {
 func TestAnArchiveAmongTheTestsStaysLocked(t *testing.T) {
 	t.Parallel()
 	f := newFolder(t)
-	f.gatedSet(6, 4)
+	f.gatedSet(4)
 	f.pzl("backup", "gated/arch")
 	running := f.start("run", "./gated", "--engine", "gate.sh", "-j", "1", "--db", "gated/arch")
 	f.waitFor("three results", func() bool { return strings.Contains(f.pzl("runs", "--db", "gated/arch"), "3/3") })

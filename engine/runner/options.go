@@ -69,6 +69,8 @@ type Outcome struct {
 	Breach  string
 	// AmongRivals says that the engines are different people's solutions, and not steps of one history.
 	AmongRivals bool
+
+	excused bool // it ran some of the cases, and failed only as its package allows
 }
 
 // Failed reports whether something is amiss. A solution that its package says is wrong may be wrong.
@@ -76,7 +78,7 @@ func (o Outcome) Failed() bool {
 	if o.Promise != nil {
 		return o.Breach != ""
 	}
-	return o.Err != nil || o.Run.Tally.Failed() > 0 || o.Run.Grade.Verdict == model.JE
+	return o.Err != nil || o.Run.Tally.Failed() > 0 && !o.excused || o.Run.Grade.Verdict == model.JE
 }
 
 func (c Control) withDefaults() Control {

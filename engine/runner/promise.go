@@ -35,11 +35,14 @@ func (s *session) breach(ctx context.Context, p *model.Promise, run model.Run) (
 	if run.Status != model.Complete {
 		return "", nil
 	}
-	if run.Grade.Verdict == model.JE {
+	if run.Grade.Verdict == model.JE && !slices.Contains(p.Allowed, model.JE) {
 		return "its points could not be worked out", nil
 	}
 	if why := shortOfPartial(run); p.Partial && why != "" {
 		return why, nil
+	}
+	if p.Passes && run.Grade.Verdict != model.AC {
+		return "the package's grading gives it " + run.Grade.Verdict.String() + " as a whole", nil
 	}
 	for _, rule := range p.Rules {
 		why, err := s.breachOfRule(ctx, rule, run)

@@ -160,7 +160,11 @@ func (s *session) judge(ctx context.Context, c candidate, begin func(judge.Task)
 	}
 	s.hintAtFiles(task, run)
 	outcome := Outcome{Label: task.Engine, Run: run}
-	if promise := s.promiseOf(&run.Engine); promise != nil && (run.Status == model.Complete || s.FailFast && len(s.Cases) == 0) {
+	switch promise := s.promiseOf(&run.Engine); {
+	case promise == nil:
+	case run.Status != model.Complete && (!s.FailFast || len(s.Cases) > 0):
+		outcome.excused = model.Promise{Allowed: promise.Allowed}.KeptBy(run.Tally)
+	default:
 		outcome.Promise = promise
 		if outcome.Breach, err = s.breach(ctx, promise, run); err != nil {
 			return err

@@ -45,7 +45,7 @@ func (r ruling) outOf(worth model.Worth) engine.Judgement {
 	}
 	given := r.Score
 	switch {
-	case worth.Given == model.ScoreIgnored && r.mayBePartial && (given <= 0 || r.isShare && given < 1):
+	case worth.Given == model.ScoreIgnored && r.mayBePartial && given < 1:
 		r.HasScore, r.Score = false, 0
 		r.Verdict, r.Message = model.WA, cmp.Or(r.Message, "it earned less than full marks")
 		return r.Judgement

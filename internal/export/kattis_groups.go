@@ -75,6 +75,9 @@ func (k *kattis) scoreGroups(leaves []leaf, groups map[string]*groupYAML) {
 			k.warn("samples earn no points in the 2025-09 format")
 		}
 	}
+	if k.scoring.Grader != nil {
+		k.warn("the 2025-09 format has no graders, so it gives other points than the set's own grader does; the legacy one has")
+	}
 	k.splitByWorth(leaves)
 	var total score
 	for _, l := range leaves {
@@ -95,7 +98,7 @@ func (k *kattis) scoreGroups(leaves []leaf, groups map[string]*groupYAML) {
 		holdsGroups := slices.ContainsFunc(k.scoring.Groups[1:], func(g model.Group) bool { return g.Parent == above.Name && !g.Ignored && g.Name != "secret" })
 		if holdsGroups && above.Name == "secret" && above.Aggregate != model.MeanOfParts && above.Aggregate != model.MostOfParts && above.Max != nil {
 			groups["data/secret"] = &groupYAML{MaxScore: new(score(*above.Max)), Aggregation: string(above.Aggregate)}
-		} else if holdsGroups && above.Aggregate != model.SumOfParts || holdsGroups && above.StopAtFailure || above.AskGrader {
+		} else if holdsGroups && above.Aggregate != model.SumOfParts || holdsGroups && above.StopAtFailure {
 			k.warn("the 2025-09 format adds up the groups' points, which is not how this set works them out")
 		}
 	}

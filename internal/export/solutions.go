@@ -39,6 +39,9 @@ func (k *kattis) writeSolutions() error {
 			k.warn("the solution %s is left out, since the format has no place for one that is %s", s.Name, s.Promise.Label)
 			continue
 		}
+		if k.mayPassInSpiteOf(s) && folder != "partially_accepted" {
+			k.warn("a judge may accept %s, which is in %s, since in this format some points are an acceptance", s.Name, folder)
+		}
 		if p.Dialect != "" {
 			k.warn("the package cannot say that the solution %s is %s; the judge will use its own standard or interpreter", s.Name, p.Dialect)
 		}
@@ -67,6 +70,20 @@ func (k *kattis) writeSolutions() error {
 	return k.writeYAML("submissions/submissions.yaml", entries)
 }
 
+// acceptsSomePoints reports whether a legacy package accepts a solution that passes any one group.
+func (k *kattis) acceptsSomePoints() bool {
+	return k.legacy && k.scoring != nil && strings.Contains(k.legacyGroup(k.scoring.Groups[0]).GraderFlags, "accept_if")
+}
+
+// mayPassInSpiteOf reports whether the package may overlook the failure that a solution promises.
+func (k *kattis) mayPassInSpiteOf(s Solution) bool {
+	if len(s.Promise.Required) == 0 || k.scoring == nil {
+		return false
+	}
+	neverRun := s.Tally.Total() == 0
+	return k.acceptsSomePoints() && (neverRun || s.Tally[model.AC] > 0) || k.wrapped && (neverRun || s.EarnsSome)
+}
+
 // folderFor is empty if the format has no folder that promises the same.
 func (k *kattis) folderFor(s Solution) string {
 	p := s.Promise
@@ -74,9 +91,9 @@ func (k *kattis) folderFor(s Solution) string {
 		return len(p.Required) > 0 && !slices.ContainsFunc(p.Required, func(v model.Verdict) bool { return !slices.Contains(verdicts, v) })
 	}
 	switch {
-	case p.Unknown || len(p.Allowed) == 0:
+	case p.Unknown || len(p.Allowed) == 0 || slices.Contains(p.Required, model.JE):
 		return ""
-	case k.legacy && k.scoring != nil && (p.Partial || s.EarnsSome && strings.Contains(k.legacyGroup(k.scoring.Groups[0]).GraderFlags, "accept_if")):
+	case k.legacy && k.scoring != nil && (p.Partial || s.EarnsSome && k.acceptsSomePoints()):
 		return "partially_accepted"
 	case len(p.Allowed) == 1:
 		return "accepted"

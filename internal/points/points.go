@@ -57,7 +57,10 @@ func (g *Grader) Grade(ctx context.Context, cases []Case, warn func(message stri
 			return nil, err
 		}
 	}
-	return grades, nil
+	// Samples that are not there have passed nothing.
+	return slices.DeleteFunc(grades, func(grade model.Grade) bool {
+		return g.groups[grade.Group].Ignored && len(s.cases[grade.Group])+len(g.children[grade.Group]) == 0
+	}), nil
 }
 
 func (s *sheet) gradeOf(ctx context.Context, name string) (model.Grade, error) {

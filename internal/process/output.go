@@ -83,7 +83,7 @@ func (c *capture) discard() {
 // ReadOutput takes in a file that a program has written, up to the output limit. What is no plain file counts as empty.
 func ReadOutput(path string, limits model.Limits) (model.Content, error) {
 	if info, err := os.Lstat(path); err != nil || !info.Mode().IsRegular() {
-		return model.Content{}, nil //nolint:nilerr // the program wrote none
+		return model.Content{}, nil // the program wrote none
 	}
 	_ = os.Chmod(path, 0o600) // if that was needed and fails, so does the next
 	file, err := os.Open(path)

@@ -32,7 +32,7 @@ type gatherer struct {
 
 func (g *gatherer) isFile(file string) bool {
 	info, err := fs.Stat(g.fsys, file)
-	return err == nil && info.Mode().IsRegular() && !(isAbs(file) && held.Has(file, info.Size()))
+	return err == nil && info.Mode().IsRegular() && (!isAbs(file) || !held.Has(file, info.Size()))
 }
 
 // add keeps a file of fsys under the given name, and then whatever it refers to.

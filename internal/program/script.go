@@ -35,7 +35,7 @@ func isShellFile(name string) bool { return path.Ext(name) == ".sh" || path.Ext(
 func languageOfFile(name string, data []byte) string {
 	line, _, _ := bytes.Cut(data, []byte("\n"))
 	switch named := languageOf(name); {
-	case named != "" && !(languages[named].yields && bytes.HasPrefix(line, []byte("#!"))):
+	case named != "" && (!languages[named].yields || !bytes.HasPrefix(line, []byte("#!"))):
 		return named
 	case isShellFile(name):
 		return otherScript

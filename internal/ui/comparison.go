@@ -204,7 +204,7 @@ func Warnings(c *report.Comparison) (all []string) {
 			all = append(all, pair+" had different checker flags for some cases")
 		}
 		if unlike.Has(model.OtherInput) {
-			all = append(all, pair+" got some inputs in different field orders")
+			all = append(all, pair+" got some inputs in different field orders, or with different arguments or files")
 		}
 		if !slices.Equal(run.Hosts(), base.Hosts()) {
 			all = append(all, fmt.Sprintf("%s ran on different hosts (%s; %s), so their times may not compare",

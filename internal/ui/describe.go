@@ -46,7 +46,7 @@ func DescribeObjective(objective model.Objective) string {
 func DescribeMismatch(m model.Mismatch) string {
 	var parts []string
 	if m.Has(model.OtherChecker) {
-		parts = append(parts, "another checker")
+		parts = append(parts, "another checker, protocol or scoring")
 	} else if m.Has(model.OtherFlags) {
 		parts = append(parts, "other checker flags")
 	}
@@ -54,7 +54,7 @@ func DescribeMismatch(m model.Mismatch) string {
 		parts = append(parts, "other limits")
 	}
 	if m.Has(model.OtherInput) {
-		parts = append(parts, "another field order")
+		parts = append(parts, "another field order, arguments or files")
 	}
 	return strings.Join(parts, " and ")
 }

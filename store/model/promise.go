@@ -10,6 +10,8 @@ type Promise struct {
 	Rules    []Rule    `json:"rules,omitempty"`    // which must each hold too
 	// Partial says that it earns some of the points, and not all.
 	Partial bool `json:"partial,omitempty"`
+	// Passes says that the problem as a whole counts it as accepted, though cases fail.
+	Passes bool `json:"passes,omitempty"`
 	// MayNotCompile says that failing to build keeps the promise.
 	MayNotCompile bool `json:"may_not_compile,omitempty"`
 	// Unknown says that the label means nothing to pzl, so that nothing is promised.
