@@ -17,8 +17,9 @@ const submissionsConfig = "submissions/submissions.yaml"
 func (k *kattis) readSolutions() (solutions []Solution) {
 	defer func(used int) { k.metadata = used }(k.metadata) // they may be read again
 	var expected map[string]expectation
-	if err := k.readYAML(submissionsConfig, &expected); err != nil {
-		k.f.warn(fmt.Sprintf("%v; the folders' own promises are used", err))
+	unread := k.readYAML(submissionsConfig, &expected)
+	if unread != nil {
+		k.f.warn(fmt.Sprintf("%v; until that is mended, no solution is as promised", unread))
 		expected = nil
 	}
 	var unknown, passedOver []string
@@ -43,6 +44,7 @@ func (k *kattis) readSolutions() (solutions []Solution) {
 			if s.Promise.Unknown && !slices.Contains(unknown, s.Promise.Label) {
 				unknown = append(unknown, s.Promise.Label)
 			}
+			s.Promise.Unread = unread != nil
 			solutions = append(solutions, s)
 		}
 	}

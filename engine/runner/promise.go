@@ -32,6 +32,9 @@ func (s *session) breach(ctx context.Context, p *model.Promise, run model.Run) (
 	if !p.KeptBy(run.Tally) {
 		return cmp.Or(breachOf(model.Rule{Allowed: p.Allowed, Required: p.Required}, run.Tally), "it compiled"), nil
 	}
+	if p.Unread {
+		return "the package's submissions.yaml cannot be read", nil
+	}
 	if run.Status != model.Complete {
 		return "", nil
 	}

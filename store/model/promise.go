@@ -14,6 +14,8 @@ type Promise struct {
 	Passes bool `json:"passes,omitempty"`
 	// MayNotCompile says that failing to build keeps the promise.
 	MayNotCompile bool `json:"may_not_compile,omitempty"`
+	// Unread says that the package promises more, in a file that cannot be read.
+	Unread bool `json:"unread,omitempty"`
 	// Unknown says that the label means nothing to pzl, so that nothing is promised.
 	Unknown bool `json:"unknown,omitempty"`
 }
