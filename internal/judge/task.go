@@ -9,6 +9,8 @@ type Task struct {
 	Builtin  string         // the label of an engine in the registry, or empty for Program
 	Program  *model.Program // nil for a built-in
 	Settings model.Settings // with the run's own limits, defaults filled in
+	Params   model.Vars     // for the program: each is an environment variable, and replaces {NAME} in its arguments
+	Seed     int            // for the program, as PZL_SEED; 0 for none
 	Isolate  bool           // one case a process, even where the kind allows many
 	Blessing bool           // outputs are to become answers, so no checker program is asked
 }

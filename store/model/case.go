@@ -86,6 +86,7 @@ type Result struct {
 	Worker     string // empty in a local run
 	Batch      int64  // the digest of the cases that the program got together with this one, or 0
 	Process    *Process
+	Metrics    Vars // what the program and its scorer said in lines such as "[DATA] steps = 7"
 	Placements []Placement
 }
 
