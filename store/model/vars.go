@@ -7,8 +7,6 @@ import (
 	"slices"
 	"strconv"
 	"strings"
-
-	"pzl/internal/text/safetext"
 )
 
 // Var is a named value: a run's parameter, a case's feature or a result's metric.
@@ -49,7 +47,10 @@ func (vars Vars) Equal(other Vars) bool {
 func (vars Vars) String() string {
 	words := make([]string, len(vars))
 	for i, v := range vars {
-		words[i] = v.Name + "=" + safetext.Shell(v.Value)
+		if strings.ContainsAny(v.Value, " \t\r\n\"") {
+			v.Value = strconv.Quote(v.Value)
+		}
+		words[i] = v.Name + "=" + v.Value
 	}
 	return strings.Join(words, " ")
 }
