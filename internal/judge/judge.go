@@ -87,6 +87,9 @@ func (j *Judge) prepareChecker(ctx context.Context) (err error) {
 func (j *Judge) prepareEngine(ctx context.Context) (err error) {
 	if j.task.Program != nil {
 		j.program, err = program.BuildSolution(ctx, &j.runner, j.task.Program, j.task.Settings)
+		if err == nil {
+			j.program.Spec, err = j.task.withParams(j.program.Spec)
+		}
 		return err
 	}
 	builtin, ok := registry.FindEngine(j.task.Builtin)

@@ -34,8 +34,8 @@ func newExecution(ctx context.Context, spec Spec, files Files) (*execution, erro
 	if err := ctx.Err(); err != nil {
 		return nil, err
 	}
-	if strings.ContainsRune(strings.Join(spec.Argv, ""), 0) {
-		return nil, &StartError{spec.Argv[0], errors.New("an argument holds a zero byte")}
+	if strings.ContainsRune(strings.Join(spec.Argv, "")+strings.Join(spec.Env, ""), 0) {
+		return nil, &StartError{spec.Argv[0], errors.New("an argument or a variable holds a zero byte")}
 	}
 	spec.Limits = spec.Limits.WithDefaults()
 	return &execution{Spec: spec, ctx: ctx, files: files, stdout: capture{limit: mebibytes(spec.Limits.OutputMB)}}, nil

@@ -64,7 +64,7 @@ func (p *launchedProcess) start() (err error) {
 	if p.MergeStderr {
 		files[2] = files[1]
 	}
-	err = launcher.Start(p.slot.socket, cmp.Or(p.Dir, p.slot.scratch), p.Argv, uint64(mebibytes(p.Limits.MemoryMB)), files, p.eager)
+	err = launcher.Start(p.slot.socket, cmp.Or(p.Dir, p.slot.scratch), p.Argv, p.Env, uint64(mebibytes(p.Limits.MemoryMB)), files, p.eager)
 	if err != nil {
 		return fmt.Errorf("pzl's launcher has gone: %w", err)
 	}

@@ -53,7 +53,7 @@ func (p *portableProcess) start() (err error) {
 	}
 	p.timer, p.stop = context.WithTimeout(p.ctx, p.Limits.Wall)
 	cmd := exec.CommandContext(p.timer, p.Argv[0], p.Argv[1:]...)
-	cmd.Dir, cmd.Env, cmd.SysProcAttr = cmp.Or(p.Dir, home), Environment(), ownGroup()
+	cmd.Dir, cmd.Env, cmd.SysProcAttr = cmp.Or(p.Dir, home), append(Environment(), p.Env...), ownGroup()
 	cmd.Stdin, cmd.Stdout, cmd.Stderr = cmp.Or(p.files.Stdin, p.input), &stopWhenOver{&p.stdout, p.stop}, &p.stderr
 	if p.files.Stdout != nil {
 		cmd.Stdout = p.files.Stdout

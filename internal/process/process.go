@@ -18,6 +18,7 @@ import (
 // Spec is one process to run.
 type Spec struct {
 	Argv   []string // the first is an absolute path
+	Env    []string // NAME=VALUE, each name once, laid over Environment
 	Stdin  model.Content
 	Limits model.Limits // unset ones take their defaults
 	Dir    string       // where it runs; empty for a clean scratch folder

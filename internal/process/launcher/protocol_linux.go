@@ -3,6 +3,7 @@ package launcher
 import (
 	"errors"
 	"io"
+	"slices"
 	"syscall"
 	"time"
 	"unsafe"
@@ -13,11 +14,12 @@ import (
 const Name = "pzl-launcher"
 
 // header starts a request. It travels with the program's three standard files
-// and is followed by the folder and the arguments, each ended by a zero byte.
+// and is followed by the folder, the variables and the arguments, each ended by a zero byte.
 type header struct {
-	length int64
-	stack  uint64
-	eager  bool
+	length    int64
+	variables int
+	stack     uint64
+	eager     bool
 }
 
 // Reply tells how a program ended. None of its processes is left by then.
@@ -37,12 +39,12 @@ func bytesOf[T header | Reply](message *T) []byte {
 
 // Start asks the launcher on a socket to run a program. Shutting the socket for writing stops the program.
 // Eager says that there is a core to spare, so that both ends may wait awake for a moment.
-func Start(socket int, dir string, argv []string, stackBytes uint64, files [3]int, eager bool) error {
+func Start(socket int, dir string, argv, variables []string, stackBytes uint64, files [3]int, eager bool) error {
 	body := append([]byte(dir), 0)
-	for _, word := range argv {
+	for _, word := range slices.Concat(variables, argv) {
 		body = append(append(body, word...), 0)
 	}
-	message := append(bytesOf(&header{length: int64(len(body)), stack: stackBytes, eager: eager}), body...)
+	message := append(bytesOf(&header{length: int64(len(body)), variables: len(variables), stack: stackBytes, eager: eager}), body...)
 	return send(socket, message, syscall.UnixRights(files[:]...))
 }
 
@@ -91,11 +93,12 @@ func readFull(socket int, into []byte) error {
 }
 
 type request struct {
-	dir   string
-	argv  []string
-	stack uint64
-	eager bool
-	files [3]uintptr
+	dir       string
+	variables []string // NAME=VALUE
+	argv      []string
+	stack     uint64
+	eager     bool
+	files     [3]uintptr
 }
 
 func receive(socket int) (r request, err error) {
@@ -127,5 +130,6 @@ func receive(socket int) (r request, err error) {
 			words, start = append(words, string(body[start:i])), i+1
 		}
 	}
-	return request{words[0], words[1:], h.stack, h.eager, [3]uintptr{uintptr(files[0]), uintptr(files[1]), uintptr(files[2])}}, nil
+	standard := [3]uintptr{uintptr(files[0]), uintptr(files[1]), uintptr(files[2])}
+	return request{words[0], words[1 : 1+h.variables], words[1+h.variables:], h.stack, h.eager, standard}, nil
 }

@@ -3,6 +3,7 @@ package launcher
 import (
 	"errors"
 	"os"
+	"slices"
 	"syscall"
 	"time"
 )
@@ -41,12 +42,8 @@ func serve() {
 		syscall.CloseOnExec(file)
 	}
 	env := syscall.Environ()
-	garbagePerRun := 1024
-	for _, entry := range env {
-		garbagePerRun += len(entry) + 16
-	}
 	own := newFootprint()
-	for runs := 0; ; runs++ {
+	for runs, garbage := 0, 0; ; runs++ {
 		r, err := receive(socket)
 		if err != nil {
 			return
@@ -55,8 +52,12 @@ func serve() {
 		if runs < 2 || runs%16 == 0 {
 			own.shed()
 		}
-		reply := run(r, env)
-		reply.Last = reply.Last || runs*garbagePerRun > garbageAllowed
+		reply := run(r, overlay(env, r.variables))
+		garbage += 1024 + sizeOf(env) + 3*sizeOf(r.variables) // those are also received, and cut into words
+		if len(r.variables) > 0 {
+			garbage += 16 * len(env)
+		}
+		reply.Last = reply.Last || garbage > garbageAllowed
 		if send(socket, bytesOf(&reply), nil) != nil || reply.Last {
 			return
 		}
@@ -64,6 +65,37 @@ func serve() {
 			awaitAwake(socket, 300*time.Microsecond)
 		}
 	}
+}
+
+// sizeOf is about what it takes to hand some words to the system.
+func sizeOf(words []string) (size int) {
+	for _, word := range words {
+		size += len(word) + 16
+	}
+	return size
+}
+
+// overlay drops the entries that the variables replace, since programs differ on which of two counts.
+func overlay(env, variables []string) []string {
+	if len(variables) == 0 {
+		return env
+	}
+	kept := append(make([]string, 0, len(env)+len(variables)), variables...)
+	for _, entry := range env {
+		if !slices.ContainsFunc(variables, func(v string) bool { return nameOf(v) == nameOf(entry) }) {
+			kept = append(kept, entry)
+		}
+	}
+	return kept
+}
+
+func nameOf(entry string) string {
+	for i := range len(entry) {
+		if entry[i] == '=' {
+			return entry[:i]
+		}
+	}
+	return entry
 }
 
 func run(r request, env []string) (reply Reply) {
