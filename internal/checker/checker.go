@@ -22,6 +22,12 @@ type Case struct {
 	Worth                 *model.Worth // nil unless the set has points
 }
 
+// Finding is a judgement, with the metrics that a checker program printed on the way to it.
+type Finding struct {
+	engine.Judgement
+	Metrics model.Vars
+}
+
 var accepted = engine.Judgement{Verdict: model.AC}
 
 func wrong(format string, args ...any) engine.Judgement {
@@ -105,30 +111,30 @@ func CountsLines(c model.Checker) bool {
 }
 
 // Check judges one output. An error is ctx's or pzl's own; a checker that fails is JE.
-func (c *Checker) Check(ctx context.Context, k Case) (engine.Judgement, error) {
+func (c *Checker) Check(ctx context.Context, k Case) (Finding, error) {
 	if !k.HasAnswer && c.checker.Method != model.CheckScorer {
-		return engine.Judgement{Verdict: model.Unjudged}, nil
+		return Finding{Judgement: engine.Judgement{Verdict: model.Unjudged}}, nil
 	}
 	if c.built != nil {
 		session, err := c.Begin()
 		if err != nil {
-			return engine.Judgement{}, err
+			return Finding{}, err
 		}
 		defer session.Close()
 		return session.Check(ctx, k)
 	}
 	answer, err := newScanner(ctx, k.Answer)
 	if err != nil {
-		return engine.Judgement{}, err
+		return Finding{}, err
 	}
 	defer answer.Close()
 	output, err := newScanner(ctx, k.Output)
 	if err != nil {
-		return engine.Judgement{}, err
+		return Finding{}, err
 	}
 	defer output.Close()
 	opinion := c.award(ruling{Judgement: c.compare(answer, output, k.Args)}, k.Worth)
-	return opinion, cmp.Or(answer.failure(), output.failure())
+	return Finding{Judgement: opinion}, cmp.Or(answer.failure(), output.failure())
 }
 
 func (c *Checker) compare(answer, output *scanner, fileArgs []string) engine.Judgement {

@@ -47,7 +47,7 @@ func check(t testing.TB, c *Checker, answer, output model.Content, args ...strin
 	if err != nil {
 		t.Fatal(err)
 	}
-	return o
+	return o.Judgement
 }
 
 func TestComparisons(t *testing.T) {

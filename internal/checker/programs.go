@@ -25,6 +25,7 @@ type reply struct {
 	stdout  string // empty where they are together
 	failure string // why it could not end by itself, if it could not
 	signal  string
+	metrics model.Vars // their lines are in neither printed nor stdout
 }
 
 // replyOf takes what a Wait returned. Unless merged, the outcome's output is the program's stdout alone.
@@ -42,9 +43,14 @@ func replyOf(o process.Outcome, err error, merged bool) (reply, error) {
 	if r.signal != "" || o.Verdict != 0 && o.Verdict != model.RE {
 		r.failure = o.Message
 	}
-	r.printed, err = endOf(o.Output)
+	inOutput, err := process.MetricsIn(o.Output)
+	if err != nil {
+		return r, err
+	}
+	end, err := endOf(o.Output)
+	r.printed, r.metrics = process.WithoutMetrics(end), process.MergeMetrics(o.Metrics, inOutput)
 	if !merged {
-		r.stdout, r.printed = r.printed, string(o.Process.Stderr)
+		r.stdout, r.printed = r.printed, process.WithoutMetrics(string(o.Process.Stderr))
 	}
 	return r, err
 }

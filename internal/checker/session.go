@@ -8,7 +8,6 @@ import (
 	"path/filepath"
 	"slices"
 
-	"pzl/engine"
 	"pzl/internal/process"
 	"pzl/internal/scratch"
 	"pzl/store/model"
@@ -54,15 +53,15 @@ func (s *Session) path(names ...string) string {
 }
 
 // Check has the program judge an output.
-func (s *Session) Check(ctx context.Context, k Case) (engine.Judgement, error) {
+func (s *Session) Check(ctx context.Context, k Case) (Finding, error) {
 	r, err := s.run(ctx, k, s.checker.Method != model.CheckCMS)
 	if err != nil {
-		return engine.Judgement{}, err
+		return Finding{}, err
 	}
 	return s.decide(ctx, k, r)
 }
 
-func (s *Session) decide(ctx context.Context, k Case, r reply) (_ engine.Judgement, err error) {
+func (s *Session) decide(ctx context.Context, k Case, r reply) (_ Finding, err error) {
 	var found ruling
 	switch method := s.checker.Method; {
 	case method == model.CheckScorer && r.abortedOnPurpose():
@@ -81,10 +80,10 @@ func (s *Session) decide(ctx context.Context, k Case, r reply) (_ engine.Judgeme
 		found.Judgement, err = s.scorer(ctx, k, r)
 	}
 	s.accepted = found.Verdict == model.AC
-	if s.next != nil {
-		return found.Judgement, err
+	if s.next == nil {
+		found.Judgement = s.award(found, k.Worth)
 	}
-	return s.award(found, k.Worth), err
+	return Finding{found.Judgement, r.metrics}, err
 }
 
 // run starts the program and waits for it. Unless merged, the reply has its stdout apart.
@@ -110,10 +109,10 @@ func (s *Session) Start(ctx context.Context, k Case, files process.Files) (proce
 }
 
 // Heard gives the interactor's verdict, from what its Wait returned.
-func (s *Session) Heard(ctx context.Context, k Case, o process.Outcome, err error) (engine.Judgement, error) {
+func (s *Session) Heard(ctx context.Context, k Case, o process.Outcome, err error) (Finding, error) {
 	r, err := replyOf(o, err, false)
 	if err != nil {
-		return engine.Judgement{}, err
+		return Finding{}, err
 	}
 	return s.decide(ctx, k, r)
 }

@@ -40,8 +40,9 @@ func caseOf(file *model.File, c *model.Case, output model.Content) checker.Case 
 	return checker.Case{Input: c.Input, Answer: c.Answer, HasAnswer: c.HasAnswer, Output: output, Args: file.CheckerArgs, Worth: file.Worth}
 }
 
-func take(r *model.Result, found engine.Judgement) {
+func take(r *model.Result, found checker.Finding) {
 	r.Verdict, r.Message, r.HasScore, r.Score = found.Verdict, found.Message, found.HasScore, found.Score
+	r.Metrics = process.MergeMetrics(r.Metrics, found.Metrics)
 }
 
 // needScore guesses no full marks, since on the wrong scale a partial score would beat them.
@@ -89,7 +90,7 @@ func (j *Judge) checkPuzzle(ctx context.Context, file *model.File, c *model.Case
 		}
 	}
 	own := j.askKind(input, answer, output)
-	take(r, own)
+	r.Verdict, r.Message, r.HasScore, r.Score = own.Verdict, own.Message, own.HasScore, own.Score
 	r.Output, r.Placements = model.Content{Bytes: own.Kept}, own.Placements
 	if j.checker != nil {
 		o, err := j.checker.Check(ctx, checker.Case{
@@ -100,7 +101,7 @@ func (j *Judge) checkPuzzle(ctx context.Context, file *model.File, c *model.Case
 		if err != nil {
 			return err
 		}
-		r.Verdict, r.Message = o.Verdict, o.Message
+		r.Verdict, r.Message, r.Metrics = o.Verdict, o.Message, process.MergeMetrics(r.Metrics, o.Metrics)
 		if o.HasScore {
 			r.HasScore, r.Score = true, o.Score
 		}

@@ -7,7 +7,6 @@ import (
 	"fmt"
 	"time"
 
-	"pzl/engine"
 	"pzl/internal/checker"
 	"pzl/internal/process"
 	"pzl/store/model"
@@ -27,8 +26,8 @@ var errChatty = errors.New("the exchange is too quick to relay")
 // exchange is one meeting of a solution and its interactor.
 type exchange struct {
 	solution process.Outcome
-	heard    engine.Judgement // the interactor's verdict
-	rejected bool             // and not merely given less than full marks
+	heard    checker.Finding // the interactor's verdict
+	rejected bool            // and not merely given less than full marks
 	// interactorFirst says that the interactor's end owed nothing to the solution's.
 	interactorFirst bool
 }
@@ -79,6 +78,7 @@ func (p *passes) replay(ctx context.Context, k checker.Case, verdict model.Verdi
 // result takes the first that applies: the interactor's failure, its rejection if it ended first, the solution's failure, its verdict.
 func (x exchange) result(limits model.Limits) model.Result {
 	r := x.solution.Result
+	r.Metrics = process.MergeMetrics(r.Metrics, x.heard.Metrics)
 	if x.heard.Verdict == model.JE || x.rejected && x.interactorFirst || r.Verdict == 0 {
 		r.Verdict, r.Message, r.HasScore, r.Score = x.heard.Verdict, x.heard.Message, x.heard.HasScore, x.heard.Score
 		r.Time = min(r.Time, limits.Time)

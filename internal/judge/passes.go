@@ -57,6 +57,7 @@ func (p *passes) run(ctx context.Context, c *model.Case) (r model.Result, err er
 			r.Time, r.Process.Wall = max(r.Time, earlier.Time), max(r.Process.Wall, earlier.Process.Wall)
 			r.Process.MemoryKB = max(r.Process.MemoryKB, earlier.Process.MemoryKB)
 		}
+		r.Metrics = process.MergeMetrics(earlier.Metrics, r.Metrics)
 		next, asked := p.session.NextPass()
 		if !asked || r.Verdict != model.AC {
 			break

@@ -20,7 +20,7 @@ type execution struct {
 	ctx      context.Context
 	files    Files
 	stdout   capture
-	stderr   tail
+	stderr   errorStream
 	cpu      time.Duration
 	process  model.Process
 	overWall bool
@@ -47,9 +47,9 @@ func (e *execution) outcome(waitErr error) (o Outcome, err error) {
 		e.stdout.discard()
 		return o, err
 	}
-	e.process.Stderr = e.stderr.bytes()
+	e.process.Stderr = e.stderr.tail.bytes()
 	measured := e.process // a copy, or the result would keep all of e in memory
-	o.Time, o.Process = e.cpu, &measured
+	o.Time, o.Process, o.Metrics = e.cpu, &measured, e.stderr.metrics.finish()
 	e.measureOutputFile()
 	o.Verdict, o.Message = e.verdict()
 	o.Blocked = e.blocked && !e.overOwnLimit() && e.starvedFor == 0

@@ -31,7 +31,7 @@ func newStream(into io.Writer) (stream, error) {
 func (s stream) read(buffer []byte) bool {
 	n, _ := unix.Read(s.readEnd, buffer) // the only failure is an empty pipe
 	if n > 0 {
-		_, _ = s.into.Write(buffer[:n]) // neither capture nor tail fails
+		_, _ = s.into.Write(buffer[:n]) // neither capture nor errorStream fails
 	}
 	return n == len(buffer)
 }

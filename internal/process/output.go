@@ -106,6 +106,17 @@ func Discard(content model.Content) {
 	}
 }
 
+// errorStream is what is kept of a program's stderr.
+type errorStream struct {
+	tail    tail
+	metrics metricScanner
+}
+
+func (s *errorStream) Write(p []byte) (int, error) {
+	_, _ = s.metrics.Write(p) // it takes everything
+	return s.tail.Write(p)
+}
+
 // tail keeps the end of what is written to it.
 type tail struct{ kept []byte }
 
