@@ -48,11 +48,15 @@ func New(ctx context.Context, task Task) (*Judge, error) {
 	task.Settings.Limits = task.Settings.Limits.WithDefaults()
 	traits := rules.Traits()
 	j := &Judge{task: task, rules: rules, traits: traits, batching: task.batchingFor(traits), effort: effortFor(task.Settings.Limits)}
-	err = j.checkProtocol()
+	if task.Rechecking {
+		err = j.checkRecheckable()
+	} else {
+		err = j.checkProtocol()
+	}
 	if err == nil {
 		err = j.prepareChecker(ctx)
 	}
-	if err == nil {
+	if err == nil && !task.Rechecking {
 		err = j.prepareEngine(ctx)
 	}
 	if err != nil {
@@ -134,13 +138,15 @@ func (j *Judge) protocolFor(batch Batch) protocol {
 // for concurrent use. An error is ctx's or pzl's own, never a verdict. The file
 // of a large output belongs to the caller.
 func (j *Judge) Run(ctx context.Context, batch Batch) ([]model.Result, error) {
+	if j.task.Rechecking {
+		return nil, errors.New("a judge that was made for rechecking has no engine to run")
+	}
 	results := make([]model.Result, len(batch.Cases))
 	run := j.protocolFor(batch)
 	if err := run(ctx, batch, results); err != nil {
 		DiscardOutputs(results)
 		return nil, err
 	}
-	scored := j.task.Settings.Objective.Scored()
 	var digest int64
 	if j.batching.Shared {
 		digest = batch.Digest()
@@ -148,12 +154,18 @@ func (j *Judge) Run(ctx context.Context, batch Batch) ([]model.Result, error) {
 	for i := range results {
 		r := &results[i]
 		r.CaseID, r.CaseNo, r.Batch = batch.Cases[i].ID, batch.Cases[i].No, digest
-		if r.Verdict.Failed() && j.traits.Opaque {
-			r.Message += noteEncoding(&batch.Cases[i])
-		}
-		if scored && r.Verdict.Failed() && batch.File.Worth == nil { // a partial answer keeps its points
-			r.HasScore, r.Score = false, 0
+		if r.Verdict.Failed() {
+			j.settleFailure(&batch.File, &batch.Cases[i], r)
 		}
 	}
 	return results, nil
+}
+
+func (j *Judge) settleFailure(file *model.File, c *model.Case, r *model.Result) {
+	if j.traits.Opaque {
+		r.Message += noteEncoding(c)
+	}
+	if j.task.Settings.Objective.Scored() && file.Worth == nil { // a partial answer keeps its points
+		r.HasScore, r.Score = false, 0
+	}
 }

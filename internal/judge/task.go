@@ -13,4 +13,6 @@ type Task struct {
 	Seed     int            // for the program, as PZL_SEED; 0 for none
 	Isolate  bool           // one case a process, even where the kind allows many
 	Blessing bool           // outputs are to become answers, so no checker program is asked
+	// Rechecking says that the judge is for Recheck, which needs no engine.
+	Rechecking bool
 }

@@ -62,7 +62,7 @@ func (e *execution) outcome(waitErr error) (o Outcome, err error) {
 		return o, err
 	}
 	if _, err := os.Lstat(e.OutputFile); err != nil || e.fileSize == 0 && e.stdout.size > 0 {
-		o.Verdict, o.Message = model.WA, "wrote nothing to "+filepath.Base(e.OutputFile)+", which the set takes for the output"
+		o.Verdict, o.Message = model.WA, wroteNothing+filepath.Base(e.OutputFile)+takenForOutput
 		if e.stdout.size > 0 {
 			o.Message += "; what it printed does not count"
 		}
@@ -70,6 +70,14 @@ func (e *execution) outcome(waitErr error) (o Outcome, err error) {
 	}
 	o.Output, err = ReadOutput(e.OutputFile, e.Limits)
 	return o, err
+}
+
+const wroteNothing, takenForOutput = "wrote nothing to ", ", which the set takes for the output"
+
+// LeftNoOutputFile reports whether a result is that of a program that did not write its OutputFile.
+// Its output is then what it printed instead. Archives keep no sign of this but the message, so its words must stay.
+func LeftNoOutputFile(r *model.Result) bool {
+	return r.Verdict == model.WA && strings.HasPrefix(r.Message, wroteNothing) && strings.Contains(r.Message, takenForOutput)
 }
 
 func (e *execution) measureOutputFile() {
