@@ -1,0 +1,168 @@
+package program
+
+import (
+	"bytes"
+	"maps"
+	"path"
+	"regexp"
+	"slices"
+	"strings"
+
+	"pzl/store/model"
+)
+
+var (
+	// environmentUse matches each language's ways to reach the environment, up to where a name would follow.
+	environmentUse = regexp.MustCompile(`(?:` + strings.Join([]string{
+		`(?i:\b(?:secure_|_w|fp)?getenv(?:_opt|_s|b)?|\blookupenv|\bgetenvironment(?:variables?)?)\b(?:\(\))?`,
+		`\b(?:_*environb?|envp|os\.Environ|os\.ExpandEnv|Unix\.environment|envOr(?:Else|None))\b`,
+		`\benv::(?:\{[^}]*\b)?vars?(?:_os)?\b|\benv::\*|\b(?:option_)?env!`,
+		`\b(?:process|sys)\.env\b|\benv\s*\}\s*(?:=|from)`,
+		`\$_(?:ENV|SERVER)\b|\bENV(?:IRON)?[\[{.]`,
+	}, "|") + `)(?:\.?(?:get(?:Or\w+)?\b|(?:fetch|pop|setdefault|contains|containsKey)\b|key\?|include\?))?`)
+	// literalName matches what follows one of those, unless the name is worked out.
+	literalName = regexp.MustCompile(`^(?:\s*[(\[]?\s*[Lb]?["'\x60](\w+)["'\x60]\s*(?:[,)\]}]|[;=>|\w]|$)|(?:\??\.)?(\w+)(?:[^\w(]|$))`)
+	isAssigned  = regexp.MustCompile(`^\]?\s*=[^=]`)
+	// namePrefix matches the start of a name such as "AHC_" + name.
+	namePrefix = regexp.MustCompile(`^[^\n;"'\x60]{0,40}["'\x60]([A-Z][A-Z0-9_]*_)(?:[^\w]|$)`)
+	upperCase  = regexp.MustCompile(`\b[A-Z][A-Z0-9_]*\b`)
+
+	// A line that only names getenv in order to import it reads nothing, unless it gives it another name.
+	importLine   = regexp.MustCompile(`(?m)^(?:from +os +import +\w+(?:, *\w+)*|import +System\.Environment.*)\s*$`)
+	slashComment = regexp.MustCompile(`(?m)^[ \t]*//.*`)
+	hashComment  = regexp.MustCompile(`(?m)^[ \t]*#.*`)
+
+	// commonVariable matches what sessions have, and nobody sets to tune a program.
+	commonVariable = regexp.MustCompile(`^(_|PATH|HOME|USER|USERNAME|LOGNAME|HOSTNAME|LANG|LANGUAGE|TZ|TERM|COLORTERM|COLUMNS|LINES|` +
+		`TMPDIR|TMP|TEMP|PWD|OLDPWD|SHELL|SHLVL|IFS|PS[1-4]|E?UID|PPID|RANDOM|SECONDS|LINENO|OSTYPE|DISPLAY|EDITOR|VISUAL|PAGER|MAIL|` +
+		`OS|PATHEXT|COMSPEC|SYSTEMROOT|USERPROFILE|(LOCAL)?APPDATA|PZL_(DB|CACHE|CONFIG|TOKEN)|(LC|LD|XDG|SSH|BASH|TERM)_\w+)$`)
+	// runtimeVariable matches what a runtime or a common library reads for a program that never names it.
+	runtimeVariable = regexp.MustCompile(`^(GO(GC|MAXPROCS|MEMLIMIT|DEBUG)|GHCRTS|OCAMLRUNPARAM|GLIBC_TUNABLES|PYTHON\w+|\w+_NUM_THREADS|` +
+		`(OMP|MALLOC|RUST|NODE|_?JAVA|JDK|PYPY|RUBY|MONO)_\w+)$`)
+)
+
+// VariablesRead lists, in order, the environment variables that a program's kept files read. Where one of them works
+// a name out, as a wrapper of getenv does, every upper-case word of the program counts. So the list errs on the long
+// side, and only those that are set mean anything.
+func VariablesRead(p *model.Program) []string {
+	if p == nil {
+		return nil
+	}
+	r := scanVariables(p)
+	for _, source := range r.sources {
+		for _, prefix := range r.prefixes {
+			for _, word := range upperCase.FindAllString(source, -1) {
+				r.names[prefix+word] = true
+			}
+		}
+	}
+	return slices.DeleteFunc(slices.Sorted(maps.Keys(r.names)), commonVariable.MatchString)
+}
+
+// Mentions reports whether a program could use a parameter of this name. It is true where pzl cannot tell.
+func Mentions(p *model.Program, name string) bool {
+	if p == nil {
+		return false
+	}
+	if !p.Kept() || len(p.Unkept) > 0 || runtimeVariable.MatchString(name) {
+		return true
+	}
+	word := regexp.QuoteMeta(name)
+	if len(scanVariables(p).prefixes) > 0 { // a wrapper may well turn "iters" into ITERS
+		word = "(?i)" + word
+	}
+	asWord, err := regexp.Compile(`\b` + word + `\b`)
+	if err != nil {
+		return false
+	}
+	inFile := func(f model.ProgramFile) bool {
+		if isBinary(f.Data) { // its strings may run into each other, and a jar's are compressed
+			return bytes.Contains(f.Data, []byte(name)) || bytes.HasPrefix(f.Data, []byte("PK\x03\x04"))
+		}
+		return asWord.Match(f.Data)
+	}
+	inArgument := func(argument string) bool { return strings.Contains(argument, "{"+name+"}") }
+	return slices.ContainsFunc(p.Args, inArgument) || slices.ContainsFunc(p.Exec, asWord.MatchString) ||
+		slices.ContainsFunc(p.Files, inFile) || slices.Contains(VariablesRead(p), name)
+}
+
+func isBinary(data []byte) bool { return isNative(data) || bytes.IndexByte(data, 0) >= 0 }
+
+// variableScan is what a program's text shows of its use of the environment.
+type variableScan struct {
+	names   map[string]bool
+	sources []string
+	// prefixes, of which one is then empty, start the names that are worked out.
+	prefixes []string
+}
+
+func scanVariables(p *model.Program) *variableScan {
+	r := &variableScan{names: map[string]bool{}}
+	for _, f := range p.Files {
+		switch language := languageOfFile(f.Name, f.Data); {
+		case isNative(f.Data):
+			r.addExecutable(f.Data)
+		case isBinary(f.Data) || isBuildScript(p, f.Name) || language == "" && isNotes(p, f.Name):
+		case isShellScript(p, f):
+			r.addShell(hashComment.ReplaceAllString(string(f.Data), ""))
+		case slices.Contains([]string{"python", "python2", "ruby", otherScript}, language):
+			r.addSource(hashComment.ReplaceAllString(string(f.Data), ""))
+		default:
+			r.addSource(slashComment.ReplaceAllString(string(f.Data), ""))
+		}
+	}
+	if command := slices.Concat(p.Exec, p.Args); slices.ContainsFunc(p.Exec, isShell) {
+		r.addShell(strings.Join(command, " "))
+	} else {
+		r.addSource(strings.Join(command, " "))
+	}
+	return r
+}
+
+// isNotes tells a folder's notes and data from headers, which may have any other name.
+func isNotes(p *model.Program, name string) bool {
+	return name != p.Main && slices.Contains([]string{".md", ".txt", ".rst", ".html", ".json", ".toml", ".lock", ".csv", ".in", ".out", ".log"}, path.Ext(name))
+}
+
+func (r *variableScan) addSource(source string) {
+	r.sources = append(r.sources, source)
+	if !strings.Contains(strings.ToLower(source), "env") { // which spares most sources the slow search
+		return
+	}
+	source = importLine.ReplaceAllString(source, "")
+	for _, use := range environmentUse.FindAllStringIndex(source, -1) {
+		rest := source[use[1]:]
+		if m := literalName.FindStringSubmatchIndex(rest); m != nil {
+			start, end := max(m[2], m[4]), max(m[3], m[5])
+			// ENV[name] is worked out, unlike Perl's $ENV{NAME}.
+			if m[2] >= 0 || start > 0 || source[use[1]-1] == '{' {
+				if !isAssigned.MatchString(strings.TrimLeft(rest[end:], "\"'`")) {
+					r.names[rest[start:end]] = true
+				}
+				continue
+			}
+		}
+		r.addPrefix("")
+		if m := namePrefix.FindStringSubmatch(rest); m != nil {
+			r.addPrefix(m[1])
+		}
+	}
+}
+
+func (r *variableScan) addPrefix(prefix string) {
+	if !slices.Contains(r.prefixes, prefix) {
+		r.prefixes = append(r.prefixes, prefix)
+	}
+}
+
+// addExecutable takes the upper-case C strings of an executable that calls getenv.
+func (r *variableScan) addExecutable(data []byte) {
+	if !bytes.Contains(data, []byte("getenv")) {
+		return
+	}
+	for text := range bytes.SplitSeq(data, []byte{0}) {
+		if len(text) > 0 && 'A' <= text[0] && text[0] <= 'Z' && len(bytes.TrimLeft(text, "ABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_")) == 0 {
+			r.names[string(text)] = true
+		}
+	}
+}
