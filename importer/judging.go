@@ -28,18 +28,24 @@ type Judging struct {
 	AllowZero             *bool    // whether a scorer's "Score = 0" is a valid output
 	FullMarks             *float64 // the score of a plain acceptance; 0 for not known
 	Limits                model.Limits
+	RankBy                model.RankBy
+	// Features names the first tokens of each input, such as "N M", or is "none". A token named _ is passed over.
+	Features string
 }
 
 // choices loads the checker. The objective is the set's so far, which tells what a bare checker file is.
 func (j Judging) choices(objective model.Objective) (model.Choices, error) {
-	choices := model.Choices{Objective: j.Objective, AllowZero: j.AllowZero, FullMarks: j.FullMarks, Limits: j.Limits}
+	choices := model.Choices{Objective: j.Objective, AllowZero: j.AllowZero, FullMarks: j.FullMarks, Limits: j.Limits, RankBy: j.RankBy}
 	if j.Objective != "" && j.Objective != model.Exact && !j.Objective.Scored() {
 		return choices, model.Unknown("objective", string(j.Objective), []string{string(model.Exact), string(model.Maximise), string(model.Minimise)})
 	}
 	if full := *cmp.Or(j.FullMarks, new(0.0)); full < 0 || math.IsNaN(full) || math.IsInf(full, 0) {
 		return choices, model.Inputf("found full marks of %g, expected a number that is 0 or more", full)
 	}
-	var inputErr, outputErr error
+	var inputErr, outputErr, featuresErr error
+	if j.Features != "" {
+		choices.Features, featuresErr = featureNames(j.Features)
+	}
 	if j.InputFile != "" {
 		choices.InputFile = new(string)
 		*choices.InputFile, inputErr = plainFileName(j.InputFile)
@@ -48,7 +54,7 @@ func (j Judging) choices(objective model.Objective) (model.Choices, error) {
 		choices.OutputFile = new(string)
 		*choices.OutputFile, outputErr = plainFileName(j.OutputFile)
 	}
-	err := cmp.Or(j.Limits.Check(), inputErr, outputErr)
+	err := cmp.Or(j.Limits.Check(), j.RankBy.Check(), inputErr, outputErr, featuresErr)
 	if err == nil && j.Checker != "" {
 		choices.Checker, choices.CheckerFile, err = loadChoice(j.Checker, func(spec string) (model.Checker, error) {
 			return checker.Parse(spec, cmp.Or(j.Objective, objective))

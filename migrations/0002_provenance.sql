@@ -83,6 +83,22 @@ CREATE INDEX runs_by_identity ON runs (identity);
 -- A revision that a merge brought to a set that was here already. It is never the current one.
 ALTER TABLE revisions ADD merged INTEGER NOT NULL DEFAULT 0;
 
+ALTER TABLE runs ADD params TEXT NOT NULL DEFAULT '{}';   -- JSON
+ALTER TABLE runs ADD seed INTEGER NOT NULL DEFAULT 0;
+ALTER TABLE runs ADD ambient TEXT NOT NULL DEFAULT '';    -- names of variables, separated by spaces
+ALTER TABLE runs ADD stopped TEXT NOT NULL DEFAULT '';
+ALTER TABLE runs ADD rescored_from INTEGER;               -- a run, which may have been removed since
+ALTER TABLE runs ADD max_time_ns INTEGER NOT NULL DEFAULT 0;
+ALTER TABLE runs ADD slowest_no INTEGER NOT NULL DEFAULT 0;
+UPDATE runs SET (max_time_ns, slowest_no) = (
+    SELECT time_ns, case_no FROM results WHERE run_id = runs.id ORDER BY time_ns DESC, case_no LIMIT 1)
+WHERE EXISTS (SELECT 1 FROM results WHERE run_id = runs.id AND time_ns > 0);
+
+ALTER TABLE results ADD metrics TEXT; -- JSON
+
+-- The program's arguments as one would type them, so that naming a run does not read its source.
+ALTER TABLE engine_versions ADD args TEXT;
+
 DROP VIEW set_cases;
 CREATE VIEW set_cases AS
 SELECT s.name AS set_name,
@@ -126,7 +142,13 @@ SELECT r.id AS run_id,
        r.build,
        r.git_commit,
        r.note,
-       (SELECT points FROM grades WHERE run_id = r.id AND place = 0) AS points
+       (SELECT points FROM grades WHERE run_id = r.id AND place = 0) AS points,
+       r.max_time_ns / 1e6 AS max_time_ms,
+       r.params,
+       nullif(r.seed, 0) AS seed,
+       nullif(r.stopped, '') AS stopped,
+       r.rescored_from,
+       nullif(e.args, '') AS args
 FROM runs r
 JOIN revisions v ON v.id = r.revision_id
 JOIN sets s ON s.id = v.set_id
@@ -172,3 +194,24 @@ SELECT run_id,
        max_points
 FROM grades
 WHERE place > 0;
+
+CREATE VIEW run_metrics AS
+SELECT x.run_id, x.case_id, m.key AS name, m.value
+FROM results x CROSS JOIN json_each(x.metrics) m
+WHERE x.metrics IS NOT NULL;
+
+-- The start of an input becomes a JSON array of its tokens. Control character 1 is a marker that leaves one space of a run.
+CREATE VIEW case_features AS
+SELECT set_name, case_id, name, CASE WHEN CAST(token AS NUMERIC) = token THEN CAST(token AS NUMERIC) ELSE token END AS value
+FROM (
+    SELECT s.name AS set_name, c.case_id, f.value AS name,
+           json_extract('[' || replace(json_quote(trim(
+               replace(replace(replace(replace(replace(replace(replace(
+                   CAST(substr(coalesce(c.input, (SELECT data FROM chunks WHERE blob_id = c.input_blob AND seq = 0)), 1, 1024) AS TEXT),
+                   char(65279), ' '), char(9), ' '), char(10), ' '), char(13), ' '),
+                   ' ', ' ' || char(1)), char(1) || ' ', ''), char(1), ''))), ' ', '","') || ']', '$[' || f.key || ']') AS token
+    FROM sets s
+    CROSS JOIN revisions v ON v.set_id = s.id AND v.number = (SELECT max(number) FROM revisions WHERE set_id = s.id AND NOT merged)
+    CROSS JOIN json_each(v.chosen, '$.features') f
+    CROSS JOIN cases c ON c.list_id = v.list_id)
+WHERE token <> '' AND name <> '_';

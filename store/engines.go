@@ -4,9 +4,11 @@ import (
 	"context"
 	"slices"
 	"strconv"
+	"strings"
 
 	"github.com/jmoiron/sqlx"
 
+	"pzl/internal/text/safetext"
 	"pzl/store/model"
 )
 
@@ -17,6 +19,7 @@ type engineRow struct {
 	Language   string     `db:"language"`
 	Kept       bool       `db:"kept"`
 	Digest     string     `db:"digest"`
+	Args       string     `db:"args"`
 	Origin     string     `db:"origin"`
 	GitCommit  string     `db:"git_commit"`
 	CreatedAt  timeColumn `db:"created_at"`
@@ -29,13 +32,13 @@ type engineRow struct {
 func findEngines(ctx context.Context, q queryer, condition string, args ...any) ([]model.EngineVersion, error) {
 	var rows []engineRow
 	err := sqlx.SelectContext(ctx, q, &rows, `
-		SELECT e.id, e.name, e.version, e.language, e.kept, coalesce(b.sha256, '') AS digest, e.origin, e.git_commit, e.created_at, e.recency, e.superseded
+		SELECT e.id, e.name, e.version, e.language, e.kept, coalesce(b.sha256, '') AS digest, e.args, e.origin, e.git_commit, e.created_at, e.recency, e.superseded
 		FROM engine_versions e LEFT JOIN blobs b ON b.id = e.program WHERE `+condition+" ORDER BY e.created_at, e.id", args...)
 	engines := make([]model.EngineVersion, len(rows))
 	for i, r := range rows {
 		engines[i] = model.EngineVersion{
 			ID: r.ID, Name: r.Name, Version: r.Version, Language: r.Language, Builtin: r.Digest == "", Kept: r.Kept,
-			Digest: r.Digest, Origin: r.Origin, GitCommit: r.GitCommit, CreatedAt: r.CreatedAt.Time, Recency: r.Recency, Superseded: r.Superseded,
+			Digest: r.Digest, Args: r.Args, Origin: r.Origin, GitCommit: r.GitCommit, CreatedAt: r.CreatedAt.Time, Recency: r.Recency, Superseded: r.Superseded,
 		}
 	}
 	return engines, err
@@ -111,7 +114,7 @@ func (t tx) addEngine(ctx context.Context, in model.NewEngine) (engine model.Eng
 		return engine, false, err
 	}
 	id, err := t.insertEngine(ctx, engineRow{
-		Name: in.Name, Version: in.Version, Language: language, Program: blob, Kept: kept,
+		Name: in.Name, Version: in.Version, Language: language, Program: blob, Kept: kept, Args: typedArgs(in.Program),
 		Origin: in.Origin, GitCommit: in.GitCommit, CreatedAt: t.now, Recency: latest.Recency + 1,
 	})
 	if err != nil {
@@ -124,10 +127,35 @@ func (t tx) addEngine(ctx context.Context, in model.NewEngine) (engine model.Eng
 }
 
 func (t tx) insertEngine(ctx context.Context, row engineRow) (int64, error) {
-	id, err := t.insertNamed(ctx, `INSERT INTO engine_versions (name, version, language, program, kept, origin, git_commit, created_at, recency, superseded)
-		VALUES (:name, :version, :language, nullif(:program, 0), :kept, :origin, :git_commit, :created_at, :recency, :superseded)`, row)
+	id, err := t.insertNamed(ctx, `INSERT INTO engine_versions (name, version, language, program, kept, args, origin, git_commit, created_at, recency, superseded)
+		VALUES (:name, :version, :language, nullif(:program, 0), :kept, :args, :origin, :git_commit, :created_at, :recency, :superseded)`, row)
 	t.created(engineSeal, id)
 	return id, err
+}
+
+func typedArgs(program *model.Program) string {
+	if program == nil {
+		return ""
+	}
+	words := make([]string, len(program.Args))
+	for i, arg := range program.Args {
+		words[i] = safetext.Shell(arg)
+	}
+	return strings.Join(words, " ")
+}
+
+// fillArgs is for the versions of an older archive. One whose program is damaged gets none, and is left for Verify to report.
+func (t tx) fillArgs(ctx context.Context) error {
+	var rows []engineRow
+	err := t.SelectContext(ctx, &rows, "SELECT id, coalesce(program, 0) AS program FROM engine_versions WHERE args IS NULL")
+	for i := 0; i < len(rows) && err == nil; i++ {
+		var program *model.Program
+		if rows[i].Program != 0 {
+			program, _ = readProgram(ctx, t, rows[i].Program)
+		}
+		err = t.exec(ctx, "UPDATE engine_versions SET args = ? WHERE id = ?", typedArgs(program), rows[i].ID)
+	}
+	return err
 }
 
 // saveStanding writes the two fields of a version that ever change.

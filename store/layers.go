@@ -21,6 +21,13 @@ type layers struct {
 
 func (l *layers) inForce() model.Settings { return l.Declared.With(l.Chosen) }
 
+// judging leaves out the settings that bear only on reports.
+func (l *layers) judging() model.Settings {
+	settings := l.inForce()
+	settings.RankBy, settings.Features = "", nil
+	return settings
+}
+
 // programs finds each place that holds a program, by its role. Archives store the roles.
 // It first copies what it points into, so that a write there reaches no caller's settings.
 func (l *layers) programs() map[string]**model.Program {

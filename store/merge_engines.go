@@ -102,7 +102,7 @@ func (m *merger) copyEngine(ctx context.Context, their, added model.EngineVersio
 		return err
 	}
 	added.ID, err = m.here.insertEngine(ctx, engineRow{
-		Name: added.Name, Version: added.Version, Language: added.Language, Program: program.bits, Kept: added.Kept, Origin: added.Origin,
+		Name: added.Name, Version: added.Version, Language: added.Language, Program: program.bits, Kept: added.Kept, Args: added.Args, Origin: added.Origin,
 		GitCommit: added.GitCommit, CreatedAt: timeColumn{added.CreatedAt}, Recency: added.Recency, Superseded: added.Superseded,
 	})
 	m.engines[their.ID] = added

@@ -14,7 +14,7 @@ import (
 // A built-in's results have only the first columns, and reading the others would double the time that they take.
 var (
 	plainColumns    = strings.Fields("run_id case_id case_no verdict score time_ns output")
-	detailColumns   = strings.Fields("output_blob stderr_blob transcript_blob reused_from message worker wall_ns memory_kb exit_code signal batch")
+	detailColumns   = strings.Fields("output_blob stderr_blob transcript_blob reused_from message worker wall_ns memory_kb exit_code signal batch metrics")
 	placementFields = `run_id, case_id, seq, piece, turns, col, "row", lines, holes`
 )
 

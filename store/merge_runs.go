@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"slices"
+	"strings"
 
 	"pzl/internal/bitset"
 	"pzl/store/model"
@@ -147,6 +148,11 @@ func (m *merger) startCopy(ctx context.Context, a arrival, run *model.Run) error
 		}
 	}
 	run.Revision, run.Engine, run.Checksum = revision.revision(), m.engines[a.Engine.ID], 0
+	source, err := m.runFor(ctx, integer(run.RescoredFrom).nonZero())
+	if err != nil {
+		return err
+	}
+	run.RescoredFrom = source.bits
 	run.ID, err = m.here.insertRun(ctx, *run, a.identity)
 	m.Runs = append(m.Runs, run.ID)
 	m.noteLabel(a.Engine)
@@ -159,7 +165,8 @@ func (m *merger) reopen(ctx context.Context, run model.Run, present bitset.Set) 
 	if err := m.here.willChange(ctx, runSeal, run.ID); err != nil {
 		return err
 	}
-	err := m.here.exec(ctx, "DELETE FROM run_workers WHERE run_id = ?1; UPDATE runs SET host = ?2, build = ?3 WHERE id = ?1", run.ID, run.Host, run.Build)
+	err := m.here.exec(ctx, "DELETE FROM run_workers WHERE run_id = ?1; UPDATE runs SET host = ?2, build = ?3, ambient = ?4 WHERE id = ?1",
+		run.ID, run.Host, run.Build, strings.Join(run.Ambient, " "))
 	if err != nil {
 		return err
 	}
@@ -169,7 +176,7 @@ func (m *merger) reopen(ctx context.Context, run model.Run, present bitset.Set) 
 	})
 }
 
-// runFor gives our number for the run that a result was reused from. One that was removed there gets a number that no run will have.
+// runFor gives our number for the run that results were reused or rescored from. One that was removed there gets a number that no run will have.
 func (m *merger) runFor(ctx context.Context, theirs field) (field, error) {
 	id, known := m.runs[theirs.bits]
 	if known || theirs.kind == nullKind {

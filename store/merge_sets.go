@@ -178,7 +178,7 @@ func (m *merger) revisionFor(ctx context.Context, theirID int64) (revisionRow, e
 	}
 	for _, our := range ours {
 		own, err := our.layers(ctx, m.here)
-		if err != nil || bytes.Equal(encode(own.inForce()), encode(settings.inForce())) {
+		if err != nil || bytes.Equal(encode(own.judging()), encode(settings.judging())) {
 			m.revisions[theirID] = our
 			return our, err
 		}

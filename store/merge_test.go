@@ -106,7 +106,7 @@ func (u user) act(s *Store) {
 		if run := runs[u.IntN(len(runs))]; run.Status != model.Complete {
 			recorder, err := s.ResumeRun(ctx, run.ID)
 			check(u.t, err)
-			check(u.t, recorder.MoveTo(ctx, u.word("here", "there"), "build"))
+			check(u.t, recorder.MoveTo(ctx, u.word("here", "there"), "build", nil))
 			u.record(s, recorder)
 		}
 	default:

@@ -103,5 +103,8 @@ func (t tx) backfill(ctx context.Context) error {
 	if err := t.sealUnsealed(ctx); err != nil {
 		return err
 	}
+	if err := t.fillArgs(ctx); err != nil {
+		return err
+	}
 	return t.digestRevisions(ctx)
 }

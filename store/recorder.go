@@ -28,7 +28,9 @@ func (s *Store) StartRun(ctx context.Context, run model.Run, reuse bool) (*Recor
 		if _, err := currentOf(ctx, t, run.Revision); err != nil {
 			return 0, err
 		}
-		run.StartedAt = t.now.Time
+		if run.RescoredFrom == 0 {
+			run.StartedAt = t.now.Time
+		}
 		id, err := t.insertRun(ctx, run, rand.Text())
 		if err == nil && reuse {
 			run.ID = id
@@ -40,11 +42,14 @@ func (s *Store) StartRun(ctx context.Context, run model.Run, reuse bool) (*Recor
 
 func (t tx) insertRun(ctx context.Context, run model.Run, identity string) (int64, error) {
 	id, err := t.insertNamed(ctx, `
-		INSERT INTO runs (revision_id, engine_version_id, status, started_at, heartbeat, limits, isolated, selection, jobs, host, build, git_commit, note, identity)
-		VALUES (:revision_id, :engine_version_id, 'running', :started_at, 0, :limits, :isolated, :selection, :jobs, :host, :build, :git_commit, :note, :identity)`,
+		INSERT INTO runs (revision_id, engine_version_id, status, started_at, heartbeat, limits, isolated, selection, jobs, host, build, git_commit, note, identity,
+			params, seed, ambient, rescored_from)
+		VALUES (:revision_id, :engine_version_id, 'running', :started_at, 0, :limits, :isolated, :selection, :jobs, :host, :build, :git_commit, :note, :identity,
+			:params, :seed, :ambient, nullif(:rescored_from, 0))`,
 		runRow{
 			RevisionID: run.Revision.ID, EngineID: run.Engine.ID, StartedAt: timeColumn{run.StartedAt}, Limits: asJSON(run.Limits), Isolated: run.Isolated,
 			Selection: run.Selection.String(), Jobs: run.Jobs, Host: run.Host, Build: run.Build, GitCommit: run.GitCommit, Note: run.Note, Identity: identity,
+			Params: asJSON(run.Params), Seed: run.Seed, Ambient: strings.Join(run.Ambient, " "), Rescored: run.RescoredFrom,
 		})
 	t.created(runSeal, id)
 	return id, err
@@ -63,6 +68,11 @@ func (s *Store) changeRun(ctx context.Context, id int64, change func(tx) error) 
 // SetNote replaces a run's note.
 func (s *Store) SetNote(ctx context.Context, run model.Run, note string) error {
 	return s.changeRun(ctx, run.ID, func(t tx) error { return t.exec(ctx, "UPDATE runs SET note = ? WHERE id = ?", note, run.ID) })
+}
+
+// SetStopped says why a partial run was stopped early.
+func (s *Store) SetStopped(ctx context.Context, run model.Run, reason string) error {
+	return s.changeRun(ctx, run.ID, func(t tx) error { return t.exec(ctx, "UPDATE runs SET stopped = ? WHERE id = ?", reason, run.ID) })
 }
 
 // ResumeRun takes over a run that has stopped. It refuses one that is alive or complete.
@@ -93,7 +103,7 @@ func (s *Store) takeRun(ctx context.Context, identify func(tx) (int64, error)) (
 			return err
 		}
 		r.run = runs[0]
-		r.run.Status = model.Running
+		r.run.Status, r.run.Stopped = model.Running, ""
 		return t.saveRun(ctx, r.run)
 	})
 	if err != nil && r.lock != nil {
@@ -108,10 +118,11 @@ func (s *Store) takeRun(ctx context.Context, identify func(tx) (int64, error)) (
 // Run is the run as last committed.
 func (r *Recorder) Run() model.Run { return r.run }
 
-// MoveTo says that a resumed run goes on at another host, or under another build of pzl.
+// MoveTo says that a resumed run goes on at another host, under another build of pzl, or with more of Run.Ambient.
 // The results that it has so far stay credited to the earlier ones.
-func (r *Recorder) MoveTo(ctx context.Context, host, build string) error {
+func (r *Recorder) MoveTo(ctx context.Context, host, build string, ambient []string) error {
 	run := r.run
+	run.Ambient = slices.Compact(slices.Sorted(slices.Values(slices.Concat(run.Ambient, ambient))))
 	if run.Tally.Total() == 0 {
 		run.Build = build
 	} else if !slices.Contains(strings.Split(run.Build, ", "), build) {
@@ -120,7 +131,7 @@ func (r *Recorder) MoveTo(ctx context.Context, host, build string) error {
 	run.Host = host
 	err := r.store.changeRun(ctx, r.run.ID, func(t tx) error {
 		return t.exec(ctx, `UPDATE OR REPLACE run_workers SET worker = ?2 || ':' WHERE run_id = ?1 AND worker = '';
-			UPDATE runs SET host = ?3, build = ?4 WHERE id = ?1`, run.ID, r.run.Host, run.Host, run.Build)
+			UPDATE runs SET host = ?3, build = ?4, ambient = ?5 WHERE id = ?1`, run.ID, r.run.Host, run.Host, run.Build, strings.Join(run.Ambient, " "))
 	})
 	if err == nil {
 		r.run = run
@@ -181,11 +192,13 @@ func (t tx) saveRun(ctx context.Context, run model.Run) error {
 	result, err := t.execNamed(ctx, `
 		UPDATE runs SET status = :status, heartbeat = unixepoch(), ac = :ac, unjudged = :unjudged, wa = :wa, tle = :tle, mle = :mle, ole = :ole,
 			re = :re, je = :je, reused = :reused, scored = :scored, total_score = :total_score, lowest_score = :lowest_score,
-			highest_score = :highest_score, time_ns = :time_ns, memory_kb = :memory_kb, placements = :placements, checksum = :checksum
+			highest_score = :highest_score, time_ns = :time_ns, memory_kb = :memory_kb, placements = :placements, checksum = :checksum,
+			max_time_ns = :max_time_ns, slowest_no = :slowest_no, stopped = :stopped
 		WHERE id = :id`, runRow{
 		ID: run.ID, Status: run.Status, AC: n[model.AC], Unjudged: n[model.Unjudged], WA: n[model.WA], TLE: n[model.TLE], MLE: n[model.MLE],
 		OLE: n[model.OLE], RE: n[model.RE], JE: n[model.JE], Reused: run.Reused, Scored: run.Scored, Score: run.Score, Lowest: run.LowestScore,
 		Highest: run.HighestScore, Time: run.Time, MemoryKB: run.MemoryKB, Placements: run.Placements, Checksum: run.Checksum,
+		MaxTime: run.MaxTime, Slowest: run.SlowestCase, Stopped: run.Stopped,
 	})
 	if err != nil {
 		return err

@@ -15,7 +15,7 @@ import (
 var resultColumns = `x.case_id, x.case_no, x.verdict, x.score, x.time_ns, ` + contentSQL("x.output") + `, x.message, x.worker,
 	x.wall_ns, x.memory_kb, x.exit_code, x.signal, (SELECT data FROM chunks WHERE blob_id = x.stderr_blob), x.reused_from, c.line,
 	(SELECT name FROM files WHERE list_id = c.list_id AND first_no <= c.case_no ORDER BY first_no DESC LIMIT 1),
-	(SELECT data FROM chunks WHERE blob_id = x.transcript_blob)`
+	(SELECT data FROM chunks WHERE blob_id = x.transcript_blob), x.metrics`
 
 func (a *arena) resultAt(r row) model.StoredResult {
 	result := model.StoredResult{
@@ -30,6 +30,9 @@ func (a *arena) resultAt(r row) model.StoredResult {
 			Wall: time.Duration(r.integer(8)), MemoryKB: r.integer(9), ExitCode: int(r.integer(10)), Signal: r.text(11), Stderr: []byte(r.text(12)),
 			Transcript: append([]byte(nil), r.text(16)...),
 		}
+	}
+	if !r.null(17) {
+		_ = result.Metrics.UnmarshalJSON([]byte(r.text(17))) // damage is for Verify to report
 	}
 	return result
 }

@@ -148,7 +148,7 @@ func TestARunKeepsTheHostsOfAllItsResults(t *testing.T) {
 		if i > 0 {
 			recorder, err = s.ResumeRun(ctx, recorder.Run().ID)
 			check(t, err)
-			check(t, recorder.MoveTo(ctx, "server", "v2"))
+			check(t, recorder.MoveTo(ctx, "server", "v2", nil))
 		}
 		check(t, recorder.Record(ctx, [][]model.Result{{{CaseID: c.ID, CaseNo: c.No, Verdict: model.AC}}}))
 		check(t, recorder.Finish(ctx, model.Interrupted))

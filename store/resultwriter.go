@@ -32,7 +32,7 @@ func newResultWriter(t tx, runID int64, totals *model.Totals) *resultWriter {
 	return &resultWriter{
 		tx: t, runID: runID, totals: totals,
 		plain:      newInserter(t, insertResults+")"),
-		detailed:   newInserter(t, insertResults+", output_blob, message, worker, wall_ns, memory_kb, exit_code, signal, stderr_blob, batch, transcript_blob)"),
+		detailed:   newInserter(t, insertResults+", output_blob, message, worker, wall_ns, memory_kb, exit_code, signal, stderr_blob, batch, transcript_blob, metrics)"),
 		placements: newInserter(t, `INSERT OR FAIL INTO placements (run_id, case_id, seq, piece, turns, col, "row", lines, holes)`),
 	}
 }
@@ -51,7 +51,7 @@ func (w *resultWriter) add(ctx context.Context, r *model.Result) error {
 			return err
 		}
 	}
-	row := append(make([]field, 0, 17), run, id, integer(r.CaseNo), integer(r.Verdict), number(r.Score).when(r.HasScore), integer(r.Time), output.inlineField())
+	row := append(make([]field, 0, 18), run, id, integer(r.CaseNo), integer(r.Verdict), number(r.Score).when(r.HasScore), integer(r.Time), output.inlineField())
 	if err := w.putShared(ctx, r); err != nil {
 		return err
 	}
@@ -61,7 +61,7 @@ func (w *resultWriter) add(ctx context.Context, r *model.Result) error {
 	row = append(row, output.blobField(), text(r.Message).nonZero(), text(r.Worker).nonZero())
 	p := r.Process
 	if p == nil {
-		return w.detailed.add(append(row, make([]field, 7)...)...)
+		return w.detailed.add(append(row, make([]field, 8)...)...)
 	}
 	var transcript int64
 	if len(p.Transcript) > 0 {
@@ -69,8 +69,12 @@ func (w *resultWriter) add(ctx context.Context, r *model.Result) error {
 			return err
 		}
 	}
+	var metrics field
+	if len(r.Metrics) > 0 {
+		metrics = text(r.Metrics.JSONWithNumbers())
+	}
 	return w.detailed.add(append(row, integer(p.Wall), integer(p.MemoryKB).nonZero(), integer(p.ExitCode).when(p.Signal == ""),
-		text(p.Signal).nonZero(), integer(w.lastStderrBlob).when(len(p.Stderr) > 0), integer(r.Batch).nonZero(), integer(transcript).nonZero())...)
+		text(p.Signal).nonZero(), integer(w.lastStderrBlob).when(len(p.Stderr) > 0), integer(r.Batch).nonZero(), integer(transcript).nonZero(), metrics)...)
 }
 
 // putShared stores a result's worker and stderr, unless they are those of the one before.
@@ -102,6 +106,9 @@ func count(t *model.Totals, r *model.Result, output cell) {
 	t.Time += r.Time
 	t.Placements += int64(len(r.Placements))
 	t.Checksum += hashResult(r, output)
+	if r.Time > t.MaxTime || r.Time == t.MaxTime && r.CaseNo < t.SlowestCase {
+		t.MaxTime, t.SlowestCase = r.Time, r.CaseNo
+	}
 	if r.Process != nil {
 		t.MemoryKB = max(t.MemoryKB, r.Process.MemoryKB)
 	}
@@ -117,10 +124,10 @@ func count(t *model.Totals, r *model.Result, output cell) {
 
 // countRun works a run's totals out from its rows.
 func countRun(ctx context.Context, conn *sqlx.Conn, runID int64) (totals model.Totals, err error) {
-	err = scan(ctx, conn, `SELECT case_id, verdict, score, time_ns, memory_kb, output, output_blob, reused_from
+	err = scan(ctx, conn, `SELECT case_id, verdict, score, time_ns, memory_kb, output, output_blob, reused_from, case_no
 		FROM results WHERE run_id = ? AND verdict BETWEEN 1 AND 8`, values(runID), func(r row) error {
 		result := model.Result{
-			CaseID: r.integer(0), Verdict: model.Verdict(r.integer(1)), HasScore: !r.null(2), Score: r.number(2),
+			CaseID: r.integer(0), CaseNo: r.integer(8), Verdict: model.Verdict(r.integer(1)), HasScore: !r.null(2), Score: r.number(2),
 			Time: time.Duration(r.integer(3)), Process: &model.Process{MemoryKB: r.integer(4)},
 		}
 		count(&totals, &result, cellAt(r, 5, 6))

@@ -9,7 +9,8 @@ import (
 	"pzl/store/model"
 )
 
-// reuseResults copies into a new run the newest result that its version has for each of its cases under the same terms.
+// reuseResults copies into a new run the newest result that its version has for each of its cases under the same terms,
+// parameters and seed.
 func (s *Store) reuseResults(ctx context.Context, t tx, run model.Run) (err error) {
 	earlier, err := findRuns(ctx, t, "v.set_id = ? AND e.id = ? AND r.id <> ? AND r.isolated = ?",
 		run.Revision.SetID, run.Engine.ID, run.ID, run.Isolated)
@@ -21,7 +22,7 @@ func (s *Store) reuseResults(ctx context.Context, t tx, run model.Run) (err erro
 		if missing == 0 || source.Revision.Kind != run.Revision.Kind || source.Terms().Unlike(run.Terms()).Has(model.OtherChecker|model.OtherLimits) {
 			continue
 		}
-		if source.OnlyRejected() {
+		if source.OnlyRejected() || !source.SameEntrant(run) || source.Seed != run.Seed || len(run.Ambient) > 0 {
 			continue
 		}
 		spans, err := s.reusableCases(ctx, source, run)
@@ -135,9 +136,9 @@ func (t tx) copyResults(ctx context.Context, from, to model.Run, spans []model.S
 	for _, span := range spans {
 		result, err := t.ExecContext(ctx, `
 			INSERT OR IGNORE INTO results (run_id, case_id, case_no, verdict, score, time_ns, output, output_blob, message, worker,
-				wall_ns, memory_kb, exit_code, signal, stderr_blob, transcript_blob, batch, reused_from)
+				wall_ns, memory_kb, exit_code, signal, stderr_blob, transcript_blob, batch, metrics, reused_from)
 			SELECT ?, x.case_id, c.case_no, x.verdict, x.score, x.time_ns, x.output, x.output_blob, x.message, x.worker,
-				x.wall_ns, x.memory_kb, x.exit_code, x.signal, x.stderr_blob, x.transcript_blob, x.batch, coalesce(x.reused_from, x.run_id)
+				x.wall_ns, x.memory_kb, x.exit_code, x.signal, x.stderr_blob, x.transcript_blob, x.batch, x.metrics, coalesce(x.reused_from, x.run_id)
 			FROM cases c CROSS JOIN results x ON x.run_id = ? AND x.case_id = c.case_id
 			WHERE c.list_id = ? AND c.case_no BETWEEN ? AND ?`, to.ID, from.ID, to.Revision.ListID, span.First, span.Last)
 		if err != nil {

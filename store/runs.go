@@ -3,6 +3,7 @@ package store
 import (
 	"context"
 	"slices"
+	"strings"
 	"time"
 
 	"pzl/store/model"
@@ -22,6 +23,11 @@ type runRow struct {
 	Build      string                   `db:"build"`
 	GitCommit  string                   `db:"git_commit"`
 	Note       string                   `db:"note"`
+	Params     jsonColumn[model.Vars]   `db:"params"`
+	Seed       int                      `db:"seed"`
+	Ambient    string                   `db:"ambient"`
+	Stopped    string                   `db:"stopped"`
+	Rescored   int64                    `db:"rescored_from"`
 	Identity   string                   `db:"identity"` // only written
 	Workers    jsonColumn[[]string]     `db:"workers"`
 	AC         int64                    `db:"ac"`
@@ -38,6 +44,8 @@ type runRow struct {
 	Lowest     float64                  `db:"lowest_score"`
 	Highest    float64                  `db:"highest_score"`
 	Time       time.Duration            `db:"time_ns"`
+	MaxTime    time.Duration            `db:"max_time_ns"`
+	Slowest    int64                    `db:"slowest_no"`
 	MemoryKB   int64                    `db:"memory_kb"`
 	Placements int64                    `db:"placements"`
 	Checksum   int64                    `db:"checksum"`
@@ -51,9 +59,10 @@ func findRuns(ctx context.Context, t tx, condition string, args ...any) ([]model
 	var rows []runRow
 	err := t.SelectContext(ctx, &rows, `
 		SELECT r.id, revision_id, engine_version_id, status, started_at, limits, isolated, selection, jobs, host, build, r.git_commit, note,
+		       params, seed, ambient, stopped, coalesce(rescored_from, 0) AS rescored_from, max_time_ns, slowest_no,
 		       (SELECT json_group_array(worker) FROM run_workers WHERE run_id = r.id) AS workers,
 		       ac, unjudged, wa, tle, mle, ole, re, je, reused, scored, total_score, lowest_score, highest_score, time_ns, memory_kb, placements, checksum`+
-		matching+" ORDER BY r.started_at, r.id", args...)
+		matching+" ORDER BY r.started_at, coalesce(r.rescored_from, r.id), r.id", args...)
 	if err != nil || len(rows) == 0 {
 		return nil, err
 	}
@@ -87,13 +96,14 @@ func findRuns(ctx context.Context, t tx, condition string, args ...any) ([]model
 			ID: r.ID, Revision: revisions[r.RevisionID], Engine: engines[r.EngineID], Status: r.Status, StartedAt: r.StartedAt.Time,
 			Limits: r.Limits.value, Isolated: r.Isolated, Selection: selection, Jobs: r.Jobs, Host: r.Host, Build: r.Build,
 			GitCommit: r.GitCommit, Note: r.Note, Workers: r.Workers.value,
+			Params: r.Params.value, Seed: r.Seed, Ambient: slices.Collect(strings.FieldsSeq(r.Ambient)), Stopped: r.Stopped, RescoredFrom: r.Rescored,
 			Totals: model.Totals{
 				Tally: model.Tally{
 					model.AC: r.AC, model.Unjudged: r.Unjudged, model.WA: r.WA, model.TLE: r.TLE,
 					model.MLE: r.MLE, model.OLE: r.OLE, model.RE: r.RE, model.JE: r.JE,
 				},
 				Reused: r.Reused, Scored: r.Scored, Score: r.Score, LowestScore: r.Lowest, HighestScore: r.Highest,
-				Time: r.Time, MemoryKB: r.MemoryKB, Placements: r.Placements, Checksum: r.Checksum,
+				Time: r.Time, MaxTime: r.MaxTime, SlowestCase: r.Slowest, MemoryKB: r.MemoryKB, Placements: r.Placements, Checksum: r.Checksum,
 			},
 		}
 		if whole := grades[r.ID]; whole != nil {

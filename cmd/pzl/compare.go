@@ -35,6 +35,7 @@ run. With no arguments, they are the last two runs of the set most recently run.
 		Example: `  pzl compare
   pzl compare sol@1 sol@2 --set week3
   pzl compare 4 7 9 --by group
+  pzl compare 'sol T=1' 'sol T=5' --rank-by relative --by N
   pzl compare main pr --fail-on-regression --format md`,
 		ValidArgsFunction: a.completeEngines(),
 		RunE: func(cmd *cobra.Command, args []string) error {
@@ -48,7 +49,8 @@ run. With no arguments, they are the last two runs of the set most recently run.
 	}
 	flags := cmd.Flags()
 	flags.StringVar(&f.set, "set", "", "the set (default: the latest that all of them have run)")
-	flags.StringVar(&f.by, "by", "", "break the figures down by file, group or size")
+	flags.StringVar(&f.by, "by", "", "break the figures down by file, group, size, or a feature or metric")
+	addRankByFlag(cmd, &f.gate.RankBy, "how scores add up, in place of the set's way")
 	flags.IntVar(&f.top, "top", console.ExamplesShown, "how many cases to name of each sort")
 	flags.BoolVar(&f.list, "list", false, "list every case that differs, instead of the figures")
 	flags.BoolVar(&f.failOnRegression, "fail-on-regression", false, "exit 1 if an accepted case now fails or the score is significantly worse, and 2 if that cannot be ruled out")
@@ -81,7 +83,7 @@ func (a *app) compare(ctx context.Context, runs []model.Run, f compareFlags) (er
 	}
 	var c *report.Comparison
 	if f.list {
-		c, err = a.Differences(ctx, a.archive, runs, f.output)
+		c, err = a.Differences(ctx, a.archive, runs, f.gate.RankBy, f.output)
 	} else {
 		c, err = a.printFigures(ctx, runs, f)
 	}
@@ -98,7 +100,7 @@ func (a *app) compare(ctx context.Context, runs []model.Run, f compareFlags) (er
 }
 
 func (a *app) printFigures(ctx context.Context, runs []model.Run, f compareFlags) (*report.Comparison, error) {
-	c, err := report.Compare(ctx, a.archive, runs, report.CompareOptions{Top: f.top, By: report.Breakdown(f.by)})
+	c, err := report.Compare(ctx, a.archive, runs, report.CompareOptions{Top: f.top, By: report.Breakdown(f.by), RankBy: f.gate.RankBy})
 	if err != nil {
 		return nil, err
 	}

@@ -30,7 +30,7 @@ revision, and later imports keep them. Old runs keep the settings they had.`,
 				return err
 			}
 			if options == (importer.EditOptions{}) {
-				return model.Inputf("say what to change: --checker, --interactor, --input-file, --output-file, --objective, --allow-zero, --full-marks, a limit such as --time-limit, or --name")
+				return model.Inputf("say what to change: --checker, --interactor, --input-file, --output-file, --objective, --allow-zero, --full-marks, --rank-by, --features, a limit such as --time-limit, or --name")
 			}
 			edited, changed, err := importer.Edit(cmd.Context(), a.archive, set, options)
 			if err != nil {
@@ -43,7 +43,8 @@ revision, and later imports keep them. Old runs keep the settings they had.`,
 			}
 			if changed {
 				a.Say("%s", console.DescribeEdit(edited))
-				a.WarnOfTolerance(edited)
+				a.WarnOfSlips(edited)
+				return a.offerRescore(cmd.Context(), edited)
 			}
 			return nil
 		},

@@ -144,7 +144,14 @@ func addJudgingFlags(cmd *cobra.Command, judging *importer.Judging) {
 		judging.AllowZero = &allowed
 		return err
 	})
+	addRankByFlag(cmd, &judging.RankBy, "how scores add up, kept with the set")
+	flags.StringVar(&judging.Features, "features", "", "`names` for the first tokens of each input, such as 'N M'; or none")
 	completeFlag(cmd, "objective", fixed(string(model.Exact), string(model.Maximise), string(model.Minimise)))
+}
+
+func addRankByFlag(cmd *cobra.Command, rankBy *model.RankBy, purpose string) {
+	cmd.Flags().StringVar((*string)(rankBy), "rank-by", "", purpose+": total, relative or log")
+	completeFlag(cmd, "rank-by", fixed(string(model.ByTotal), string(model.ByRelative), string(model.ByLog)))
 }
 
 // checkSetName refuses a flag's value that other commands could not take as the name of a set.

@@ -1,6 +1,8 @@
 package main
 
 import (
+	"cmp"
+
 	"github.com/spf13/cobra"
 
 	"pzl/internal/ui/table"
@@ -9,12 +11,16 @@ import (
 )
 
 func (a *app) leaderboardCommand() *cobra.Command {
-	var output table.Options
+	var (
+		output  table.Options
+		options report.LeaderboardOptions
+	)
 	cmd := &cobra.Command{
 		Use:   "leaderboard SET",
 		Short: "Rank every version that has run a set",
 		Long: `Rank every version by its newest complete run: by accepted cases in an exact set,
-and by mean score in a scored one. Equals share a rank, the faster first.
+and by --rank-by in a scored one. Each choice of parameters has its own row, and
+repeats share one. Equals share a rank, the faster first.
 Versions that ran other cases or answers, or under another checker or other
 limits, are outdated and come last.`,
 		Example:           "  pzl leaderboard week3",
@@ -25,13 +31,15 @@ limits, are outdated and come last.`,
 			if err != nil {
 				return err
 			}
-			standings, err := report.Leaderboard(cmd.Context(), a.archive, set, report.LeaderboardOptions{})
+			standings, err := report.Leaderboard(cmd.Context(), a.archive, set, options)
 			if err != nil {
 				return err
 			}
-			return a.Leaderboard(set, standings, output)
+			set.Settings.RankBy = cmp.Or(options.RankBy, set.Settings.RankBy)
+			return cmp.Or(a.Leaderboard(set, standings, output), a.offerRescore(cmd.Context(), set))
 		},
 	}
+	addRankByFlag(cmd, &options.RankBy, "how scores add up, in place of the set's way")
 	addListFlags(cmd, &output)
 	return cmd
 }

@@ -1,10 +1,12 @@
 package main
 
 import (
+	"fmt"
 	"strings"
 
 	"github.com/spf13/cobra"
 
+	"pzl/internal/ui"
 	"pzl/internal/ui/table"
 	"pzl/store"
 	"pzl/store/model"
@@ -14,13 +16,14 @@ import (
 func (a *app) resultsCommand() *cobra.Command {
 	output := table.Options{Empty: "No result matches."}
 	var verdicts []string
-	var setName string
+	var setName, sort string
 	cmd := &cobra.Command{
 		Use:   "results RUN",
 		Short: "List a run's results, case by case",
 		Long:  "List a run's results. RUN is its number, or an engine version for that version's\nnewest complete run.",
 		Example: `  pzl results 7 --verdict failed
   pzl results 7 --verdict TLE,MLE
+  pzl results sol --sort share --limit 10
   pzl results sol@2 --set week3 --format csv > results.csv`,
 		Args:              wantArgs(1, 1),
 		ValidArgsFunction: firstArgument(a.completeRuns()),
@@ -37,13 +40,23 @@ func (a *app) resultsCommand() *cobra.Command {
 			if err != nil {
 				return err
 			}
-			return a.Results(runs[0], archive.Results(cmd.Context(), runs[0], filter), output)
+			run := runs[0]
+			if run.Repeats != nil {
+				a.Tell(fmt.Sprintf("These are the results of run %d, with seed %d; its repeats are runs %s.", run.ID, run.Seed, ui.RunIDs(run)))
+			}
+			listing, err := report.Results(cmd.Context(), archive, run, report.ResultsOptions{ResultFilter: filter, Sort: sort})
+			if err != nil {
+				return err
+			}
+			return a.Results(run, listing, output)
 		},
 	}
 	cmd.Flags().StringSliceVar(&verdicts, "verdict", nil, "only these `verdicts`: AC, WA, TLE, MLE, OLE, RE, JE, UNJUDGED, or failed")
 	completeFlag(cmd, "verdict", fixed("AC", "WA", "TLE", "MLE", "OLE", "RE", "JE", "UNJUDGED", "failed"))
 	cmd.Flags().StringVar(&setName, "set", "", "the set, for an engine version (default: the latest that it has run)")
 	completeFlag(cmd, "set", a.completeSets())
+	cmd.Flags().StringVar(&sort, "sort", "", "order by this `column`, or -COLUMN for falling: "+strings.Join(report.SortColumns(), ", ")+",\nor a feature or metric")
+	completeFlag(cmd, "sort", fixed(report.SortColumns()...))
 	addListFlags(cmd, &output)
 	return cmd
 }

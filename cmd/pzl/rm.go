@@ -123,7 +123,7 @@ func (a *app) removeRuns(cmd *cobra.Command, numbers []string) (err error) {
 		return err
 	}
 	for _, run := range runs {
-		a.Say("Removed run %d: %s on %s, with %s.", run.ID, run.Engine.Label(), run.Revision.SetName, human.Plural(run.Tally.Total(), "result"))
+		a.Say("Removed run %d: %s on %s, with %s.", run.ID, run.Label(), run.Revision.SetName, human.Plural(run.Tally.Total(), "result"))
 	}
 	return nil
 }

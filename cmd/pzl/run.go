@@ -1,7 +1,7 @@
 package main
 
 import (
-	"cmp"
+	"context"
 	"errors"
 	"fmt"
 	"slices"
@@ -24,7 +24,6 @@ type runFlags struct {
 	runner.Options
 	importing importFlags
 	resume    string
-	cases     string
 	output    table.Options
 	cluster   clusterFlags
 }
@@ -48,6 +47,7 @@ Programs run with your own rights: this is no sandbox.`,
   pzl run week3 --engine crush@1 --engine crush@2
   pzl run week3 --engine main=git:origin/main:sol.cpp --engine pr=sol.cpp
   pzl run week3 --engines submissions/ --time-limit 2
+  pzl run ahc --engine sol.cpp --param T=1,2,5 --param K=10,20 --stop-early
   pzl run week3 --engine sol.cpp --listen :4222
   pzl run --resume 17`,
 		Args: func(cmd *cobra.Command, args []string) error {
@@ -75,7 +75,8 @@ Programs run with your own rights: this is no sandbox.`,
 	flags.StringArrayVarP(&f.Engines, "engine", "e", nil, "an `engine`: NAME, NAME@VERSION, [NAME=]FILE or [NAME=]git:REV:PATH; may be repeated")
 	flags.StringVar(&f.Folder, "engines", "", "run every solution in this `folder`")
 	flags.StringVar(&f.resume, "resume", "", "finish this interrupted `run`")
-	flags.StringVar(&f.cases, "cases", "", "only these cases, such as 7 or 1-100,250")
+	flags.StringVar(&f.Cases, "cases", "", "only these cases: 1-100,250, files such as 0027 or 'secret/*', or failed or worst:N\nin this engine's last run")
+	addSweepFlags(cmd, &f.Options)
 	flags.StringVar(&f.Note, "note", "", "a note to keep with the run")
 	flags.BoolVar(&f.Reuse, "reuse", false, "run only the cases that this version has no result for under the same terms")
 	flags.BoolVar(&f.FailFast, "fail-fast", false, "stop at the first failed case")
@@ -93,8 +94,7 @@ Programs run with your own rights: this is no sandbox.`,
 func (a *app) startRuns(cmd *cobra.Command, target string, f *runFlags) (err error) {
 	ctx := cmd.Context()
 	f.Target, f.Import = target, a.importOptions(f.importing)
-	f.Cases, err = model.ParseSelection(f.cases)
-	if err = cmp.Or(err, checkSetName(cmd, "set")); err != nil {
+	if err := checkSetName(cmd, "set"); err != nil {
 		return err
 	}
 	if f.Import.DryRun {
@@ -121,13 +121,16 @@ func (a *app) startRuns(cmd *cobra.Command, target string, f *runFlags) (err err
 	if errors.Is(err, store.ErrNoArchive) {
 		return ui.WithArchiveAdvice(fmt.Errorf("%w at %s", err, a.archivePath()))
 	}
-	return a.endRuns(outcomes, err, f)
+	return a.endRuns(ctx, outcomes, err, f)
 }
 
-func (a *app) endRuns(outcomes []runner.Outcome, err error, f *runFlags) error {
+func (a *app) endRuns(ctx context.Context, outcomes []runner.Outcome, err error, f *runFlags) error {
 	err = a.stopped(err)
-	if err == nil && (len(outcomes) > 1 || f.output.Format != table.Aligned || f.Folder != "") {
-		err = a.Outcomes(outcomes, f.output)
+	if err == nil && (len(outcomes) > max(f.Repeat, 1) || f.isSweep() || f.output.Format != table.Aligned || f.Folder != "") {
+		err = a.printOutcomes(ctx, outcomes, f)
+	}
+	if last := len(outcomes) - 1; err == nil && f.resume == "" && last >= 0 && outcomes[last].Err == nil {
+		err = a.offerRescore(ctx, outcomes[last].Run.Revision)
 	}
 	if err == nil && slices.ContainsFunc(outcomes, runner.Outcome.Failed) {
 		return exitStatus(exitFailed)
@@ -149,5 +152,5 @@ func (a *app) resumeRun(cmd *cobra.Command, f *runFlags) (err error) {
 		return err
 	}
 	outcome, err := runner.Resume(cmd.Context(), a.archive, run.ID, f.Control)
-	return a.endRuns([]runner.Outcome{outcome}, err, f)
+	return a.endRuns(cmd.Context(), []runner.Outcome{outcome}, err, f)
 }

@@ -19,7 +19,7 @@ type unfinishedRun struct {
 
 // events show the runner's messages and progress.
 func (a *app) events() runner.Events {
-	return runner.Events{Warn: a.Warn, Notify: a.Tell, Started: a.StartProgress, Progress: a.Progress}
+	return runner.Events{Warn: a.Warn, Notify: a.Tell, Started: a.StartProgress, Progress: a.Progress, Scoring: a.LiveScore()}
 }
 
 // runEvents also keep track of the run in progress. ResumeWords, unless nil, adds to the command that would finish it.

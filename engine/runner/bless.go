@@ -45,7 +45,7 @@ func Bless(ctx context.Context, archive *store.Store, set model.Revision, option
 	if err != nil {
 		return blessed, err
 	}
-	task, err := c.task(ctx, archive, set, options.Limits)
+	task, err := c.taskFor(ctx, archive, set, options.Limits)
 	if err != nil || blessed.Cases == 0 {
 		return blessed, c.noteFailure(ctx, archive, err)
 	}
@@ -59,7 +59,7 @@ func Bless(ctx context.Context, archive *store.Store, set model.Revision, option
 		return blessed, err
 	}
 	task.Engine = blessed.Engine.Label()
-	control.Started(Start{Engine: blessed.Engine, Cases: blessed.Cases})
+	control.Started(Start{Label: task.Engine, Engine: blessed.Engine, Cases: blessed.Cases})
 	blessed.Set, err = blessWith(ctx, archive, set, task, judge.Local{Judge: built, Jobs: control.Jobs}, control.Progress)
 	return blessed, err
 }

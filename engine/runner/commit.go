@@ -27,9 +27,9 @@ const (
 
 var errFailedFast = errors.New("stopped at the first failure")
 
-// record judges the cases that the recorder's run has no result for, and finishes the run.
+// record judges those of some cases that the recorder's run has no result for, and lets go of the run.
 // If ctx ends or anything fails, the run is left interrupted with all that had been judged.
-func (s *session) record(ctx context.Context, recorder *store.Recorder, task judge.Task, executor judge.Executor, start Start) (model.Run, error) {
+func (s *session) record(ctx context.Context, e *entrant, recorder *store.Recorder, cases model.Selection, executor judge.Executor, workers func() string) error {
 	writing, stopWriting := context.WithCancel(context.WithoutCancel(ctx))
 	defer stopWriting()
 	defer context.AfterFunc(ctx, func() { time.AfterFunc(gracePeriod, stopWriting) })()
@@ -39,25 +39,30 @@ func (s *session) record(ctx context.Context, recorder *store.Recorder, task jud
 			_ = recorder.Finish(writing, model.Interrupted)
 		}
 	}()
-	s.Started(start)
-	err := s.judgeMissing(ctx, writing, recorder, task, executor)
+	e.run = recorder.Run()
+	s.Started(Start{Label: e.run.Label(), Engine: e.run.Engine, RunID: e.run.ID, Done: e.run.Tally.Total(), Cases: e.cases.Count(s.set.Cases), Workers: workers})
+	err := s.findBaseline(ctx, e)
+	if err == nil {
+		err = s.judgeMissing(ctx, writing, e, recorder, cases, executor)
+	}
 	status := model.Partial
 	if recorder.Run().Tally.Total() == s.set.Cases {
 		status, err = model.Complete, s.grade(writing, recorder)
 	}
 	switch {
 	case errors.Is(err, errFailedFast):
-		err = nil
+		e.failedFast, err = true, nil
 	case err != nil:
 		status = model.Interrupted
 	}
 	err = cmp.Or(err, recorder.Finish(writing, status))
-	return recorder.Run(), err
+	e.run = recorder.Run()
+	return err
 }
 
-func (s *session) judgeMissing(ctx, writing context.Context, recorder *store.Recorder, task judge.Task, executor judge.Executor) error {
+func (s *session) judgeMissing(ctx, writing context.Context, e *entrant, recorder *store.Recorder, cases model.Selection, executor judge.Executor) error {
 	archive, run := s.archive, recorder.Run()
-	size, err := task.Batching()
+	size, err := e.task.Batching()
 	if err != nil {
 		return err
 	}
@@ -72,21 +77,22 @@ func (s *session) judgeMissing(ctx, writing context.Context, recorder *store.Rec
 		return err
 	}
 	f := &feeder{
-		store: archive, revision: run.Revision, selection: run.Selection, size: size,
+		store: archive, revision: run.Revision, selection: cases, size: size,
 		belongs: func(c *model.Case) bool { return !reused.Has(c.No) },
 		pending: func(c *model.Case) bool { return !recorded.Has(c.No) },
 	}
-	c := &committer{recorder: recorder, recorded: recorded, options: s.Control, promise: s.promiseOf(&run.Engine), tally: run.Tally}
+	c := &committer{recorder: recorder, recorded: recorded, options: s.Control, promise: s.promiseOf(&run.Engine), tally: run.Tally, committed: s.liveScore(ctx, e)}
 	return f.judgeAll(ctx, executor, func(judged <-chan judge.Judged) error { return c.consume(writing, judged) })
 }
 
 // committer gathers judged batches into transactions.
 type committer struct {
-	recorder *store.Recorder
-	recorded bitset.Set // before this process began
-	options  Control
-	promise  *model.Promise
-	tally    model.Tally
+	recorder  *store.Recorder
+	recorded  bitset.Set // before this process began
+	options   Control
+	promise   *model.Promise
+	tally     model.Tally
+	committed func(model.Run)
 
 	waiting        []judge.Judged
 	results, bytes int
@@ -120,6 +126,7 @@ func (c *committer) consume(ctx context.Context, judged <-chan judge.Judged) err
 			return err
 		}
 		lastCommit = time.Now()
+		c.committed(c.recorder.Run())
 	}
 }
 

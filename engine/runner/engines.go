@@ -204,6 +204,15 @@ func lastKept(ctx context.Context, archive *store.Store, pending model.NewEngine
 	return last.Name, kept, err
 }
 
+// name is the engine's name in the archive, or empty if it has none yet.
+func (c candidate) name(ctx context.Context, archive *store.Store) (string, error) {
+	if c.known != nil {
+		return c.known.Name, nil
+	}
+	name, _, err := lastKept(ctx, archive, c.pending)
+	return cmp.Or(c.pending.Name, name), err
+}
+
 // keep makes sure that the engine is in the archive, and says so if it is a new version of a file.
 func (c candidate) keep(ctx context.Context, archive *store.Store, notify func(string)) (model.EngineVersion, error) {
 	if c.known != nil {
@@ -216,8 +225,8 @@ func (c candidate) keep(ctx context.Context, archive *store.Store, notify func(s
 	return version, err
 }
 
-// task is the job of running the engine on a set. The limits override the set's.
-func (c candidate) task(ctx context.Context, archive *store.Store, set model.Revision, limits model.Limits) (judge.Task, error) {
+// taskFor is the job of running the engine on a set. The limits override the set's.
+func (c candidate) taskFor(ctx context.Context, archive *store.Store, set model.Revision, limits model.Limits) (judge.Task, error) {
 	task := judge.Task{Kind: set.Kind, Engine: c.label, Program: c.program}
 	if c.builtin != nil {
 		if c.builtin.Kind != set.Kind {

@@ -5,6 +5,7 @@ import (
 
 	"pzl/importer"
 	"pzl/store/model"
+	"pzl/store/report"
 )
 
 // Options say what Run is to judge.
@@ -16,13 +17,27 @@ type Options struct {
 	// Engines are each NAME, NAME@VERSION, [NAME=]FILE or [NAME=]git:REV:PATH. With none and no
 	// Folder, the package's own solutions run, or else the kind's newest built-in.
 	Engines []string
-	Folder  string          // run every solution below it, too
-	Cases   model.Selection // empty for all
-	Limits  model.Limits    // for these runs only, in place of the set's
-	Reuse   bool            // take over the results that a version has under the same terms
-	Isolate bool            // give each case its own process
+	Folder  string       // run every solution below it, too
+	Cases   string       // a list for report.SelectCases, such as "1-100", "failed" or "secret/*"; empty for all
+	Limits  model.Limits // for these runs only, in place of the set's
+	Reuse   bool         // take over the results that a version has under the same terms
+	Isolate bool         // give each case its own process
 	Note    string
+	// Params reach a program as environment variables, and as {NAME} in its arguments. Each combination of their values gets a run.
+	Params []Param
+	// Repeat, unless 0, is how many runs each combination gets, with PZL_SEED from 1.
+	Repeat int
+	// StopEarly takes the cases in a shuffled order, and stops a run once it is shown to be worse than the previous
+	// version's, or than the best of its sweep. Against names another run to beat, as for report.PickRuns.
+	StopEarly bool
+	Against   string
 	Control
+}
+
+// Param is a parameter with the values to try.
+type Param struct {
+	Name   string
+	Values []string
 }
 
 // Control says where and how cases are judged. It is no part of a run's terms, so a resumed run may have another.
@@ -34,7 +49,7 @@ type Control struct {
 	Events
 }
 
-// Events report what happens. Any may be nil. Warn, Notify and Progress may be called from any goroutine.
+// Events report what happens. Any may be nil. Warn, Notify, Progress and Scoring may be called from any goroutine.
 type Events struct {
 	Warn   func(message string)
 	Notify func(message string)
@@ -45,12 +60,15 @@ type Events struct {
 	Started  func(Start)
 	// Progress is told the verdicts so far whenever they grow.
 	Progress func(model.Tally)
+	// Scoring is told of a scored set's run now and then, with a comparison so far, which is nil if there is no earlier version.
+	Scoring func(model.Run, *report.Comparison)
 	// Finished is told each outcome as it comes. Its error ends the work.
 	Finished func(Outcome) error
 }
 
-// Start is an engine that is about to be given its cases.
+// Start is an engine that is about to be given its cases. Under StopEarly, that happens to one run several times.
 type Start struct {
+	Label       string // with its arguments and parameters
 	Engine      model.EngineVersion
 	RunID       int64 // 0 when blessing
 	Done, Cases int64
@@ -69,6 +87,8 @@ type Outcome struct {
 	Breach  string
 	// AmongRivals says that the engines are different people's solutions, and not steps of one history.
 	AmongRivals bool
+	// OneOfMany says that the run is part of a sweep, or has more repeats to follow.
+	OneOfMany bool
 
 	excused bool // it ran some of the cases, and failed only as its package allows
 }

@@ -3,12 +3,12 @@
 package runner
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
 	"os"
 	"slices"
-	"strings"
 
 	"pzl/internal/judge"
 	"pzl/internal/points"
@@ -23,15 +23,12 @@ import (
 // had been judged, and Resume finishes it, given the number that Events.Started was told.
 func Run(ctx context.Context, archive *store.Store, options Options) ([]Outcome, error) {
 	options.Control = options.withDefaults()
-	if err := options.Limits.Check(); err != nil {
+	if err := cmp.Or(options.Limits.Check(), options.checkSweep()); err != nil {
 		return nil, err
 	}
 	archive, set, err := findOrImport(ctx, archive, options)
 	if err != nil {
 		return nil, err
-	}
-	if options.Cases.Count(set.Cases) == 0 {
-		return nil, model.Inputf("option Cases %s selects nothing: the cases of %s go from 1 to %d", options.Cases, set.SetName, set.Cases)
 	}
 	s, err := newSession(ctx, archive, set, options)
 	if err != nil {
@@ -42,16 +39,20 @@ func Run(ctx context.Context, archive *store.Store, options Options) ([]Outcome,
 	if err != nil {
 		return s.outcomes, err
 	}
+	sweeps, err := s.plan(ctx, slices.Concat(named, others))
+	if err != nil {
+		return s.outcomes, err
+	}
 	// A mistake in the second engine should not wait for the first one's run.
-	for _, c := range named[min(1, len(named)):] {
-		if err := s.tryBuild(ctx, c); err != nil {
+	for i := 1; i < len(named); i++ {
+		if err := s.tryBuild(ctx, sweeps[i][0]); err != nil {
 			return s.outcomes, err
 		}
 	}
 	s.amongRivals = len(named)+len(others) > max(len(named), 1)
-	for i, c := range append(named, others...) {
-		err := s.judge(ctx, c, func(task judge.Task) (*store.Recorder, error) { return s.startRun(ctx, c, task) })
-		if i >= len(named) && c.isAtFault(err) {
+	for i, sweep := range sweeps {
+		err := s.runSweep(ctx, sweep)
+		if c := sweep[0].candidate; i >= len(named) && c.isAtFault(err) {
 			err = s.finish(s.unbuilt(c, err))
 		}
 		if err != nil {
@@ -61,7 +62,7 @@ func Run(ctx context.Context, archive *store.Store, options Options) ([]Outcome,
 	return s.outcomes, nil
 }
 
-// Resume finishes a run that was interrupted, or stopped by FailFast, under the terms with which it began.
+// Resume finishes a run that was interrupted, or stopped by FailFast or StopEarly, under the terms with which it began.
 func Resume(ctx context.Context, archive *store.Store, runID int64, control Control) (Outcome, error) {
 	run, err := archive.Run(ctx, runID)
 	if err != nil {
@@ -71,22 +72,13 @@ func Resume(ctx context.Context, archive *store.Store, runID int64, control Cont
 	if err != nil {
 		return Outcome{}, err
 	}
-	s, err := newSession(ctx, archive, run.Revision, Options{Cases: run.Selection, Limits: run.Limits, Isolate: run.Isolated, Control: control.withDefaults()})
+	s, err := newSession(ctx, archive, run.Revision, Options{Limits: run.Limits, Isolate: run.Isolated, Control: control.withDefaults()})
 	if err != nil {
 		return Outcome{}, err
 	}
 	defer s.close()
-	err = s.judge(ctx, c, func(judge.Task) (*store.Recorder, error) {
-		recorder, err := archive.ResumeRun(ctx, runID)
-		if err != nil {
-			return nil, err
-		}
-		if err := recorder.MoveTo(ctx, hostName(), s.Build); err != nil {
-			return nil, errors.Join(err, recorder.Finish(context.WithoutCancel(ctx), model.Interrupted))
-		}
-		return recorder, nil
-	})
-	if err != nil {
+	e := &entrant{candidate: &c, cases: run.Selection, params: run.Params, seed: run.Seed, ambient: s.ambient(&c, run.Params), run: run, moved: true}
+	if err := s.runWhole(ctx, e); err != nil {
 		return Outcome{}, err
 	}
 	return s.outcomes[0], nil
@@ -99,10 +91,27 @@ type session struct {
 	set         model.Revision
 	solutions   []model.Solution
 	grader      *points.Grader // nil unless the set has Scoring
+	against     *model.Run
 	workers     workers
 	amongRivals bool
 	warned      []string
 	outcomes    []Outcome
+}
+
+// entrant is one run to be made: an engine with all that it is given.
+type entrant struct {
+	*candidate
+	cases   model.Selection
+	params  model.Vars
+	seed    int
+	ambient []string
+
+	task       judge.Task
+	run        model.Run  // zero until it is on record
+	baseline   *model.Run // nil if there is none, or no need of one
+	moved      bool       // another process began it
+	failedFast bool
+	oneOfMany  bool
 }
 
 func newSession(ctx context.Context, archive *store.Store, set model.Revision, options Options) (*session, error) {
@@ -124,122 +133,98 @@ func (s *session) close() {
 	}
 }
 
-// judge builds an engine, and only then has begin put its run on record.
-func (s *session) judge(ctx context.Context, c candidate, begin func(judge.Task) (*store.Recorder, error)) error {
-	task, built, err := s.build(ctx, c)
+// warnOnce is for what would come again with each engine or run.
+func (s *session) warnOnce(warning string) {
+	if !slices.Contains(s.warned, warning) {
+		s.warned = append(s.warned, warning)
+		s.Warn(warning)
+	}
+}
+
+func (s *session) runWhole(ctx context.Context, e *entrant) error {
+	if err := s.judge(ctx, e, e.cases); err != nil {
+		return err
+	}
+	return s.conclude(ctx, e)
+}
+
+// judge builds an engine, only then puts its run on record or takes it up again, and gives it some of its cases.
+func (s *session) judge(ctx context.Context, e *entrant, cases model.Selection) error {
+	built, err := s.build(ctx, e)
 	if err != nil {
 		return err
 	}
 	if built != nil {
 		defer built.Close()
 		for _, warning := range built.Warnings() {
-			if !slices.Contains(s.warned, warning) { // a checker's would come again for each engine
-				s.warned = append(s.warned, warning)
-				s.Warn(warning)
-			}
+			s.warnOnce(warning)
 		}
 	}
 	if err := s.workers.connect(ctx); err != nil {
 		return err
 	}
-	recorder, err := begin(task)
+	recorder, err := s.begin(ctx, e)
 	if err != nil {
 		return err
 	}
-	run := recorder.Run()
-	task.Engine = run.Engine.Label()
-	start := Start{Engine: run.Engine, RunID: run.ID, Done: run.Tally.Total(), Cases: s.Cases.Count(s.set.Cases)}
-	var executor judge.Executor = judge.Local{Judge: built, Jobs: s.Jobs}
-	if s.Cluster != nil {
-		spread := s.workers.coordinator.NewRun(task)
-		defer spread.Close(ctx)
-		executor, start.Workers = spread, spread.Workers
+	e.task.Engine = recorder.Run().Engine.Label()
+	if s.Cluster == nil {
+		return s.record(ctx, e, recorder, cases, judge.Local{Judge: built, Jobs: s.Jobs}, nil)
 	}
-	if run, err = s.record(ctx, recorder, task, executor, start); err != nil {
-		return err
-	}
-	s.hintAtFiles(task, run)
-	outcome := Outcome{Label: task.Engine, Run: run}
-	switch promise := s.promiseOf(&run.Engine); {
-	case promise == nil:
-	case run.Status != model.Complete && (!s.FailFast || len(s.Cases) > 0):
-		outcome.excused = model.Promise{Allowed: promise.Allowed}.KeptBy(run.Tally)
-	default:
-		outcome.Promise = promise
-		if outcome.Breach, err = s.breach(ctx, promise, run); err != nil {
-			return err
-		}
-	}
-	return s.finish(outcome)
-}
-
-// unbuilt is the outcome of a solution that could not be run, which its package may have promised.
-func (s *session) unbuilt(c candidate, err error) Outcome {
-	outcome := Outcome{Label: c.label, Err: err}
-	if promise := s.promiseOf(c.known); promise != nil && promise.MayNotCompile && !errors.Is(err, program.ErrUnavailable) {
-		outcome.Promise = promise
-	}
-	return outcome
-}
-
-// hintAtFiles is for a solution that got nowhere, and seems to want files where the set has standard streams.
-func (s *session) hintAtFiles(task judge.Task, run model.Run) {
-	if task.Program == nil || run.Tally[model.AC] > 0 || run.Tally.Failed() == 0 {
-		return
-	}
-	var hints []string
-	input, output := program.NamedFiles(task.Program)
-	if input != "" && input != task.Settings.InputFile {
-		hints = append(hints, "option InputFile "+input)
-	}
-	if output != "" && output != task.Settings.OutputFile {
-		hints = append(hints, "option OutputFile "+output)
-	}
-	if len(hints) > 0 {
-		s.Warn(fmt.Sprintf("%s names files that the set does not have; if it is to use them, give %s", task.Engine, strings.Join(hints, " ")))
-	}
-}
-
-func (s *session) finish(outcome Outcome) error {
-	outcome.AmongRivals = s.amongRivals
-	s.outcomes = append(s.outcomes, outcome)
-	return s.Finished(outcome)
+	spread := s.workers.coordinator.NewRun(e.task)
+	defer spread.Close(ctx)
+	return s.record(ctx, e, recorder, cases, spread, spread.Workers)
 }
 
 // build gives no judge for an engine that only the workers can run.
-func (s *session) build(ctx context.Context, c candidate) (judge.Task, *judge.Judge, error) {
-	task, err := c.task(ctx, s.archive, s.set, s.Limits)
-	task.Isolate = s.Isolate
-	var built *judge.Judge
+func (s *session) build(ctx context.Context, e *entrant) (built *judge.Judge, err error) {
+	e.task, err = e.taskFor(ctx, s.archive, s.set, s.Limits)
+	e.task.Isolate, e.task.Params, e.task.Seed = s.Isolate, e.params, e.seed
 	if err == nil {
-		built, err = judge.New(ctx, task)
+		built, err = judge.New(ctx, e.task)
 	}
 	if s.Cluster != nil && errors.Is(err, program.ErrUnavailable) {
-		s.Warn(fmt.Sprintf("%s is left for the workers to build: %v", c.label, err))
-		return task, nil, nil
+		s.warnOnce(fmt.Sprintf("%s is left for the workers to build: %v", e.label, err))
+		return nil, nil
 	}
-	return task, built, c.noteFailure(ctx, s.archive, err)
+	return built, e.noteFailure(ctx, s.archive, err)
 }
 
-func (s *session) tryBuild(ctx context.Context, c candidate) error {
-	_, built, err := s.build(ctx, c)
+func (s *session) tryBuild(ctx context.Context, e *entrant) error {
+	built, err := s.build(ctx, e)
 	if built != nil {
 		return built.Close()
 	}
 	return err
 }
 
-func (s *session) startRun(ctx context.Context, c candidate, task judge.Task) (*store.Recorder, error) {
-	engine, err := c.keep(ctx, s.archive, s.Notify)
+func (s *session) begin(ctx context.Context, e *entrant) (*store.Recorder, error) {
+	if e.run.ID == 0 {
+		return s.startRun(ctx, e)
+	}
+	recorder, err := s.archive.ResumeRun(ctx, e.run.ID)
+	if err != nil || !e.moved {
+		return recorder, err
+	}
+	if err := recorder.MoveTo(ctx, hostName(), s.Build, e.ambient); err != nil {
+		return nil, errors.Join(err, recorder.Finish(context.WithoutCancel(ctx), model.Interrupted))
+	}
+	return recorder, nil
+}
+
+func (s *session) startRun(ctx context.Context, e *entrant) (*store.Recorder, error) {
+	engine, err := e.keep(ctx, s.archive, s.Notify)
 	if err != nil {
 		return nil, err
 	}
+	e.known = &engine // the file may be saved and run again while a sweep goes on
 	run := model.Run{
-		Revision: s.set, Engine: engine, Limits: task.Settings.Limits, Isolated: s.Isolate, Selection: s.Cases,
-		Jobs: s.Jobs, Host: hostName(), Build: s.Build, GitCommit: c.gitCommit, Note: s.Note,
+		Revision: s.set, Engine: engine, Limits: e.task.Settings.Limits, Isolated: s.Isolate, Selection: e.cases,
+		Params: e.params, Seed: e.seed, Ambient: e.ambient,
+		Jobs: s.Jobs, Host: hostName(), Build: s.Build, GitCommit: e.gitCommit, Note: s.Note,
 	}
 	if s.Reuse {
-		if run.Batches, err = sharedBatches(ctx, s.archive, s.set, s.Cases, task); err != nil {
+		if run.Batches, err = sharedBatches(ctx, s.archive, s.set, e.cases, e.task); err != nil {
 			return nil, err
 		}
 	}

@@ -155,7 +155,7 @@ func TestMistakesNameOptionsAndRecordNothing(t *testing.T) {
 	beyond, err := model.ParseSelection("9-12")
 	must(t, err)
 	for want, options := range map[string]runner.Options{
-		"option Cases":       {Target: dir, Engines: []string{"echo"}, Cases: beyond},
+		"option Cases":       {Target: dir, Engines: []string{"echo"}, Cases: "99"},
 		"no built-in engine": {Target: dir},
 		"solves queen cases": {Target: dir, Engines: []string{"echo", "queen"}},
 		"no file or folder":  {Target: "absent"},
@@ -175,7 +175,7 @@ func TestARunLeavesTheCollectorAlone(t *testing.T) {
 	defer debug.SetGCPercent(debug.SetGCPercent(77))
 	during := 0
 	ctx := context.WithValue(t.Context(), hookKey{}, func(string) { during = debug.SetGCPercent(77) })
-	_, err := runner.Run(ctx, archive, runner.Options{Target: dir, Engines: []string{"echo"}, Cases: model.Selection{{First: 1, Last: 1}}})
+	_, err := runner.Run(ctx, archive, runner.Options{Target: dir, Engines: []string{"echo"}, Cases: "1"})
 	must(t, err)
 	if during != 77 {
 		t.Errorf("GOGC was %d during the run", during)

@@ -30,6 +30,8 @@ type Judged struct {
 type Local struct {
 	Judge *Judge
 	Jobs  int
+	// Earlier, unless nil, gives the results for a batch whose outputs are to be judged again, in place of running it.
+	Earlier func(context.Context, Batch) ([]model.Result, error)
 }
 
 // Execute implements Executor.
@@ -54,13 +56,28 @@ func (l Local) Execute(ctx context.Context, batches <-chan Batch, deliver func(J
 
 func (l Local) work(ctx context.Context, batches <-chan Batch, deliver func(Judged)) error {
 	for batch := range batches {
-		results, err := l.Judge.Run(ctx, batch)
+		results, err := l.run(ctx, batch)
 		if err != nil {
 			return err
 		}
 		deliver(Judged{Batch: batch, Results: results})
 	}
 	return nil
+}
+
+func (l Local) run(ctx context.Context, batch Batch) ([]model.Result, error) {
+	if l.Earlier == nil {
+		return l.Judge.Run(ctx, batch)
+	}
+	earlier, err := l.Earlier(ctx, batch)
+	if err != nil {
+		return nil, err
+	}
+	results, err := l.Judge.Recheck(ctx, batch, earlier)
+	if err != nil {
+		DiscardOutputs(earlier)
+	}
+	return results, err
 }
 
 // DiscardOutputs removes the files of the large outputs among some results.

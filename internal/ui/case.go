@@ -32,7 +32,7 @@ func CaseFacts(c model.StoredCase, attempt *report.Attempt) []Fact {
 	if r.HasScore {
 		verdict += ", score " + human.Score(r.Score)
 	}
-	run := fmt.Sprintf("%s, run %d", attempt.Run.Engine.Label(), attempt.Run.ID)
+	run := fmt.Sprintf("%s, run %d", RunLabel(attempt.Run), attempt.Run.ID)
 	if r.ReusedFrom != 0 {
 		run += fmt.Sprintf(", reused from run %d", r.ReusedFrom)
 	}
@@ -46,6 +46,9 @@ func CaseFacts(c model.StoredCase, attempt *report.Attempt) []Fact {
 	facts = append(facts, Fact{"Engine", run}, Fact{"Verdict", verdict})
 	if r.Message != "" {
 		facts = append(facts, Fact{"Why", r.Message})
+	}
+	if len(r.Metrics) > 0 {
+		facts = append(facts, Fact{"Metrics", r.Metrics.String()})
 	}
 	return append(facts, Fact{"Took", cost})
 }

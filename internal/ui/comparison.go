@@ -12,14 +12,15 @@ import (
 	"pzl/store/report"
 )
 
-// Label names one of the runs: by its engine version, and by its id too where that is not enough.
+// Label names one of the runs: by RunLabel, and by its id too where that is not enough.
 func Label(c *report.Comparison, f *report.Figures) string {
+	label := RunLabel(f.Run)
 	for i := range c.Runs {
-		if other := &c.Runs[i].Run; other.ID != f.Run.ID && other.Engine.ID == f.Run.Engine.ID {
-			return fmt.Sprintf("%s (run %d)", f.Run.Engine.Label(), f.Run.ID)
+		if other := &c.Runs[i].Run; other.ID != f.Run.ID && RunLabel(*other) == label {
+			return fmt.Sprintf("%s (run %s)", label, RunIDs(f.Run))
 		}
 	}
-	return f.Run.Engine.Label()
+	return label
 }
 
 // Headline is the conclusion on a later run as a sentence.
@@ -78,17 +79,22 @@ func caseFacts(c *report.Comparison, f *report.Figures) []Fact {
 		cases += "; " + strings.Join(failures, ", ")
 	}
 	test := v.Test()
-	score := human.Signed(test.Mean) + " a case on average"
-	if base := c.Runs[0].Mean(); base != 0 && test.Mean != 0 {
-		score += " (" + wordPercent(100*(test.Mean/math.Abs(base))) + ")"
+	raw := v.TestBy(model.ByTotal).Mean
+	score := human.Signed(raw) + " a case on average"
+	if base := c.Runs[0].Mean(); base != 0 && raw != 0 {
+		score += " (" + wordPercent(100*(raw/math.Abs(base))) + ")"
 	}
-	chance := fmt.Sprintf("95%% interval %s to %s; %s", human.Signed(test.Low), human.Signed(test.High), wordP(test.P))
+	rankBy := c.Scale.RankBy
+	if rankBy != model.ByTotal {
+		score = DescribeChange(rankBy, test.Mean) + "; " + score
+	}
+	chance := fmt.Sprintf("95%% interval %s to %s; %s", wordChange(rankBy, test.Low), wordChange(rankBy, test.High), wordP(test.P))
 	if v.OnlyVerdictsMoved() && !test.Significant {
 		chance = "the verdicts decide: all that changed went the same way"
 	} else if test.TooFew {
 		chance = fmt.Sprintf("a test needs %d cases whose scores differ, and there are %d", stats.MinDiffering, test.Differing)
 	}
-	return slices.Concat([]Fact{{"Score", score}, {"Test", chance}, {"Cases", cases}}, uncompared, []Fact{{"Time", TimeSummary(v)}})
+	return slices.Concat([]Fact{{"Score", score}, {"Test", chance}}, otherRankings(c, f), []Fact{{"Cases", cases}}, uncompared, []Fact{{"Time", TimeSummary(v)}})
 }
 
 func whyUncompared(c *report.Comparison, f *report.Figures) string {
@@ -226,6 +232,9 @@ func Notes(c *report.Comparison) (notes []string) {
 		if f.Unshared() > 0 {
 			notes = append(notes, fmt.Sprintf("Left out: %s of %s that not every run has.", human.Plural(f.Unshared(), "case"), Label(c, f)))
 		}
+	}
+	if slices.ContainsFunc(c.Runs, func(f report.Figures) bool { return f.Run.Repeats != nil }) {
+		notes = append(notes, "×N: a case has the mean score of N repeats, and their worst verdict.")
 	}
 	if c.Scale.Objective.Scored() {
 		notes = append(notes, "Of best: each score as a share of its case's best under these terms, averaged.")

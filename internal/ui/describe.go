@@ -62,7 +62,7 @@ func DescribeMismatch(m model.Mismatch) string {
 // DescribeOddSigns warns of scores that may be a scorer's way to reject an output.
 func DescribeOddSigns(run model.Run, odd report.CaseCount) string {
 	return fmt.Sprintf("%s (run %d) has a score whose sign differs from every other on %s, such as case %d; does the scorer mark an invalid output so?",
-		run.Engine.Label(), run.ID, human.Plural(odd.Count, "case"), odd.First)
+		RunLabel(run), run.ID, human.Plural(odd.Count, "case"), odd.First)
 }
 
 // WholeScore is a run's total in a scored set, unless some case has no score: a sum without it would mislead.

@@ -15,12 +15,12 @@ type Command func(words ...string) string
 // DescribeDoubt says what the gate could not check, and what would check it.
 func DescribeDoubt(d report.Doubt, command Command) string {
 	set, engine, id := d.Run.Revision.SetName, d.Run.Engine.Label(), strconv.FormatInt(d.Run.ID, 10)
-	run := fmt.Sprintf("run %s (%s)", id, engine)
+	run := fmt.Sprintf("run %s (%s)", id, RunLabel(d.Run))
 	cases := fmt.Sprintf("%s, such as case %d", human.Plural(d.Cases.Count, "case"), d.Cases.First)
 	if d.Cases.Count == 1 {
 		cases = fmt.Sprintf("case %d", d.Cases.First)
 	}
-	again := command("run", set, "--engine", engine, "--reuse")
+	again := command(runAgain(d.Run, "--reuse")...)
 	switch d.Reason {
 	case report.Unfinished:
 		return fmt.Sprintf("run %s has not finished; finish it with: %s", id, command("run", "--resume", id))
@@ -46,7 +46,7 @@ func DescribeDoubt(d report.Doubt, command Command) string {
 	case report.NoPoints:
 		return fmt.Sprintf("%s has no points for the set as it is now; to work them out: %s", run, again)
 	case report.FailedSince:
-		return fmt.Sprintf("the newer %s fails a case that the compared run of that version passed; run it in full: %s", run, command("run", set, "--engine", engine))
+		return fmt.Sprintf("the newer %s fails a case that the compared run of that version passed; run it in full: %s", run, command(runAgain(d.Run)...))
 	default:
 		return fmt.Sprintf("%s judged %s under another answer, checker, limit or batch than holds now; judge both versions under the same limits, as with: %s", run, cases, again)
 	}

@@ -11,6 +11,12 @@ import (
 
 // The library's messages speak of "option InputGlob", which is a field of its options. These are the flags that set each.
 var flagOf = map[string]string{
+	"Against":    "--against",
+	"Features":   "--features",
+	"Params":     "--param",
+	"RankBy":     "--rank-by",
+	"Repeat":     "--repeat",
+	"StopEarly":  "--stop-early",
 	"AnswerGlob": "--answer-glob",
 	"Answers":    "--answers",
 	"Build":      "--build",

@@ -31,6 +31,10 @@ func DescribeGrade(grade model.Grade) string {
 // DescribeRanking says how a set ranks versions.
 func DescribeRanking(settings model.Settings) string {
 	switch scoring := settings.Scoring; {
+	case settings.Objective.Scored() && settings.RankBy == model.ByRelative:
+		return DescribeObjective(settings.Objective) + ", ranked by share of the best"
+	case settings.Objective.Scored() && settings.RankBy == model.ByLog:
+		return DescribeObjective(settings.Objective) + ", ranked by geometric mean"
 	case scoring == nil || !scoring.Bounded:
 		return DescribeObjective(settings.Objective)
 	case scoring.Minimise:

@@ -109,7 +109,7 @@ func TestBrowser(t *testing.T) {
 			click(`a[href="/set?name=week3"]`), reads("h1", "week3"),
 			click(".picker button"), reads(".conclusion", "sol@2 is worse than sol@1."),
 			click("tbody th a"), reads("h1", "Case 4 WA"), reads(".panel:last-child mark", "no"), reads("tr[aria-current]", "broke here"),
-			chromedp.Navigate(f.url+compareURL(1, 2)), click(`.chart a[href="/runs/2/cases/8"] path`), reads("h1", "Case 8 WA"))
+			chromedp.Navigate(f.url+"/compare?run=1&run=2"), click(`.chart a[href="/runs/2/cases/8"] path`), reads("h1", "Case 8 WA"))
 	})
 
 	t.Run("StepsACascade", func(t *testing.T) {

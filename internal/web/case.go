@@ -66,14 +66,15 @@ func runCasePage(r *request) (view, error) {
 	if err != nil {
 		return nil, err
 	}
-	no, err := parseNumber("the case", r.http.PathValue("no"))
+	name := r.http.PathValue("no")
+	if _, err := parseNumber("the case", name); err != nil {
+		return nil, err
+	}
+	c, err := report.FindCase(r.ctx, r.archive, run.Revision, name)
 	if err != nil {
 		return nil, err
 	}
-	c, err := r.archive.Case(r.ctx, run.Revision, no)
-	if err != nil {
-		return nil, err
-	}
+	no := c.No
 	v := caseView{Case: c, Neighbours: neighbours(run.Revision, no, func(no int64) string { return runCaseURL(run.ID, no) })}
 	switch result, err := r.archive.Result(r.ctx, run, c.ID); {
 	case err != nil:

@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"pzl/internal/text/human"
+	"pzl/internal/ui"
 	"pzl/store/model"
 	"pzl/store/report"
 )
@@ -113,7 +114,7 @@ func trendChart(title string, versions []report.Standing, values []float64, u un
 	oneEngine := !slices.ContainsFunc(versions, func(s report.Standing) bool { return s.Run.Engine.Name != versions[0].Run.Engine.Name })
 	names, widest := make([]string, len(versions)), 0.0
 	for i, s := range versions {
-		names[i] = s.Run.Engine.Label()
+		names[i] = ui.RunLabel(s.Run)
 		if oneEngine {
 			names[i] = "@" + s.Run.Engine.Version
 		}
@@ -136,7 +137,7 @@ func trendChart(title string, versions []report.Standing, values []float64, u un
 			c.line("trend", fromX, fromY, x, at)
 		}
 		lastOf[s.Run.Engine.Name] = i
-		c.Marks = append(c.Marks, mark{layer{"version", moveTo(x, at) + dotShape}, link{s.Run.Engine.Label() + ": " + u.exact(values[i]), runURL(s.Run.ID)}, true})
+		c.Marks = append(c.Marks, mark{layer{"version", moveTo(x, at) + dotShape}, link{ui.RunLabel(s.Run) + ": " + u.exact(values[i]), runURL(s.Run.ID)}, true})
 		if len(versions) <= 5 {
 			c.Labels = append(c.Labels, label{"value middle", u.exact(values[i]), x, at - 13})
 		}

@@ -109,7 +109,7 @@ func (v comparison) finding(later *report.Figures, spread *Spread, linkTo caseLi
 }
 
 func changeURL(baseline, later model.Run, change report.Change) string {
-	return compareURL(baseline.ID, later.ID) + "&change=" + changeNames[change]
+	return compareURL(baseline, later) + "&change=" + changeNames[change]
 }
 
 func newChangeList(c *report.Comparison, later *report.Figures, title string, cases []report.Difference, linkTo caseLinker) changeList {
@@ -181,7 +181,7 @@ func changesPage(r *request, runs []model.Run) (view, error) {
 	}
 	v := changesView{layout: layout{
 		Template: "changes", Title: comparisonTitle(c), Section: "Sets",
-		Trail: []link{{"Sets", "/"}, setLink(c.Set), {"Comparison", compareURL(runs[0].ID, runs[1].ID)}},
+		Trail: []link{{"Sets", "/"}, setLink(c.Set), {"Comparison", compareURL(runs[0], runs[1])}},
 	}}
 	counts := c.Runs[1].Delta.Changes
 	for i, change := range changes {

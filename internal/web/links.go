@@ -3,8 +3,8 @@ package web
 import (
 	"fmt"
 	"net/url"
-	"strconv"
 
+	"pzl/internal/ui"
 	"pzl/store/model"
 )
 
@@ -27,10 +27,10 @@ func runCaseURL(id, no int64) string { return fmt.Sprintf("/runs/%d/cases/%d", i
 
 func engineURL(e model.EngineVersion) string { return "/engine?name=" + url.QueryEscape(e.Label()) }
 
-func compareURL(ids ...int64) string {
+func compareURL(runs ...model.Run) string {
 	query := url.Values{}
-	for _, id := range ids {
-		query.Add("run", strconv.FormatInt(id, 10))
+	for _, run := range runs {
+		query.Add("run", ui.RunIDs(run))
 	}
 	return "/compare?" + query.Encode()
 }

@@ -25,7 +25,8 @@ var templates = sync.OnceValue(func() *template.Template {
 		"accepted": ui.Accepted, "notAccepted": ui.NotAccepted, "objective": ui.DescribeObjective,
 		"setURL": setURL, "casesURL": casesURL, "caseURL": caseURL, "runsURL": runsURL, "runURL": runURL,
 		"runCaseURL": runCaseURL, "engineURL": engineURL, "compareURL": compareURL,
-		"link":  func(text, url string) link { return link{text, url} },
+		"link":     func(text, url string) link { return link{text, url} },
+		"runLabel": ui.RunLabel, "runIDs": ui.RunIDs,
 		"about": ui.About, "warnings": ui.Warnings, "notes": ui.Notes, "attemptRemark": ui.AttemptRemark, "standingRemark": ui.StandingRemark,
 		"wholeScore": wholeScore, "verdictTone": verdictTone, "meter": meter, "brief": brief, "n": coordinate,
 	}).ParseFS(files, "templates/*.html"))

@@ -46,15 +46,16 @@ func runsPage(r *request) (view, error) {
 
 type runView struct {
 	layout
-	Run      model.Run
-	Planned  int64
-	Facts    []ui.Fact
-	Previous *model.Run
-	Resume   string
-	Verdict  string
-	Filters  []tab
-	Results  []model.StoredResult
-	Pager    pager
+	Run         model.Run
+	Planned     int64
+	Facts       []ui.Fact
+	Previous    *model.Run
+	WithRepeats model.Run
+	Resume      string
+	Verdict     string
+	Filters     []tab
+	Results     []model.StoredResult
+	Pager       pager
 }
 
 // tab is one of the ways to filter a list.
@@ -71,16 +72,19 @@ func runPage(r *request) (view, error) {
 	}
 	v := runView{
 		layout: layout{
-			Template: "run", Title: fmt.Sprintf("Run %d: %s", run.ID, run.Engine.Label()), Section: "Runs",
+			Template: "run", Title: fmt.Sprintf("Run %d: %s", run.ID, ui.RunLabel(run)), Section: "Runs",
 			Trail: []link{{"Sets", "/"}, setLink(run.Revision.SetName)}, Live: run.Status == model.Running,
 		},
 		Run: run, Planned: run.Selection.Count(run.Revision.Cases), Facts: runFacts(run), Verdict: r.query.Get("verdict"),
 	}
-	if run.Status == model.Interrupted {
+	if run.Status == model.Interrupted || run.Stopped != "" {
 		v.Resume = r.command("run", "--resume", strconv.FormatInt(run.ID, 10))
 	}
 	v.Filters = verdictTabs(run, v.Verdict)
-	if v.Previous, err = report.Previous(r.ctx, r.archive, run); err != nil {
+	if v.WithRepeats, err = report.WithRepeats(r.ctx, r.archive, run); err != nil {
+		return nil, err
+	}
+	if v.Previous, err = report.Previous(r.ctx, r.archive, v.WithRepeats); err != nil {
 		return nil, err
 	}
 	v.Results, v.Pager, err = listResults(r, run, v.Verdict)
@@ -142,7 +146,10 @@ func verdictTabs(run model.Run, current string) []tab {
 }
 
 func runFacts(run model.Run) []ui.Fact {
-	var reused string
+	var reused, rescored string
+	if run.RescoredFrom != 0 {
+		rescored = fmt.Sprintf("run %d, judged again", run.RescoredFrom)
+	}
 	if run.Reused > 0 {
 		reused = human.Plural(run.Reused, "result")
 	}
@@ -151,7 +158,10 @@ func runFacts(run model.Run) []ui.Fact {
 		fact("Started", human.Moment(run.StartedAt)),
 		fact("Revision", strconv.FormatInt(run.Revision.Number, 10)),
 		fact("Cases chosen", run.Selection.String()),
+		fact("Stopped early", run.Stopped),
 		fact("Reused", reused),
+		fact("Outputs of", rescored),
+		fact("Slowest", ui.Slowest(run)),
 		fact("Limits", ui.DescribeLimits(run.Limits)),
 		fact("Ran on", strings.Join(run.Hosts(), ", ")+", "+human.Plural(run.Jobs, "job")),
 		fact("Git commit", run.GitCommit),

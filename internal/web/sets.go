@@ -1,6 +1,7 @@
 package web
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strings"
@@ -69,7 +70,8 @@ type setView struct {
 	Facts      []ui.Fact
 	Scored     bool
 	Standings  []report.Standing
-	Relative   bool // the standings have it
+	Relative   bool   // the standings have it
+	Ranking    string // empty where it goes without saying
 	Warnings   []string
 	Pager      pager
 	Trends     []chart
@@ -96,7 +98,10 @@ func setPage(r *request) (view, error) {
 	if err != nil {
 		return nil, err
 	}
-	v.Relative = v.Scored && int64(len(versions))*set.Cases <= maxRelativeResults
+	if v.Scored && cmp.Or(set.Settings.RankBy, model.ByTotal) != model.ByTotal {
+		v.Ranking = "Here " + ui.DescribeRanking(set.Settings) + "."
+	}
+	v.Relative = v.Ranking != "" || v.Scored && int64(len(versions))*set.Cases <= maxRelativeResults
 	standings, err := report.Leaderboard(r.ctx, r.archive, set, report.LeaderboardOptions{TotalsOnly: !v.Relative})
 	if err != nil {
 		return nil, err

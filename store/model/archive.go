@@ -2,9 +2,6 @@ package model
 
 import (
 	"cmp"
-	"slices"
-	"sort"
-	"strings"
 	"time"
 )
 
@@ -79,6 +76,7 @@ type EngineVersion struct {
 	Builtin   bool
 	Kept      bool
 	Digest    string
+	Args      string // those kept with the program, as one would type them
 	Origin    string
 	GitCommit string
 	CreatedAt time.Time
@@ -129,141 +127,4 @@ type NewSolution struct {
 type Solution struct {
 	Engine  EngineVersion
 	Promise Promise
-}
-
-// Status is where a run stands.
-type Status string
-
-// The statuses. Only a complete run stands for its version.
-const (
-	Running     Status = "running"
-	Complete    Status = "complete"
-	Partial     Status = "partial"
-	Interrupted Status = "interrupted"
-)
-
-// Run is one engine version over one revision.
-type Run struct {
-	ID        int64
-	Revision  Revision
-	Engine    EngineVersion
-	Status    Status
-	StartedAt time.Time
-	Limits    Limits
-	Isolated  bool
-	Selection Selection
-	Jobs      int
-	Host      string
-	Build     string
-	GitCommit string
-	Note      string
-	// Workers has "host:id" for each worker with a result in the run, "" for the run's own process,
-	// and "host:" for an earlier process whose results it has taken over.
-	Workers []string
-	Totals
-	// Grade is that of the whole problem, in a complete run of a set with Scoring.
-	Grade Grade
-	// Batches are needed to start a run with reuse, if its program gets many cases at once. They are not stored.
-	Batches []BatchSpan
-}
-
-// BatchSpan is the cases that one process is given.
-type BatchSpan struct {
-	First, Last, Cases int64 // a selection may leave gaps between the two
-	Digest             int64
-}
-
-// Compare orders runs by when they started. Numbers do not, since a merge brings in older runs.
-func (r Run) Compare(other Run) int {
-	return cmp.Or(r.StartedAt.Compare(other.StartedAt), cmp.Compare(r.ID, other.ID))
-}
-
-// Hosts lists the machines whose times are in the run.
-func (r Run) Hosts() []string {
-	if len(r.Workers) == 0 {
-		return []string{r.Host}
-	}
-	hosts := make([]string, len(r.Workers))
-	for i, worker := range r.Workers {
-		host, _, _ := strings.Cut(worker, ":")
-		hosts[i] = cmp.Or(host, r.Host)
-	}
-	slices.Sort(hosts)
-	return slices.Compact(hosts)
-}
-
-// OnlyRejected reports whether a checker program was asked and accepted nothing. A broken checker looks so too.
-func (r Run) OnlyRejected() bool {
-	s := r.Revision.Settings
-	return (s.Checker.Program != nil || s.Interactor.Program != nil) && r.Tally[WA] > 0 && r.Tally[AC] == 0
-}
-
-// Totals sum up a run's results.
-type Totals struct {
-	Tally        Tally
-	Reused       int64
-	Scored       int64 // results that have a score
-	Score        float64
-	LowestScore  float64
-	HighestScore float64
-	Time         time.Duration
-	MemoryKB     int64 // the highest peak
-	Placements   int64
-	// Checksum covers each result's case, verdict, score and output: two runs with the same one did the same.
-	Checksum int64
-}
-
-// RunFilter narrows a list of runs. Zero fields match all.
-type RunFilter struct {
-	SetID      int64
-	EngineName string
-	Version    string
-	Status     Status
-}
-
-// StoredResult is a result with its case's place. It has no Placements.
-type StoredResult struct {
-	Result
-	File       string
-	Line       int64
-	ReusedFrom int64
-}
-
-// ResultFilter narrows a run's results.
-type ResultFilter struct {
-	Verdicts []Verdict // empty for all
-	After    int64     // only cases with a higher number
-}
-
-// Outcome is as much of a result as a comparison needs.
-type Outcome struct {
-	CaseID   int64
-	CaseNo   int64
-	Verdict  Verdict
-	HasScore bool
-	Score    float64
-	Time     time.Duration
-	// OutputHash tells outputs apart where the verdict leaves them open: WA and UNJUDGED.
-	OutputHash uint64
-	// Busy marks a TLE that the machine's load may have caused.
-	Busy bool
-	// Stitched marks a result that was reused with no record of the batch that it came from.
-	Stitched bool
-
-	// The rest is filled in only on request, as it costs a second look-up.
-	Terms      CaseTerms
-	InputBytes int64
-	Wall       time.Duration
-	MemoryKB   int64
-}
-
-// FileSpan is a file with the numbers of its cases.
-type FileSpan struct {
-	File
-	First, Last int64
-}
-
-// FileOf finds the file that holds a case, among all of its revision's.
-func FileOf(files []FileSpan, caseNo int64) *FileSpan {
-	return &files[sort.Search(len(files)-1, func(i int) bool { return files[i].Last >= caseNo })]
 }

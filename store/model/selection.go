@@ -28,16 +28,19 @@ func ParseSelection(text string) (Selection, error) {
 		}
 		spans = append(spans, span)
 	}
-	slices.SortFunc(spans, func(a, b Span) int { return cmp.Compare(a.First, b.First) })
-	merged := spans[:1]
-	for _, span := range spans[1:] {
-		if last := &merged[len(merged)-1]; span.First-1 <= last.Last {
-			last.Last = max(last.Last, span.Last)
+	return SelectionOf(spans), nil
+}
+
+// SelectionOf takes spans in any order, which may touch and overlap.
+func SelectionOf(spans []Span) (merged Selection) {
+	for _, span := range slices.SortedFunc(slices.Values(spans), func(a, b Span) int { return cmp.Compare(a.First, b.First) }) {
+		if last := len(merged) - 1; last >= 0 && span.First-1 <= merged[last].Last {
+			merged[last].Last = max(merged[last].Last, span.Last)
 		} else {
 			merged = append(merged, span)
 		}
 	}
-	return merged, nil
+	return merged
 }
 
 func parseSpan(text string) (Span, bool) {

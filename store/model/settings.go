@@ -2,6 +2,7 @@ package model
 
 import (
 	"cmp"
+	"slices"
 	"time"
 )
 
@@ -17,6 +18,27 @@ const (
 
 // Scored reports whether versions rank by score.
 func (o Objective) Scored() bool { return o == Maximise || o == Minimise }
+
+// RankBy says how a scored set's cases add up.
+type RankBy string
+
+// The rankings. The empty one is ByTotal.
+const (
+	ByTotal    RankBy = "total"    // the scores as they are
+	ByRelative RankBy = "relative" // each as a share of its case's best
+	ByLog      RankBy = "log"      // their logarithms, which is to rank by the geometric mean
+)
+
+// Rankings lists them.
+func Rankings() []RankBy { return []RankBy{ByTotal, ByRelative, ByLog} }
+
+// Check refuses an unknown ranking.
+func (r RankBy) Check() error {
+	if r != "" && !slices.Contains(Rankings(), r) {
+		return Unknown("ranking", string(r), []string{string(ByTotal), string(ByRelative), string(ByLog)})
+	}
+	return nil
+}
 
 // Limits bound each process of a user's program. A zero field is unset.
 type Limits struct {
@@ -88,6 +110,9 @@ type Settings struct {
 	Checker   Checker `json:"checker"`
 	Protocol
 	Scoring *Scoring `json:"scoring,omitempty"`
+	// RankBy and Features, which names the first tokens of each input, are no part of the terms.
+	RankBy   RankBy   `json:"rank_by,omitempty"`
+	Features []string `json:"features,omitempty"`
 	// Unsupported says why the set cannot be run at all.
 	Unsupported string `json:"unsupported,omitempty"`
 	// Notes name what the package asks for and pzl does not apply.
@@ -121,10 +146,12 @@ type Choices struct {
 	// CheckerFile is the absolute path of the checker's program, which later imports read again. It is in no digest.
 	CheckerFile string `json:"checker_file,omitempty"`
 	// Interactor and InteractorFile are like the two above. The zero Checker, and an empty name, undo a package's.
-	Interactor     *Checker `json:"interactor,omitempty"`
-	InteractorFile string   `json:"interactor_file,omitempty"`
-	InputFile      *string  `json:"input_file,omitempty"`
-	OutputFile     *string  `json:"output_file,omitempty"`
+	Interactor     *Checker  `json:"interactor,omitempty"`
+	InteractorFile string    `json:"interactor_file,omitempty"`
+	InputFile      *string   `json:"input_file,omitempty"`
+	OutputFile     *string   `json:"output_file,omitempty"`
+	RankBy         RankBy    `json:"rank_by,omitempty"`
+	Features       *[]string `json:"features,omitempty"`
 	// Solutions says that later imports take the package's solutions too.
 	Solutions bool `json:"solutions,omitempty"`
 }
@@ -140,6 +167,7 @@ func (c Choices) Or(earlier Choices) Choices {
 	c.InputFile, c.OutputFile = cmp.Or(c.InputFile, earlier.InputFile), cmp.Or(c.OutputFile, earlier.OutputFile)
 	c.Objective = cmp.Or(c.Objective, earlier.Objective)
 	c.AllowZero, c.FullMarks = cmp.Or(c.AllowZero, earlier.AllowZero), cmp.Or(c.FullMarks, earlier.FullMarks)
+	c.RankBy, c.Features = cmp.Or(c.RankBy, earlier.RankBy), cmp.Or(c.Features, earlier.Features)
 	c.Limits = c.Limits.Or(earlier.Limits)
 	c.Solutions = c.Solutions || earlier.Solutions
 	return c
@@ -148,6 +176,7 @@ func (c Choices) Or(earlier Choices) Choices {
 // With returns the settings with a user's choices laid over them.
 func (s Settings) With(c Choices) Settings {
 	s.Objective = cmp.Or(c.Objective, s.Objective, Exact)
+	s.RankBy, s.Features = cmp.Or(c.RankBy, s.RankBy), *cmp.Or(c.Features, &s.Features)
 	s.Limits = c.Limits.Or(s.Limits)
 	s.AllowZero, s.FullMarks = *cmp.Or(c.AllowZero, &s.AllowZero), *cmp.Or(c.FullMarks, &s.FullMarks)
 	s.Checker, s.Interactor = *cmp.Or(c.Checker, &s.Checker), *cmp.Or(c.Interactor, &s.Interactor)

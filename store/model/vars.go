@@ -18,6 +18,12 @@ func (v Var) Number() (_ float64, ok bool) {
 	return x, err == nil && !math.IsInf(x, 0) && !strings.ContainsAny(v.Value, "_xXnN")
 }
 
+// IsName reports whether a text can name a parameter or a feature: letters, digits and _, with no digit first.
+func IsName(text string) bool {
+	const digits, letters = "0123456789", "_abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ"
+	return text != "" && strings.Trim(text, letters+digits) == "" && !strings.Contains(digits, text[:1])
+}
+
 // Vars have each name once. In JSON they are an object of strings.
 type Vars []Var
 

@@ -2,6 +2,7 @@ package report
 
 import (
 	"context"
+	"fmt"
 	"slices"
 	"strings"
 
@@ -16,7 +17,7 @@ import (
 type Attempt struct {
 	Run    model.Run
 	Result *model.StoredResult
-	Change Change // from the attempt before it by the same program
+	Change Change // from the attempt before it by the same program, with the same parameters and seed
 	First  bool   // there is no such attempt, and so no Change
 	// Skipped are the program's versions between the two, which have no result on the case.
 	Skipped []string
@@ -37,7 +38,7 @@ func CaseHistory(ctx context.Context, archive *store.Store, set model.Revision, 
 	}
 	reference, finder := referenceTerms(set, runs), newAttemptFinder(archive, c.ID)
 	var attempts []Attempt
-	lastOf := make(map[string]Attempt) // by the program's name
+	lastOf := make(map[string]Attempt) // by the program's name, parameters and seed
 	for _, run := range inVersionOrder(runs) {
 		attempt, err := finder.find(ctx, run)
 		if err != nil {
@@ -46,7 +47,8 @@ func CaseHistory(ctx context.Context, archive *store.Store, set model.Revision, 
 		if attempt == nil {
 			continue
 		}
-		before, known := lastOf[run.Engine.Name]
+		line := fmt.Sprint(run.Engine.Name, " ", run.Seed, " ", sortedParams(run))
+		before, known := lastOf[line]
 		attempt.First = !known
 		if known {
 			var d Difference
@@ -54,7 +56,7 @@ func CaseHistory(ctx context.Context, archive *store.Store, set model.Revision, 
 			pairing.describe(&d, &before.outcome, &attempt.outcome, Scale{})
 			attempt.Change, attempt.Skipped = d.Change, versionsBetween(versions, before.Run.Engine, run.Engine)
 		}
-		attempts, lastOf[run.Engine.Name] = append(attempts, *attempt), *attempt
+		attempts, lastOf[line] = append(attempts, *attempt), *attempt
 	}
 	terms, err := archive.TermsOf(ctx, set, c)
 	markBest(attempts, set.Settings.Objective, reference.Of(terms))

@@ -23,6 +23,7 @@ type audit struct {
 	terms   model.Terms // those that fresh runs would have
 	marks   bool        // the set has bounded points
 	scale   Scale
+	rivals  []side // of the other runs compared, whose scores may be a case's best
 
 	regressed       bool
 	versus          Delta // on the cases that both settle
@@ -30,29 +31,33 @@ type audit struct {
 	unsettled       [2][reasons]CaseCount
 }
 
-func auditRuns(ctx context.Context, archive *store.Store, set model.Revision, before, after model.Run) (*audit, error) {
+func auditRuns(ctx context.Context, archive *store.Store, set model.Revision, before, after model.Run, rivals []model.Run) (*audit, error) {
 	terms := set.Terms()
 	// Limits that were given to both runs stand, unless the set's own have changed since.
 	if given := after.Terms().Limits; given == before.Terms().Limits && after.Revision.Terms().Limits == terms.Limits {
 		terms.Limits = given
 	}
-	withTerms := !sameTerms(terms, before, after)
+	withTerms := !sameTerms(terms, before, after) || !sameTerms(terms, rivals...)
 	sources := []source{casesOf(archive, set, withTerms), outcomesOf(archive, before, withTerms), outcomesOf(archive, after, withTerms)}
-	scale := scaleOf(set.Settings.Objective, before, after)
+	var rivalSides []side
+	for _, rival := range rivals {
+		sources, rivalSides = append(sources, outcomesOf(archive, rival, withTerms)), append(rivalSides, sideOf(rival))
+	}
+	scale := scaleOf(set.Settings.Objective, set.Settings.RankBy, before, after)
 	for {
 		a := &audit{
 			runs: [2]model.Run{before, after}, sides: [2]side{sideOf(before), sideOf(after)}, pairing: pair(before, after),
-			terms: terms, marks: hasMarks(set), scale: scale, lowest: math.Inf(1), highest: math.Inf(-1),
+			terms: terms, marks: hasMarks(set), scale: scale, rivals: rivalSides, lowest: math.Inf(1), highest: math.Inf(-1),
 		}
 		err := merge(ctx, sources, 1, func(outcomes []*model.Outcome) error {
-			a.add(outcomes[0], outcomes[1], outcomes[2])
+			a.add(outcomes[0], outcomes[1], outcomes[2], outcomes[3:])
 			return nil
 		})
 		// What a failure counts as may have come from a case that the set no longer has.
 		if a.lowest <= a.highest && scale.Objective.Scored() {
-			scale = scaleOver(scale.Objective, a.lowest, a.highest)
+			scale = scaleOver(scale.Objective, scale.RankBy, a.lowest, a.highest)
 		}
-		if err != nil || a.versus.Changes[Fixed] == 0 || scale == a.scale {
+		if err != nil || scale == a.scale || a.versus.Changes[Fixed] == 0 && scale.RankBy != model.ByLog {
 			return a, err
 		}
 	}
@@ -98,7 +103,7 @@ func (a *audit) question(run int, c, o *model.Outcome) Reason {
 	}
 }
 
-func (a *audit) add(c, before, after *model.Outcome) {
+func (a *audit) add(c, before, after *model.Outcome, rivals []*model.Outcome) {
 	var d Difference
 	if before != nil && after != nil {
 		a.pairing.describe(&d, before, after, a.scale)
@@ -116,8 +121,8 @@ func (a *audit) add(c, before, after *model.Outcome) {
 	}
 	switch {
 	case was == settled && is == settled:
-		a.compare(c, before, after)
-	case a.scale.Objective.Scored() || a.marks || (is != settled || after.Verdict != model.AC) && (was != settled || !before.Verdict.Failed()):
+		a.compare(c, before, after, rivals)
+	case a.scale.Objective.Scored() || a.marks || (is != settled || after.Verdict != model.AC) && (was != settled || !before.Verdict.Failed() || before.Passed > 0):
 		// Only where cases are right or wrong is one result enough: the later version's pass, or the baseline's failure.
 		a.unsettled[baseline][was].add(c.CaseNo)
 		a.unsettled[later][is].add(c.CaseNo)
@@ -125,15 +130,22 @@ func (a *audit) add(c, before, after *model.Outcome) {
 }
 
 // compare takes two outcomes that both hold under today's terms.
-func (a *audit) compare(c, before, after *model.Outcome) {
+func (a *audit) compare(c, before, after *model.Outcome, rivals []*model.Outcome) {
 	var d Difference
 	alike := pairing{alike: true}
 	alike.describe(&d, before, after, a.scale)
+	best := a.scale.better(a.scale.better(nil, before), after)
+	for i, o := range rivals {
+		if side := a.rivals[i]; o != nil && side.terms.Of(o.Terms).Unlike(a.terms.Of(c.Terms))&^model.OtherLimits == 0 && side.holdsUnder(o, a.terms.Limits) {
+			best = a.scale.better(best, o)
+		}
+	}
+	a.scale.weigh(&d, best)
 	a.versus.add(a.scale, &d, 0)
 	a.regressed = a.regressed || d.Change == Regressed
 	both := []*model.Outcome{baseline: before, later: after}
 	for _, o := range both {
-		if o.HasScore {
+		if o.HasScore || o.Passed > 0 {
 			a.lowest, a.highest = min(a.lowest, o.Score), max(a.highest, o.Score)
 		}
 	}

@@ -48,6 +48,18 @@ func bestKnown(archive *store.Store, run model.Run, all []model.Run) source {
 	}
 }
 
+// sharesOfBest calls visit with each of a run's outcomes in a scored set, and its share of the best known.
+func sharesOfBest(ctx context.Context, archive *store.Store, run model.Run, visit func(o *model.Outcome, share float64)) error {
+	all, err := archive.Runs(ctx, model.RunFilter{SetID: run.Revision.SetID})
+	if err != nil {
+		return err
+	}
+	return merge(ctx, []source{outcomesOf(archive, run, false), bestKnown(archive, run, all)}, 1, func(outcomes []*model.Outcome) error {
+		visit(outcomes[0], relative(outcomes[0], outcomes[1]))
+		return nil
+	})
+}
+
 func bestAmong(archive *store.Store, runs []model.Run) source {
 	ids := make([]int64, len(runs))
 	for i, run := range runs {

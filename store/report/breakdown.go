@@ -3,6 +3,7 @@ package report
 import (
 	"cmp"
 	"context"
+	"math"
 	"math/bits"
 	"slices"
 
@@ -11,7 +12,7 @@ import (
 	"pzl/store/model"
 )
 
-// Breakdown is a way to split a comparison's cases.
+// Breakdown is a way to split a comparison's cases: one of those below, or the name of a feature or a metric.
 type Breakdown string
 
 // The breakdowns. Files and groups are those of the last run's revision.
@@ -24,19 +25,23 @@ const (
 // Breakdowns lists their names.
 var Breakdowns = []string{string(ByFile), string(ByGroup), string(BySize)}
 
-// Slice is the figures for the cases of one file, group or size.
+// Slice is the figures for the cases of one file, group, size, value or range of values.
 type Slice struct {
-	Name  string
-	Runs  []Figures
-	order int64
+	Name string
+	// Low and High are the bounds, for a feature or a metric that is a number.
+	Low, High string
+	Runs      []Figures
+	order     int64
 }
 
 type slicer struct {
 	by     Breakdown
 	runs   []model.Run
 	files  []model.FileSpan
-	byName map[string]*Slice
+	byName map[string]*Slice // for a feature or a metric, by value
+	used   []*Slice
 	sizes  [65]string
+	values map[int64]model.Var // by case identity
 }
 
 func newSlicer(ctx context.Context, archive *store.Store, runs []model.Run, by Breakdown) (s *slicer, err error) {
@@ -46,7 +51,8 @@ func newSlicer(ctx context.Context, archive *store.Store, runs []model.Run, by B
 	case ByFile, ByGroup:
 		s.files, err = archive.Files(ctx, runs[len(runs)-1].Revision)
 	default:
-		err = model.Unknown("breakdown", string(by), Breakdowns)
+		s.values, err = valuesOf(ctx, archive, runs, string(by))
+		s.byName = binsOf(s.values)
 	}
 	return s, err
 }
@@ -64,17 +70,22 @@ func (s *slicer) of(o *model.Outcome) *Slice {
 			s.sizes[power] = human.Bytes(1<<power>>1) + " to " + human.Bytes(1<<power)
 		}
 		name, order = s.sizes[power], int64(power)
-	default:
+	case ByFile, ByGroup:
 		file := model.FileOf(s.files, o.CaseNo)
 		name, order = file.Name, file.First
 		if s.by == ByGroup {
 			name = cmp.Or(file.Group, "(no group)")
 		}
+	default:
+		name, order = cmp.Or(s.values[o.CaseID].Value, "(none)"), math.MaxInt64
 	}
 	slice := s.byName[name]
 	if slice == nil {
-		slice = &Slice{Name: name, Runs: newFigures(s.runs), order: order}
+		slice = &Slice{Name: name, order: order}
 		s.byName[name] = slice
+	}
+	if slice.Runs == nil {
+		slice.Runs, s.used = newFigures(s.runs), append(s.used, slice)
 	}
 	slice.order = min(slice.order, order)
 	return slice
@@ -82,7 +93,7 @@ func (s *slicer) of(o *model.Outcome) *Slice {
 
 func (s *slicer) sorted() []Slice {
 	var all []Slice
-	for _, slice := range s.byName {
+	for _, slice := range s.used {
 		all = append(all, *slice)
 	}
 	slices.SortFunc(all, func(a, b Slice) int { return cmp.Compare(a.order, b.order) })

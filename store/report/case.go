@@ -3,6 +3,7 @@ package report
 import (
 	"context"
 	"path"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -11,29 +12,49 @@ import (
 )
 
 // FindCase returns the case that a user means by its number or by its file's name.
+// A number with a leading zero is a file's name, if there is such a file.
 func FindCase(ctx context.Context, archive *store.Store, revision model.Revision, name string) (model.StoredCase, error) {
-	if no, err := strconv.ParseInt(strings.ReplaceAll(name, ",", ""), 10, 64); err == nil {
+	no, notNumber := strconv.ParseInt(strings.ReplaceAll(name, ",", ""), 10, 64)
+	if notNumber == nil && name[0] != '0' {
 		return archive.Case(ctx, revision, no)
 	}
 	files, err := archive.Files(ctx, revision)
 	if err != nil {
 		return model.StoredCase{}, err
 	}
-	var names []string
-	var found []model.FileSpan
+	found := filesCalled(files, name)
+	switch {
+	case notNumber == nil && !slices.ContainsFunc(found, holdsOneCase):
+		return archive.Case(ctx, revision, no)
+	case len(found) == 0:
+		return model.StoredCase{}, unknownFile(revision, files, name)
+	case len(found) > 1:
+		return model.StoredCase{}, ambiguous(name, found)
+	case !holdsOneCase(found[0]):
+		return model.StoredCase{}, model.Inputf("%s holds cases %d to %d; name one by its number", found[0].Name, found[0].First, found[0].Last)
+	}
+	return archive.Case(ctx, revision, found[0].First)
+}
+
+func filesCalled(files []model.FileSpan, name string) (found []model.FileSpan) {
 	for _, file := range files {
-		names = append(names, file.Name)
 		if base := path.Base(file.Name); name == file.Name || name == base || name+path.Ext(base) == base {
 			found = append(found, file)
 		}
 	}
-	switch {
-	case len(found) == 0:
-		return model.StoredCase{}, model.Unknown("file of "+revision.SetName, name, names)
-	case len(found) > 1:
-		return model.StoredCase{}, model.Inputf("%q could be %s or %s; give the whole name", name, found[0].Name, found[1].Name)
-	case found[0].First != found[0].Last:
-		return model.StoredCase{}, model.Inputf("%s holds cases %d to %d; name one by its number", found[0].Name, found[0].First, found[0].Last)
+	return found
+}
+
+func holdsOneCase(file model.FileSpan) bool { return file.First == file.Last }
+
+func unknownFile(revision model.Revision, files []model.FileSpan, name string) error {
+	names := make([]string, len(files))
+	for i, file := range files {
+		names[i] = file.Name
 	}
-	return archive.Case(ctx, revision, found[0].First)
+	return model.Unknown("file of "+revision.SetName, name, names)
+}
+
+func ambiguous(name string, found []model.FileSpan) error {
+	return model.Inputf("%q could be %s or %s; give the whole name", name, found[0].Name, found[1].Name)
 }

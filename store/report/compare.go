@@ -19,7 +19,8 @@ type Comparison struct {
 	Scale  Scale
 	Shared int64
 	Runs   []Figures // the baseline first
-	Slices []Slice   // with CompareOptions.By
+	By     Breakdown
+	Slices []Slice
 }
 
 // Figures are one run's, over the cases being compared.
@@ -30,6 +31,7 @@ type Figures struct {
 	Total    float64 // of Scale.Value
 	Time     time.Duration
 	relative float64
+	logs     float64
 	Delta    *Delta    // nil for the baseline
 	OddSigns CaseCount // cases whose score has a sign that no other run's has there
 }
@@ -43,7 +45,8 @@ type Delta struct {
 	// Wins, ties and losses are of the other cases. They go by score in a scored set and by verdict in an exact one.
 	Wins, Ties, Losses int64
 	timing             stats.Timing
-	scores             stats.Paired
+	scores             [len(rankings)]stats.Paired
+	rankBy             model.RankBy
 
 	// Examples has the first cases of each Change but Unchanged. Gains and Drops
 	// have the largest changes of score, those to or from a failure first.
@@ -57,6 +60,10 @@ type Delta struct {
 type CompareOptions struct {
 	Top int       // the length of each list in a Delta
 	By  Breakdown // empty for none
+	// RankBy stands in for the set's own ranking, unless it is empty.
+	RankBy model.RankBy
+	// NoRelative leaves out Figures.Relative, for which the results of all the set's runs are read.
+	NoRelative bool
 	// Visit, unless nil, sees every shared case of every later run, in order of case identity.
 	// The run is an index into Comparison.Runs, and the Difference is reused.
 	Visit func(run int, d *Difference) error
@@ -67,37 +74,48 @@ func Compare(ctx context.Context, archive *store.Store, runs []model.Run, option
 	if err := checkComparable(runs); err != nil {
 		return nil, err
 	}
-	scale := scaleOf(runs[len(runs)-1].Revision.Settings.Objective, runs...)
+	last := runs[len(runs)-1].Revision
+	rankBy, err := rankingFor(ctx, archive, last, options.RankBy)
+	if err != nil {
+		return nil, err
+	}
+	scale := scaleOf(last.Settings.Objective, rankBy, runs...)
 	slicer, err := newSlicer(ctx, archive, runs, options.By)
 	if err != nil {
 		return nil, err
 	}
 	c := &Comparison{Set: runs[0].Revision.SetName, Scale: scale, Runs: newFigures(runs)}
-	sources, bestOf, err := outcomeSources(ctx, archive, runs, scale, options.By == BySize)
+	sources, bestOf, err := outcomeSources(ctx, archive, runs, scale.Objective.Scored() && !options.NoRelative, options.By == BySize)
 	if err != nil {
 		return nil, err
 	}
-	pairs := make([]pairing, len(runs))
+	pairs, differences := make([]pairing, len(runs)), make([]Difference, len(runs))
 	for i, run := range runs {
 		pairs[i] = pair(runs[0], run)
 	}
-	var d Difference
 	err = merge(ctx, sources, len(runs), func(outcomes []*model.Outcome) error {
 		c.Shared++
 		scale.oddSigns(outcomes[:len(runs)], func(i int) { c.Runs[i].OddSigns.add(outcomes[i].CaseNo) })
 		slice := slicer.of(outcomes[len(runs)-1])
+		var bestHere, bestKnown *model.Outcome
 		for i := range runs {
-			var best *model.Outcome
-			if scale.Objective.Scored() {
-				best = outcomes[bestOf[i]]
+			pairs[i].describe(&differences[i], outcomes[0], outcomes[i], scale)
+			if differences[i].Compares {
+				bestHere = scale.better(bestHere, outcomes[i])
 			}
-			pairs[i].describe(&d, outcomes[0], outcomes[i], scale)
-			c.Runs[i].add(scale, &d, best, options.Top)
+		}
+		for i := range runs {
+			d := &differences[i]
+			scale.weigh(d, bestHere)
+			if bestOf != nil {
+				bestKnown = outcomes[bestOf[i]]
+			}
+			c.Runs[i].add(scale, d, bestKnown, options.Top)
 			if slice != nil {
-				slice.Runs[i].add(scale, &d, best, 0)
+				slice.Runs[i].add(scale, d, bestKnown, 0)
 			}
 			if i > 0 && options.Visit != nil {
-				if err := options.Visit(i, &d); err != nil {
+				if err := options.Visit(i, d); err != nil {
 					return err
 				}
 			}
@@ -107,7 +125,7 @@ func Compare(ctx context.Context, archive *store.Store, runs []model.Run, option
 	if err != nil {
 		return nil, err
 	}
-	c.Slices = slicer.sorted()
+	c.By, c.Slices = options.By, slicer.sorted()
 	return c, cmp.Or(c.compareGroups(ctx, archive), c.placeExamples(ctx, archive))
 }
 
@@ -124,13 +142,13 @@ func checkComparable(runs []model.Run) error {
 	return nil
 }
 
-// outcomeSources has one source a run. In a scored set, those of the best known scores follow, and bestOf says which is each run's.
-func outcomeSources(ctx context.Context, archive *store.Store, runs []model.Run, scale Scale, withCases bool) (sources []source, bestOf []int, _ error) {
+// outcomeSources has one source a run. WithBest, those of the best known scores follow, and bestOf says which is each run's.
+func outcomeSources(ctx context.Context, archive *store.Store, runs []model.Run, withBest, withCases bool) (sources []source, bestOf []int, _ error) {
 	withCases = withCases || !sameTerms(runs[0].Terms(), runs...)
 	for _, run := range runs {
 		sources = append(sources, outcomesOf(archive, run, withCases))
 	}
-	if !scale.Objective.Scored() {
+	if !withBest {
 		return sources, nil, nil
 	}
 	all, err := archive.Runs(ctx, model.RunFilter{SetID: runs[0].Revision.SetID})
@@ -159,7 +177,10 @@ func (f *Figures) add(scale Scale, d *Difference, best *model.Outcome, top int) 
 	f.Tally[d.After.Verdict]++
 	f.Total += scale.Value(&d.After)
 	f.Time += d.After.Time
-	f.relative += relative(&d.After, best)
+	if scale.Objective.Scored() {
+		f.relative += relative(&d.After, best)
+		f.logs += scale.logValue(&d.After)
+	}
 	if d.After.HasScore {
 		f.Scored++
 	}
@@ -179,12 +200,12 @@ func (v *Delta) add(scale Scale, d *Difference, top int) {
 		v.Uncompared++
 		return
 	}
-	gain := 0.0
+	gain := d.Gain
 	if scale.Objective.Scored() {
-		v.scores.Add(d.Delta)
-		gain = scale.Gain(d.Delta)
-	} else if d.Change == Changed {
-		gain = scale.marks * d.Delta
+		for i, change := range d.changes {
+			v.scores[i].Add(change)
+		}
+		v.rankBy, gain = scale.RankBy, scale.Gain(d.Delta)
 	}
 	switch {
 	case d.Change == Fixed || gain > 0:
@@ -214,6 +235,11 @@ func (f *Figures) Mean() float64 { return f.Total / float64(max(f.Cases(), 1)) }
 // Relative is, in a scored set, the mean share of the best score known for each case.
 func (f *Figures) Relative() float64 { return f.relative / float64(max(f.Cases(), 1)) }
 
+// GeometricMean is, in a scored set, what ranking by logarithms goes by.
+func (c *Comparison) GeometricMean(f *Figures) float64 {
+	return c.Scale.geometricMean(f.logs / float64(max(f.Cases(), 1)))
+}
+
 func (c *Comparison) placeExamples(ctx context.Context, archive *store.Store) error {
 	for _, f := range c.Runs[1:] {
 		for _, list := range append(f.Delta.Examples[:], f.Delta.Gains, f.Delta.Drops) {
@@ -231,7 +257,7 @@ func (c *Comparison) placeExamples(ctx context.Context, archive *store.Store) er
 
 // Identical reports, without reading their results, that two runs compare on every case and did the same.
 func Identical(a, b model.Run) bool {
-	return sameTerms(a.Terms(), b) && a.Tally == b.Tally && a.Checksum == b.Checksum && a.Tally[model.JE]+a.Tally[model.TLE] == 0
+	return a.Repeats == nil && b.Repeats == nil && sameTerms(a.Terms(), b) && a.Tally == b.Tally && a.Checksum == b.Checksum && a.Tally[model.JE]+a.Tally[model.TLE] == 0
 }
 
 // CaseCount is some cases of a run.

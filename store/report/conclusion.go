@@ -4,6 +4,7 @@ import (
 	"time"
 
 	"pzl/internal/stats"
+	"pzl/store/model"
 )
 
 // Conclusion is how a run stands against the baseline, in a word or two. JSON carries these texts.
@@ -20,14 +21,19 @@ const (
 )
 
 // Conclude judges a later run's figures. A change of bounded points decides before anything else.
-func (c *Comparison) Conclude(f *Figures) Conclusion {
+func (c *Comparison) Conclude(f *Figures) Conclusion { return c.ConcludeBy(f, c.Scale.RankBy) }
+
+// ConcludeBy is what Conclude would give under another ranking.
+func (c *Comparison) ConcludeBy(f *Figures, rankBy model.RankBy) Conclusion {
+	scale := c.Scale
+	scale.RankBy = rankBy
 	if f.Delta == nil { // the baseline itself
 		return Same
 	}
 	if hasMarks(f.Run.Revision) && c.PointsCompare(f) {
-		return direction(float64(comparePoints(f.Run, c.Runs[0].Run)), f.Delta.conclude(c.Scale))
+		return direction(float64(comparePoints(f.Run, c.Runs[0].Run)), f.Delta.conclude(scale))
 	}
-	return f.Delta.conclude(c.Scale)
+	return f.Delta.conclude(scale)
 }
 
 func (v *Delta) conclude(scale Scale) Conclusion {
@@ -41,11 +47,11 @@ func (v *Delta) conclude(scale Scale) Conclusion {
 	case !scale.Objective.Scored() || v.OnlyVerdictsMoved():
 		return direction(float64(v.Wins-v.Losses), Mixed)
 	}
-	switch test := v.Test(); {
+	switch test := v.TestBy(scale.RankBy); {
 	case test.TooFew:
 		return TooFew
 	case test.Significant:
-		return direction(scale.Gain(test.Mean), NoEvidence)
+		return direction(scale.gainBy(scale.RankBy, test.Mean), NoEvidence)
 	default:
 		return NoEvidence
 	}
@@ -69,7 +75,8 @@ func direction(gain float64, level Conclusion) Conclusion {
 	}
 }
 
-// Test is Student's paired t-test, two-sided, of the later scores less the baseline's.
+// Test is Student's paired t-test, two-sided, of the later scores less the baseline's. Its unit is
+// the ranking's: scores, shares of the best among the runs compared, or natural logarithms.
 type Test struct {
 	Mean        float64
 	Differing   int64   // cases whose scores are not equal
@@ -80,9 +87,13 @@ type Test struct {
 }
 
 // Test tests, in a scored set, the cases that compare.
-func (v *Delta) Test() Test {
-	t := v.scores.Test()
-	return Test{t.Mean, v.scores.Differing, t.TooFew, t.Low, t.High, t.P, t.Significant()}
+func (v *Delta) Test() Test { return v.TestBy(v.rankBy) }
+
+// TestBy is Test under another ranking than the comparison's.
+func (v *Delta) TestBy(rankBy model.RankBy) Test {
+	pairs := &v.scores[indexOf(rankBy)]
+	t := pairs.Test()
+	return Test{t.Mean, pairs.Differing, t.TooFew, t.Low, t.High, t.P, t.Significant()}
 }
 
 // Timing is the CPU time of a later run against the baseline's.

@@ -32,6 +32,9 @@ type Difference struct {
 	// Compares is false where the two results cannot show which version did better.
 	Compares bool
 	Delta    float64 // the later Scale.Value less the earlier, or 0 if they do not compare
+	// Gain is the change as the ranking counts it, with more being better. In an exact set it is 1, 0 or -1.
+	Gain    float64
+	changes [len(rankings)]float64 // in each ranking's unit
 	// File and Line place the case in the later run's revision. They are set only in a Delta's lists.
 	File string
 	Line int64
@@ -51,5 +54,5 @@ func byCaseNumber(a, b Difference) int { return cmp.Compare(a.After.CaseNo, b.Af
 
 // byLargestChange puts first the cases that broke or were fixed, whatever a failure counts as.
 func byLargestChange(a, b Difference) int {
-	return cmp.Or(cmp.Compare(b.Change, a.Change), cmp.Compare(max(b.Delta, -b.Delta), max(a.Delta, -a.Delta)), byCaseNumber(a, b))
+	return cmp.Or(cmp.Compare(b.Change, a.Change), cmp.Compare(max(b.Gain, -b.Gain), max(a.Gain, -a.Gain)), byCaseNumber(a, b))
 }

@@ -17,6 +17,8 @@ type GateOptions struct {
 	Names []string
 	// AllowSignChange says that scores may rightly be of either sign.
 	AllowSignChange bool
+	// RankBy stands in for the set's own ranking, unless it is empty.
+	RankBy model.RankBy
 }
 
 // Clearance is what is known of regressions. With neither one nor a doubt,
@@ -60,17 +62,24 @@ func Gate(ctx context.Context, archive *store.Store, runs []model.Run, options G
 		return clearance, err
 	}
 	set, err := archive.Set(ctx, runs[0].Revision.SetName)
+	if err == nil {
+		set.Settings.RankBy, err = rankingFor(ctx, archive, set, options.RankBy)
+	}
 	if err != nil {
 		return clearance, err
 	}
 	for i, later := range runs[1:] {
-		a, err := auditRuns(ctx, archive, set, runs[0], later)
+		var rivals []model.Run
+		if set.Settings.RankBy == model.ByRelative {
+			rivals = slices.Concat(runs[1:i+1], runs[i+2:])
+		}
+		a, err := auditRuns(ctx, archive, set, runs[0], later, rivals)
 		if err != nil || a.regression() {
 			return Clearance{Regression: err == nil}, err
 		}
 		name := later.Engine.Name
 		if i+1 < len(options.Names) {
-			name = options.Names[i+1]
+			name, _ = splitParams(options.Names[i+1])
 		}
 		ofName, err := doubtsOfName(ctx, archive, name, later)
 		if err != nil {
@@ -84,7 +93,7 @@ func Gate(ctx context.Context, archive *store.Store, runs []model.Run, options G
 
 // doubtsOfName asks whether a run is still what its name stands for.
 func doubtsOfName(ctx context.Context, archive *store.Store, name string, run model.Run) (doubts []Doubt, _ error) {
-	if name == strconv.FormatInt(run.ID, 10) {
+	if ids := runIDs(name); ids != nil && (name != run.Engine.Name || name == strconv.FormatInt(run.ID, 10)) {
 		return nil, nil
 	}
 	if name == run.Engine.Name && run.Engine.Superseded {
@@ -95,10 +104,10 @@ func doubtsOfName(ctx context.Context, archive *store.Store, name string, run mo
 	}
 	others, err := archive.Runs(ctx, model.RunFilter{SetID: run.Revision.SetID, EngineName: run.Engine.Name, Version: run.Engine.Version})
 	for _, other := range others {
-		if other.Compare(run) <= 0 || other.Tally.Failed() == 0 || !sameTerms(run.Terms(), other) {
+		if other.Compare(newestOf(run)) <= 0 || other.Tally.Failed() == 0 || !other.Params.Equal(run.Params) || !sameTerms(run.Terms(), other) {
 			continue
 		}
-		c, err := Compare(ctx, archive, []model.Run{run, other}, CompareOptions{})
+		c, err := Compare(ctx, archive, []model.Run{run, other}, CompareOptions{NoRelative: true})
 		if err != nil {
 			return nil, err
 		}

@@ -14,6 +14,9 @@ import (
 type source func(ctx context.Context, visit func(model.Outcome) error) error
 
 func outcomesOf(archive *store.Store, run model.Run, withCases bool) source {
+	if run.Repeats != nil {
+		return meanOutcomes(archive, run.Repeats, withCases)
+	}
 	return func(ctx context.Context, visit func(model.Outcome) error) error {
 		return archive.Outcomes(ctx, run, withCases, visit)
 	}

@@ -1,6 +1,7 @@
 package report
 
 import (
+	"cmp"
 	"math"
 	"slices"
 	"time"
@@ -26,7 +27,10 @@ type side struct {
 func sideOf(run model.Run) side {
 	rules, err := registry.Rules(run.Revision.Kind)
 	mayShare := err != nil || rules.Traits().ManyPerProcess // of another program's kind, nothing is known
-	return side{run.Terms(), mayShare, mayShare && !run.Engine.Builtin && !run.Isolated, run.Time}
+	return side{
+		run.Terms(), mayShare, mayShare && !run.Engine.Builtin && !run.Isolated,
+		slices.MaxFunc(repeatsOf(run), func(a, b model.Run) int { return cmp.Compare(a.Time, b.Time) }).Time,
+	}
 }
 
 // holdsUnder reports whether an outcome would have been the same under other limits, as far as its measurements tell.
@@ -40,7 +44,7 @@ func (s side) holdsUnder(o *model.Outcome, other model.Limits) bool {
 	case model.OLE:
 		return other.OutputMB <= own.OutputMB
 	}
-	cpu, wall := o.Time, o.Wall
+	cpu, wall := max(o.Time, o.MaxTime), o.Wall
 	if s.batched {
 		cpu, wall = s.whole, s.whole
 	}
@@ -86,6 +90,9 @@ func classify(before, after *model.Outcome, unlike model.Mismatch) (_ Change, co
 		return Regressed, true
 	case was.Crashed() && is == model.AC:
 		return Fixed, true
+	// It passed some repeats, and now fails them all.
+	case before.Passed > 0 && after.Passed == 0 && is.Failed() && is != model.JE && (is.Crashed() || unlike == 0):
+		return Regressed, true
 	case was.Crashed() && is.Failed():
 	case unlike.Has(model.OtherChecker | model.OtherFlags):
 		return TermsChanged, false
@@ -97,7 +104,7 @@ func classify(before, after *model.Outcome, unlike model.Mismatch) (_ Change, co
 		return Fixed, true
 	}
 	change := Unchanged
-	if was != is || before.Score != after.Score || before.OutputHash != after.OutputHash {
+	if was != is || before.Score != after.Score || before.OutputHash != after.OutputHash || was.Failed() && before.Passed != after.Passed {
 		change = Changed
 	}
 	// Two equal outputs are as good as each other even unjudged. A JE is the checker's fault, and says nothing.

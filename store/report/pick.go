@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"errors"
+	"math"
 	"slices"
 	"strconv"
 	"strings"
@@ -14,8 +15,9 @@ import (
 )
 
 // PickRuns finds the runs that a user means by run ids and engine versions. A version stands for
-// its newest complete run, and a bare name for the content last given under it. With no names, they are the
-// last two runs. Without setName, the set is that of a named run, or else the one most
+// its newest complete run, and a bare name for the content last given under it. Parameters may follow, as in "sol T=5".
+// With no names, they are the last two runs. An id means one repeat alone, and "7-9" the mean of those.
+// Without setName, the set is that of a named run, or else the one most
 // recently run among those where all the names have a run.
 func PickRuns(ctx context.Context, archive *store.Store, names []string, setName string) ([]model.Run, error) {
 	var filter model.RunFilter
@@ -34,20 +36,22 @@ func PickRuns(ctx context.Context, archive *store.Store, names []string, setName
 		return nil, model.Unknownf("nothing has been run yet; start with `pzl run %s`", safetext.Shell(cmp.Or(setName, "SET")))
 	}
 	if len(names) == 0 {
-		runs := ofSet(all, all[len(all)-1].Revision.SetID)
-		if len(runs) < 2 {
-			return nil, model.Inputf("%s has only one run; run another version, then compare", runs[0].Revision.SetName)
+		runs := withoutRescored(ofSet(all, all[len(all)-1].Revision.SetID))
+		last := withRepeats(runs[len(runs)-1], runs)
+		runs = slices.DeleteFunc(runs, func(run model.Run) bool { return standsFor(last, run) })
+		if len(runs) == 0 {
+			return nil, model.Inputf("%s has only one run; run another version, then compare", last.Revision.SetName)
 		}
-		return runs[len(runs)-2:], nil
+		return []model.Run{withRepeats(runs[len(runs)-1], runs), last}, nil
 	}
 	if names, err = pinVersions(ctx, archive, names); err != nil {
 		return nil, err
 	}
 	for _, name := range names {
-		if id, err := strconv.ParseInt(name, 10, 64); err == nil {
-			run, err := archive.Run(ctx, id)
+		if ids := runIDs(name); ids != nil {
+			run, err := archive.Run(ctx, ids[0].First)
 			if err == nil && setName != "" && run.Revision.SetName != setName {
-				err = model.Inputf("run %d is of %s, not of %s", id, run.Revision.SetName, setName)
+				err = model.Inputf("run %d is of %s, not of %s", run.ID, run.Revision.SetName, setName)
 			}
 			if err != nil {
 				return nil, err
@@ -70,7 +74,11 @@ func pinVersions(ctx context.Context, archive *store.Store, names []string) ([]s
 		if _, err := strconv.ParseInt(name, 10, 64); err == nil {
 			continue
 		}
+		name, _ = splitParams(name)
 		version, known := model.FindVersion(versions, name)
+		if !known && runIDs(name) != nil {
+			continue
+		}
 		if !known {
 			var labels []string
 			for _, version := range slices.Backward(versions) {
@@ -79,7 +87,7 @@ func pinVersions(ctx context.Context, archive *store.Store, names []string) ([]s
 			return nil, model.Unknown("engine version in the archive", name, labels)
 		}
 		if !version.Builtin {
-			pinned[i] = version.Label()
+			pinned[i] = version.Label() + names[i][len(name):]
 		}
 	}
 	return pinned, nil
@@ -115,7 +123,8 @@ func pickInLatestSet(ctx context.Context, archive *store.Store, names []string, 
 }
 
 func isNamed(run model.Run, name string) bool {
-	return run.Engine.Label() == name || run.Engine.Name == name
+	name, params := splitParams(name)
+	return (run.Engine.Label() == name || run.Engine.Name == name) && !slices.ContainsFunc(params, func(v model.Var) bool { return !slices.Contains(run.Params, v) })
 }
 
 func ofSet(runs []model.Run, setID int64) []model.Run {
@@ -126,8 +135,8 @@ func pickAll(ctx context.Context, archive *store.Store, names []string, runs []m
 	picked = make([]model.Run, len(names))
 	var unfinished error
 	for i, name := range names {
-		if id, parseErr := strconv.ParseInt(name, 10, 64); parseErr == nil {
-			picked[i], err = archive.Run(ctx, id)
+		if ids := runIDs(name); ids != nil {
+			picked[i], err = pickByID(ctx, archive, ids, runs)
 		} else {
 			picked[i], err = pickVersion(name, runs)
 		}
@@ -139,23 +148,58 @@ func pickAll(ctx context.Context, archive *store.Store, names []string, runs []m
 	return picked, unfinished
 }
 
-func pickVersion(name string, runs []model.Run) (model.Run, error) {
-	set := runs[0].Revision.SetName
-	var newest *model.Run
-	for _, run := range slices.Backward(inVersionOrder(slices.Clone(runs))) {
-		if newest == nil && isNamed(run, name) {
-			newest = &run
-		}
-		// An older version never stands in for the one that a bare name means.
-		if newest != nil && run.Engine.ID == newest.Engine.ID && run.Status == model.Complete {
-			return run, nil
-		}
+// runIDs reads a run's number, or those of some repeats. It is nil for any other name.
+func runIDs(name string) model.Selection {
+	if id, err := strconv.ParseInt(name, 10, 64); err == nil {
+		return model.Selection{{First: id, Last: id}}
 	}
-	if newest == nil {
+	ids, _ := model.ParseSelection(name)
+	return ids
+}
+
+func pickByID(ctx context.Context, archive *store.Store, ids model.Selection, all []model.Run) (model.Run, error) {
+	first, err := archive.Run(ctx, ids[0].First)
+	count := ids.Count(math.MaxInt64)
+	if err != nil || count == 1 {
+		return first, err
+	}
+	mean := withRepeats(first, slices.DeleteFunc(slices.Clone(all), func(run model.Run) bool {
+		return !slices.ContainsFunc(ids, func(span model.Span) bool { return span.First <= run.ID && run.ID <= span.Last })
+	}))
+	if int64(len(mean.Repeats)) != count {
+		return first, model.Inputf("runs %s are not finished repeats of one another; to compare runs, name each by itself", ids)
+	}
+	return mean, nil
+}
+
+func pickVersion(name string, all []model.Run) (model.Run, error) {
+	set := all[0].Revision.SetName
+	runs := inVersionOrder(slices.DeleteFunc(slices.Clone(all), func(run model.Run) bool { return !isNamed(run, name) }))
+	if len(runs) == 0 {
 		return model.Run{}, model.Unknownf("%s has not run %s; run it on that set first", name, set)
 	}
-	return model.Run{}, model.Inputf("%s has no complete run of %s; name its %s run by id (%d) to use that",
-		newest.Engine.Label(), set, newest.Status, newest.ID)
+	// An older version never stands in for the one that a bare name means.
+	version := runs[len(runs)-1].Engine
+	runs = slices.DeleteFunc(runs, func(run model.Run) bool { return run.Engine.ID != version.ID })
+	runs, err := withOneSetting(runs, name)
+	if err != nil {
+		return model.Run{}, err
+	}
+	newest := runs[len(runs)-1]
+	runs = slices.DeleteFunc(runs, func(run model.Run) bool { return run.Status != model.Complete })
+	if len(runs) == 0 {
+		return model.Run{}, model.Inputf("%s has no complete run of %s; name its %s run by id (%d) to use that", newest.Label(), set, newest.Status, newest.ID)
+	}
+	runs = preferring(runs, func(run model.Run) bool { return len(run.Ambient) == 0 })
+	return withRepeats(runs[len(runs)-1], runs), nil
+}
+
+// preferring keeps the runs that are wanted, unless none is.
+func preferring(runs []model.Run, wanted func(model.Run) bool) []model.Run {
+	if !slices.ContainsFunc(runs, wanted) {
+		return runs
+	}
+	return slices.DeleteFunc(runs, func(run model.Run) bool { return !wanted(run) })
 }
 
 // inVersionOrder sorts runs by when their version was added, except that a kind's
@@ -175,23 +219,4 @@ func inVersionOrder(runs []model.Run) []model.Run {
 			a.Compare(b))
 	})
 	return runs
-}
-
-// Previous returns the run to set a new one against: the last complete one of the same engine's
-// name, or else of any. It returns nil if there is none.
-func Previous(ctx context.Context, archive *store.Store, run model.Run) (*model.Run, error) {
-	runs, err := archive.Runs(ctx, model.RunFilter{SetID: run.Revision.SetID, Status: model.Complete})
-	return predecessor(slices.DeleteFunc(runs, func(other model.Run) bool { return other.Compare(run) >= 0 }), run), err
-}
-
-func predecessor(earlier []model.Run, run model.Run) *model.Run {
-	for i, other := range slices.Backward(earlier) {
-		if other.Engine.Name == run.Engine.Name {
-			return &earlier[i]
-		}
-	}
-	if len(earlier) == 0 {
-		return nil
-	}
-	return &earlier[len(earlier)-1]
 }

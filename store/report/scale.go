@@ -1,6 +1,7 @@
 package report
 
 import (
+	"cmp"
 	"math"
 	"slices"
 
@@ -13,19 +14,25 @@ type Scale struct {
 	// FailureScore is what a case with no accepted score counts as in a scored set. It is no
 	// better than any score of the runs compared, so that a crash never improves a mean.
 	FailureScore float64
+	RankBy       model.RankBy
+	// signed says that some score has no logarithm, and failureLog is what a failure counts as among logarithms.
+	signed     bool
+	failureLog float64
 	// marks is 1 or -1 where the scores of an exact set are points, of which more or fewer are better.
 	marks float64
 }
 
 // scaleOf is the scale on which some runs are compared. No other run has a say in it.
-func scaleOf(objective model.Objective, runs ...model.Run) Scale {
+func scaleOf(objective model.Objective, rankBy model.RankBy, runs ...model.Run) Scale {
 	var scores []float64
 	for _, run := range runs {
-		if run.Scored > 0 {
-			scores = append(scores, run.LowestScore, run.HighestScore)
+		for _, repeat := range repeatsOf(run) {
+			if repeat.Scored > 0 {
+				scores = append(scores, repeat.LowestScore, repeat.HighestScore)
+			}
 		}
 	}
-	scale := scaleOver(objective, scores...)
+	scale := scaleOver(objective, rankBy, scores...)
 	if last := runs[len(runs)-1].Revision; hasMarks(last) && !objective.Scored() {
 		scale.marks = 1
 		if last.Settings.Scoring.Minimise {
@@ -35,23 +42,45 @@ func scaleOf(objective model.Objective, runs ...model.Run) Scale {
 	return scale
 }
 
-func scaleOver(objective model.Objective, scores ...float64) Scale {
+func scaleOver(objective model.Objective, rankBy model.RankBy, scores ...float64) Scale {
+	s := Scale{Objective: objective, RankBy: model.ByTotal, signed: true}
+	if !objective.Scored() {
+		return s
+	}
+	s.RankBy = cmp.Or(rankBy, model.ByTotal)
+	if len(scores) == 0 {
+		return s
+	}
+	lowest := slices.Min(scores)
+	s.signed = lowest <= 0
+	if objective == model.Minimise {
+		s.FailureScore = slices.Max(scores)
+		s.failureLog = s.log(s.FailureScore)
+	} else {
+		s.FailureScore, s.failureLog = min(0, lowest), min(0, s.log(lowest))
+	}
+	return s
+}
+
+// scoredShare is 1 for a result whose score counts, 0 for another, and in between for a mean of repeats.
+func scoredShare(o *model.Outcome) float64 {
 	switch {
-	case !objective.Scored() || len(scores) == 0:
-		return Scale{Objective: objective}
-	case objective == model.Minimise:
-		return Scale{Objective: objective, FailureScore: slices.Max(scores)}
+	case o.Verdict.Failed():
+		return o.Passed
+	case o.HasScore:
+		return 1
 	default:
-		return Scale{Objective: objective, FailureScore: min(0, slices.Min(scores))}
+		return 0
 	}
 }
 
 // Value is what an outcome adds to a total.
 func (s Scale) Value(o *model.Outcome) float64 {
-	if s.Objective.Scored() && (!o.HasScore || o.Verdict.Failed()) {
-		return s.FailureScore
+	if !s.Objective.Scored() {
+		return o.Score
 	}
-	return o.Score
+	share := scoredShare(o)
+	return share*o.Score + (1-share)*s.FailureScore
 }
 
 // total is the sum of Value over a whole run.
@@ -59,7 +88,11 @@ func (s Scale) total(run model.Run) float64 {
 	if !s.Objective.Scored() {
 		return run.Score
 	}
-	return run.Score + float64(run.Tally.Total()-run.Scored)*s.FailureScore
+	var unscored int64
+	for _, repeat := range repeatsOf(run) {
+		unscored += repeat.Tally.Total() - repeat.Scored
+	}
+	return run.Score + float64(unscored)/float64(len(repeatsOf(run)))*s.FailureScore
 }
 
 // Gain turns a change of score into one where more is better.
@@ -99,19 +132,4 @@ func (s Scale) oddSigns(outcomes []*model.Outcome, suspect func(i int)) {
 			suspect(i)
 		}
 	}
-}
-
-// relative is a score as a share of the best known: the smaller in size over the larger.
-// That has no meaning across zero, so there any score but the best counts 0, as a failure does.
-func relative(own, best *model.Outcome) float64 {
-	switch {
-	case best == nil || own.Verdict != model.AC || !own.HasScore:
-		return 0
-	case own.Score == best.Score:
-		return 1
-	case own.Score == 0 || best.Score == 0 || own.Score < 0 != (best.Score < 0):
-		return 0
-	}
-	a, b := math.Abs(own.Score), math.Abs(best.Score)
-	return min(a, b) / max(a, b)
 }

@@ -1,9 +1,9 @@
 package report
 
 import (
-	"cmp"
 	"context"
-	"math"
+	"fmt"
+	"maps"
 	"slices"
 	"strconv"
 
@@ -11,8 +11,8 @@ import (
 	"pzl/store/model"
 )
 
-// Standing is one engine version's figures on a set: from its newest
-// complete run under the reference terms or, if it has none, under any.
+// Standing is the figures on a set of one engine version with one choice of parameters: from its newest
+// complete run under the reference terms or, if it has none, under any. A repeat brings the others with it.
 type Standing struct {
 	Run   model.Run
 	Total float64 // of Scale.Value, among the versions under the same terms
@@ -21,9 +21,9 @@ type Standing struct {
 	Outdated model.Mismatch
 
 	// Leaderboard sets these.
-	Rank     int
-	Relative float64 // in a scored set
-	OddSigns CaseCount
+	Rank                    int
+	Relative, GeometricMean float64 // in a scored set
+	OddSigns                CaseCount
 
 	// History sets these, for each version but the first.
 	Previous   *model.Run
@@ -31,6 +31,8 @@ type Standing struct {
 	Conclusion Conclusion
 	// Skipped are the program's versions since Previous, which have no complete run of the set.
 	Skipped []string
+
+	scale Scale
 }
 
 // IsStep reports whether the version follows an earlier one of the same program, so that it can have broken or fixed a case.
@@ -56,25 +58,34 @@ func referenceTerms(set model.Revision, runs []model.Run) model.Terms {
 
 func standingsAmong(set model.Revision, all []model.Run) []Standing {
 	reference := referenceTerms(set, all)
-	chosen := make(map[int64]model.Run) // by version
+	chosen := make(map[string]model.Run)
 	for _, run := range all {
-		if earlier, ok := chosen[run.Engine.ID]; run.Status == model.Complete && (!ok || sameTerms(reference, run) || !sameTerms(reference, earlier)) {
-			chosen[run.Engine.ID] = run
+		entrant := fmt.Sprint(run.Engine.ID, run.Ambient, sortedParams(run))
+		if earlier, ok := chosen[entrant]; run.Status == model.Complete && (!ok || sameTerms(reference, run) || !sameTerms(reference, earlier)) {
+			chosen[entrant] = run
 		}
 	}
-	var runs []model.Run
+	runs := slices.Collect(maps.Values(chosen))
+	for i := range runs {
+		runs[i] = withRepeats(runs[i], all)
+	}
+	return standingsOf(inVersionOrder(runs), reference, set.Settings.RankBy)
+}
+
+func standingsOf(runs []model.Run, reference model.Terms, rankBy model.RankBy) (standings []Standing) {
 	alike := make(map[model.Terms][]model.Run)
-	for _, run := range chosen {
-		runs, alike[run.Terms()] = append(runs, run), append(alike[run.Terms()], run)
+	for _, run := range runs {
+		alike[run.Terms()] = append(alike[run.Terms()], run)
 	}
 	scales := make(map[model.Terms]Scale)
 	for terms, group := range alike {
-		scales[terms] = scaleOf(group[0].Revision.Settings.Objective, group...)
+		scales[terms] = scaleOf(group[0].Revision.Settings.Objective, rankBy, group...)
 	}
-	var standings []Standing
-	for _, run := range inVersionOrder(runs) {
-		total := scales[run.Terms()].total(run)
-		standings = append(standings, Standing{Run: run, Total: total, Mean: total / float64(run.Tally.Total()), Outdated: run.Terms().Unlike(reference)})
+	for _, run := range runs {
+		s := Standing{Run: run, Outdated: run.Terms().Unlike(reference), scale: scales[run.Terms()]}
+		s.Total = s.scale.total(run)
+		s.Mean = s.Total / float64(max(run.Tally.Total(), 1))
+		standings = append(standings, s)
 	}
 	return standings
 }
@@ -105,7 +116,7 @@ func History(ctx context.Context, archive *store.Store, set model.Revision, opti
 			s.Delta, s.Conclusion = &Delta{Ties: s.Run.Tally.Total()}, Same
 			s.Delta.Changes[Unchanged] = s.Delta.Ties
 		default:
-			c, err := Compare(ctx, archive, []model.Run{*s.Previous, s.Run}, CompareOptions{Top: options.Top})
+			c, err := Compare(ctx, archive, []model.Run{*s.Previous, s.Run}, CompareOptions{Top: options.Top, NoRelative: true})
 			if err != nil {
 				return nil, err
 			}
@@ -135,80 +146,4 @@ func versionsBetween(versions []model.EngineVersion, older, newer model.EngineVe
 		}
 	}
 	return labels
-}
-
-// LeaderboardOptions steer Leaderboard.
-type LeaderboardOptions struct {
-	// TotalsOnly leaves out Relative and OddSigns, for which every version's results are read.
-	TotalsOnly bool
-}
-
-// Leaderboard returns a set's versions, ranked.
-func Leaderboard(ctx context.Context, archive *store.Store, set model.Revision, options LeaderboardOptions) ([]Standing, error) {
-	all, err := archive.Runs(ctx, model.RunFilter{SetID: set.SetID})
-	standings := standingsAmong(set, all)
-	byTerms := make(map[model.Terms][]*Standing)
-	for i, s := range standings {
-		byTerms[s.Run.Terms()] = append(byTerms[s.Run.Terms()], &standings[i])
-	}
-	for _, alike := range byTerms {
-		if err == nil && !options.TotalsOnly {
-			err = readScores(ctx, archive, alike, all)
-		}
-	}
-	return rank(standings), err
-}
-
-// rank orders a set's versions: by points where it has those, and otherwise by accepted cases or by mean score.
-// Equal versions share a rank, the faster first. Figures under different terms do not
-// compare, so outdated versions come last, each group apart and the latest group first.
-func rank(standings []Standing) []Standing {
-	newest := make(map[model.Terms]model.Run)
-	for _, s := range standings {
-		newest[s.Run.Terms()] = slices.MaxFunc([]model.Run{s.Run, newest[s.Run.Terms()]}, model.Run.Compare)
-	}
-	byMerit := func(a, b Standing) int {
-		order := cmp.Or(cmp.Compare(min(a.Outdated, 1), min(b.Outdated, 1)), newest[b.Run.Terms()].Compare(newest[a.Run.Terms()]), comparePoints(b.Run, a.Run))
-		if a.Run.Grade.HasPoints && b.Run.Grade.HasPoints && !math.IsInf(merit(a.Run), 0) {
-			return order
-		}
-		if scale := (Scale{Objective: a.Run.Revision.Settings.Objective}); scale.Objective.Scored() {
-			order = cmp.Or(order, cmp.Compare(scale.Gain(b.Mean), scale.Gain(a.Mean)))
-		}
-		return cmp.Or(order, cmp.Compare(b.Run.Tally[model.AC], a.Run.Tally[model.AC]))
-	}
-	slices.SortStableFunc(standings, func(a, b Standing) int { return cmp.Or(byMerit(a, b), cmp.Compare(a.Run.Time, b.Run.Time)) })
-	for i := range standings {
-		standings[i].Rank = i + 1
-		if i > 0 && byMerit(standings[i-1], standings[i]) == 0 {
-			standings[i].Rank = standings[i-1].Rank
-		}
-	}
-	return standings
-}
-
-// readScores reads the best known scores once, beside the results of versions under the same terms.
-func readScores(ctx context.Context, archive *store.Store, standings []*Standing, all []model.Run) error {
-	scale := Scale{Objective: standings[0].Run.Revision.Settings.Objective}
-	if !scale.Objective.Scored() {
-		return nil
-	}
-	sources := []source{bestKnown(archive, standings[0].Run, all)}
-	for _, s := range standings {
-		sources = append(sources, outcomesOf(archive, s.Run, false))
-	}
-	err := merge(ctx, sources, 1, func(outcomes []*model.Outcome) error {
-		best, own := outcomes[0], outcomes[1:]
-		for i := range own {
-			if own[i] != nil {
-				standings[i].Relative += relative(own[i], best)
-			}
-		}
-		scale.oddSigns(own, func(i int) { standings[i].OddSigns.add(own[i].CaseNo) })
-		return nil
-	})
-	for i := range standings {
-		standings[i].Relative /= float64(standings[i].Run.Tally.Total())
-	}
-	return err
 }

@@ -46,6 +46,10 @@ func relativeColumn[T any](scored bool, share func(T) float64) table.Column[T] {
 	}
 }
 
+func geometricColumn[T any](key, title string, scored bool, mean func(T) float64) table.Column[T] {
+	return scoreColumn(key, titleIf(scored, title), func(row T) (float64, bool) { return mean(row), scored })
+}
+
 func timeColumn[T any](spent func(T) time.Duration) table.Column[T] {
 	return table.Column[T]{
 		Key: "time_ms", Title: "Time", Right: true,
@@ -65,11 +69,32 @@ func memoryColumn[T any](kb func(T) int64) table.Column[T] {
 // engineColumns say which version and run a row is about.
 func engineColumns[T any](run func(T) *model.Run) []table.Column[T] {
 	return []table.Column[T]{
-		{Key: "engine", Title: "Engine", Value: func(row T) table.Value { return table.Text(run(row).Engine.Label()) }},
-		{Key: "run_id", Title: "Run", Right: true, Value: func(row T) table.Value { return table.Int(run(row).ID) }},
+		{Key: "engine", Title: "Engine", Value: func(row T) table.Value { return table.Text(run(row).Engine.Label()) },
+			Show: func(row T) string { return ui.RunLabel(*run(row)) }},
+		{Key: "run_id", Title: "Run", Right: true, Value: func(row T) table.Value { return table.Int(run(row).ID) },
+			Show: func(row T) string { return ui.RunIDs(*run(row)) }},
 		{Key: "set_name", Value: func(row T) table.Value { return table.Text(run(row).Revision.SetName) }},
 		{Key: "revision", Value: func(row T) table.Value { return table.Int(run(row).Revision.Number) }},
 	}
+}
+
+// givenColumns tell programs the rest of what a row's run was of. They go last, like termsColumns.
+func givenColumns[T any](run func(T) *model.Run) []table.Column[T] {
+	return []table.Column[T]{
+		{Key: "args", Value: func(row T) table.Value { return table.Text(run(row).Engine.Args).NonZero() }},
+		{Key: "params", Value: func(row T) table.Value { return table.Object(run(row).Params, false) }},
+		{Key: "seed", Value: func(row T) table.Value { return table.Int(run(row).Seed).NonZero().If(run(row).Repeats == nil) }},
+		{Key: "repeats", Value: func(row T) table.Value { return table.Int(len(run(row).Repeats)).NonZero() }},
+	}
+}
+
+func slowestColumn[T any](run func(T) *model.Run) table.Column[T] {
+	return table.Column[T]{Title: "Slowest", Right: true, Sparse: true, Show: func(row T) string {
+		if ui.Slowest(*run(row)) == "" {
+			return human.None
+		}
+		return human.Duration(run(row).MaxTime)
+	}}
 }
 
 // tallyColumns give programs a count of each verdict, and people the accepted share and the rest in words.

@@ -38,7 +38,9 @@ func (out *Console) Comparison(c *report.Comparison, by string, output table.Opt
 		return table.Write(out, output, figuresColumns(c, by), table.All(whole))
 	}
 	p := prose{out, output.Format == table.Markdown}
-	p.heading(fmt.Sprintf("%s: %s, %s", c.Set, human.Plural(c.Shared, "case"), ui.DescribeRanking(c.Runs[len(c.Runs)-1].Run.Revision.Settings)))
+	settings := c.Runs[len(c.Runs)-1].Run.Revision.Settings
+	settings.RankBy = c.Scale.RankBy
+	p.heading(fmt.Sprintf("%s: %s, %s", c.Set, human.Plural(c.Shared, "case"), ui.DescribeRanking(settings)))
 	if err := table.Write(out, table.Options{Format: output.Format}, figuresColumns(c, ""), table.All(whole)); err != nil {
 		return err
 	}
@@ -57,7 +59,15 @@ func (out *Console) Comparison(c *report.Comparison, by string, output table.Opt
 		return nil
 	}
 	out.Say("")
-	return table.Write(out, output, figuresColumns(c, by), table.All(sliced))
+	if err := table.Write(out, output, figuresColumns(c, by), table.All(sliced)); err != nil {
+		return err
+	}
+	for i := 1; i < len(c.Runs); i++ {
+		if summary := ui.DescribeSlices(c, i); summary != "" {
+			p.notes([]string{fmt.Sprintf("%s is %s.", ui.Label(c, &c.Runs[i]), summary)})
+		}
+	}
+	return nil
 }
 
 // exampleFacts names the cases behind the counts.
@@ -106,7 +116,11 @@ func figuresColumns(c *report.Comparison, by string) []table.Column[figuresRow] 
 	}
 	var slice []table.Column[figuresRow]
 	if by != "" {
-		slice = append(slice, table.Column[figuresRow]{Key: by, Title: strings.ToUpper(by[:1]) + by[1:], Value: func(r figuresRow) table.Value { return table.Text(r.slice) }})
+		key, title := "value", by // a user's name could be that of another field
+		if slices.Contains(report.Breakdowns, by) {
+			key, title = by, strings.ToUpper(by[:1])+by[1:]
+		}
+		slice = append(slice, table.Column[figuresRow]{Key: key, Title: title, Value: func(r figuresRow) table.Value { return table.Text(r.slice) }})
 	}
 	conclusion := func(r figuresRow) table.Value {
 		if r.Delta == nil {
@@ -121,15 +135,21 @@ func figuresColumns(c *report.Comparison, by string) []table.Column[figuresRow] 
 		return r.Run.Grade
 	})
 	shownPoints.Title = titleIf(by == "" && c.Runs[0].Run.Revision.Settings.Scoring != nil, shownPoints.Title)
+	run := func(r figuresRow) *model.Run { return &r.Run }
+	geometric := func(r figuresRow) float64 { return c.GeometricMean(r.Figures) }
+	slowest := slowestColumn(run)
+	slowest.Title = titleIf(by == "", slowest.Title)
 	return slices.Concat(slice,
-		append(engineColumns(func(r figuresRow) *model.Run { return &r.Run }), shownPoints),
+		append(engineColumns(run), shownPoints),
 		tallyColumns(func(r figuresRow) model.Tally { return r.Tally }),
 		[]table.Column[figuresRow]{
 			{Key: "unshared", Value: func(r figuresRow) table.Value { return table.Int(r.Unshared()).If(by == "") }},
 			scoreColumn("total_score", titleIf(scored && by == "", "Total"), func(r figuresRow) (float64, bool) { return r.Total, scored || r.Scored > 0 }),
 			scoreColumn("mean_score", titleIf(scored, "Mean"), func(r figuresRow) (float64, bool) { return r.Mean(), scored || r.Scored > 0 }),
 			relativeColumn(scored, func(r figuresRow) float64 { return r.Relative() }),
+			geometricColumn("", titleIf(c.Scale.RankBy == model.ByLog, "Geo. mean"), scored, geometric),
 			timeColumn(func(r figuresRow) time.Duration { return r.Time }),
+			slowest,
 			memoryColumn(func(r figuresRow) int64 {
 				if by != "" { // only the whole run's peak is at hand
 					return 0
@@ -147,7 +167,9 @@ func figuresColumns(c *report.Comparison, by string) []table.Column[figuresRow] 
 			versusColumn("time_ratio", versus, func(v *report.Delta) table.Value { return table.Float(v.Timing().Ratio).NonZero() }),
 			versusColumn("time_change", versus, func(v *report.Delta) table.Value { return table.Text(ui.TimeChange(v)) }),
 		},
-		append(termsColumns(versus), points),
+		append(termsColumns(versus), points, geometricColumn("geometric_mean", "", scored, geometric),
+			table.Column[figuresRow]{Key: "rank_by", Value: func(figuresRow) table.Value { return table.Text(string(c.Scale.RankBy)).If(scored) }}),
+		givenColumns(run),
 	)
 }
 

@@ -20,7 +20,7 @@ type differenceRow struct {
 }
 
 // Differences streams the cases that differ. The comparison goes on to its end even if a table is cut.
-func (out *Console) Differences(ctx context.Context, archive *store.Store, runs []model.Run, output table.Options) (c *report.Comparison, err error) {
+func (out *Console) Differences(ctx context.Context, archive *store.Store, runs []model.Run, rankBy model.RankBy, output table.Options) (c *report.Comparison, err error) {
 	files := make([][]model.FileSpan, len(runs))
 	for i, run := range runs {
 		if files[i], err = archive.Files(ctx, run.Revision); err != nil {
@@ -30,7 +30,7 @@ func (out *Console) Differences(ctx context.Context, archive *store.Store, runs 
 	output.Empty = "No case differs."
 	writeErr := table.Write(out, output, differenceColumns, func(yield func(differenceRow, error) bool) {
 		wanted := true
-		c, err = report.Compare(ctx, archive, runs, report.CompareOptions{Visit: func(run int, d *report.Difference) error {
+		c, err = report.Compare(ctx, archive, runs, report.CompareOptions{RankBy: rankBy, NoRelative: true, Visit: func(run int, d *report.Difference) error {
 			if wanted && d.Change != report.Unchanged {
 				wanted = yield(differenceRow{d, &runs[run], model.FileOf(files[run], d.After.CaseNo).Name}, nil)
 			}
@@ -58,4 +58,5 @@ var differenceColumns = slices.Concat(
 		{Key: "verdict", Value: func(d differenceRow) table.Value { return table.Text(d.After.Verdict.String()) }},
 		scoreColumn("score", "", func(d differenceRow) (float64, bool) { return d.After.Score, d.After.HasScore }),
 	},
+	givenColumns(func(d differenceRow) *model.Run { return d.run }),
 )

@@ -28,7 +28,7 @@ func (out *Console) History(set model.Revision, standings []report.Standing, out
 		previousColumn("previous_engine", func(run *model.Run) table.Value { return table.Text(run.Engine.Label()) }),
 		previousColumn("previous_run_id", func(run *model.Run) table.Value { return table.Int(run.ID) }),
 		{Key: "conclusion", Value: func(s report.Standing) table.Value { return table.Text(string(s.Conclusion)).NonZero() }},
-	}, changeColumns(versus, step), append(termsColumns(versus), standingPoints))
+	}, changeColumns(versus, step), append(termsColumns(versus), standingPoints), givenColumns(standingRun))
 	out.warnOfOddSigns(standings)
 	if err := table.Write(out, output, columns, table.All(standings)); err != nil || !output.Format.ForPeople() {
 		return err
@@ -42,10 +42,10 @@ func (out *Console) History(set model.Revision, standings []report.Standing, out
 			// The same numbers may be other cases' now.
 			cases := listCases(s.Delta, change) + titleIf(s.Run.Revision.Checksum != set.Checksum, fmt.Sprintf(" of revision %d", s.Run.Revision.Number))
 			if len(s.Skipped) == 0 {
-				notes = append(notes, fmt.Sprintf("%s %s %s.", s.Run.Engine.Label(), verb, cases))
+				notes = append(notes, fmt.Sprintf("%s %s %s.", ui.RunLabel(s.Run), verb, cases))
 				return
 			}
-			notes = append(notes, fmt.Sprintf("A version between %s and %s %s %s; %s.", s.Skipped[0], s.Run.Engine.Label(), verb, cases, describeSkipped(s.Skipped)))
+			notes = append(notes, fmt.Sprintf("A version between %s and %s %s %s; %s.", s.Skipped[0], ui.RunLabel(s.Run), verb, cases, describeSkipped(s.Skipped)))
 		}
 		note("broke", report.Regressed)
 		note("fixed", report.Fixed)
@@ -83,8 +83,8 @@ func describeStep(s report.Standing) string {
 	if len(changes) > 0 {
 		step += ": " + strings.Join(changes, ", ")
 	}
-	if !s.IsStep() || len(s.Skipped) > 0 {
-		step += " (against " + s.Previous.Engine.Label() + ")"
+	if !s.IsStep() || len(s.Skipped) > 0 || len(s.Run.Params)+len(s.Previous.Params) > 0 {
+		step += " (against " + ui.RunLabel(*s.Previous) + ")"
 	}
 	return step + otherTerms(*s.Previous, s.Run, s.Delta.Unlike)
 }
@@ -112,6 +112,7 @@ var attemptColumns = slices.Concat(
 		{Key: "message", Title: "Message", Sparse: true, Value: func(a report.Attempt) table.Value { return table.Text(a.Result.Message).NonZero() }},
 		{Key: "started_at", Value: func(a report.Attempt) table.Value { return table.Moment(a.Run.StartedAt) }},
 	},
+	givenColumns(func(a report.Attempt) *model.Run { return &a.Run }),
 )
 
 func (out *Console) noCompleteRun(set model.Revision) string {

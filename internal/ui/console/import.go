@@ -115,6 +115,9 @@ func describeSettings(s model.Settings) string {
 	if s.FullMarks > 0 {
 		parts = append(parts, fmt.Sprintf("full marks are %g", s.FullMarks))
 	}
+	if len(s.Features) > 0 {
+		parts = append(parts, "features "+strings.Join(s.Features, " "))
+	}
 	if limits := ui.DescribeLimits(s.Limits); limits != "" {
 		parts = append(parts, limits)
 	}
@@ -182,7 +185,7 @@ func (out *Console) TellNotes(set model.Revision) {
 	if set.Settings.Checker.Method == model.CheckScorer && !set.Settings.Objective.Scored() {
 		out.Warn(set.SetName + " has a scorer, but its versions rank by accepted cases until it is given --objective max or min")
 	}
-	out.WarnOfTolerance(set)
+	out.WarnOfSlips(set)
 	for _, note := range set.Settings.Notes {
 		if format := set.Settings.Format; strings.Contains(note, "group scoring is not applied") && (format == "polygon" || format == "kattis") {
 			note += "; to apply it, import it again as a generic set"
@@ -191,8 +194,11 @@ func (out *Console) TellNotes(set model.Revision) {
 	}
 }
 
-// WarnOfTolerance points at a tolerance that looks like a slip.
-func (out *Console) WarnOfTolerance(set model.Revision) {
+// WarnOfSlips points at settings that are unlikely to be meant.
+func (out *Console) WarnOfSlips(set model.Revision) {
+	if rankBy := set.Settings.RankBy; rankBy != "" && rankBy != model.ByTotal && !set.Settings.Objective.Scored() {
+		out.Warn(fmt.Sprintf("%s: --rank-by %s has no effect until it is given --objective max or min", set.SetName, rankBy))
+	}
 	if doubt := checker.DoubtTolerance(set.Settings.Checker.Args); doubt != "" {
 		out.Warn(set.SetName + ": " + doubt)
 	}

@@ -14,13 +14,18 @@ import (
 func (out *Console) Leaderboard(set model.Revision, standings []report.Standing, output table.Options) error {
 	out.warnOfOddSigns(standings)
 	output.Empty = out.noCompleteRun(set)
+	scored := set.Settings.Objective.Scored()
 	columns := slices.Concat(
 		[]table.Column[report.Standing]{countColumn("rank", "Rank", func(s report.Standing) int64 { return int64(s.Rank) })},
 		standingColumns(set, true),
-		[]table.Column[report.Standing]{outdatedColumn, standingPoints},
+		[]table.Column[report.Standing]{outdatedColumn, standingPoints, geometricColumn("geometric_mean", "", scored, geometricMean)},
+		givenColumns(standingRun),
 	)
 	return table.Write(out, output, columns, table.All(standings))
 }
+
+func standingRun(s report.Standing) *model.Run { return &s.Run }
+func geometricMean(s report.Standing) float64  { return s.GeometricMean }
 
 var shownStandingPoints, standingPoints = pointsColumns(func(s report.Standing) model.Grade { return s.Run.Grade })
 
@@ -40,7 +45,7 @@ func (out *Console) warnOfOddSigns(standings []report.Standing) {
 
 func standingColumns(set model.Revision, withRelative bool) []table.Column[report.Standing] {
 	scored := set.Settings.Objective.Scored()
-	columns := engineColumns(func(s report.Standing) *model.Run { return &s.Run })
+	columns := engineColumns(standingRun)
 	if set.Settings.Scoring != nil {
 		columns = append(columns, shownStandingPoints)
 	}
@@ -52,10 +57,12 @@ func standingColumns(set model.Revision, withRelative bool) []table.Column[repor
 		},
 	)
 	if withRelative {
-		columns = append(columns, relativeColumn(scored, func(s report.Standing) float64 { return s.Relative }))
+		columns = append(columns, relativeColumn(scored, func(s report.Standing) float64 { return s.Relative }),
+			geometricColumn("", titleIf(set.Settings.RankBy == model.ByLog, "Geo. mean"), scored, geometricMean))
 	}
 	return append(columns,
 		timeColumn(func(s report.Standing) time.Duration { return s.Run.Time }),
+		slowestColumn(standingRun),
 		memoryColumn(func(s report.Standing) int64 { return s.Run.MemoryKB }),
 	)
 }

@@ -1,6 +1,7 @@
 package console
 
 import (
+	"cmp"
 	"errors"
 	"strconv"
 
@@ -10,6 +11,7 @@ import (
 	"pzl/internal/ui"
 	"pzl/internal/ui/table"
 	"pzl/store/model"
+	"pzl/store/report"
 )
 
 func promiseResult(o runner.Outcome) string {
@@ -28,6 +30,8 @@ func remark(o runner.Outcome) string {
 		return "did not compile"
 	case o.Err != nil:
 		return "could not be run"
+	case o.Run.Stopped != "":
+		return "stopped early: " + o.Run.Stopped
 	case o.Promise != nil:
 		return o.Promise.Label + ": " + promiseResult(o)
 	default:
@@ -35,8 +39,8 @@ func remark(o runner.Outcome) string {
 	}
 }
 
-// Outcomes is the table of verdicts by solution.
-func (out *Console) Outcomes(outcomes []runner.Outcome, output table.Options) error {
+// Outcomes is the table of verdicts by solution. Programs also get each run's standing, if it has one.
+func (out *Console) Outcomes(outcomes []runner.Outcome, standings []report.Standing, output table.Options) error {
 	ifRun := func(show func(model.Run) string) func(runner.Outcome) string {
 		return func(o runner.Outcome) string {
 			if o.Err != nil {
@@ -46,7 +50,8 @@ func (out *Console) Outcomes(outcomes []runner.Outcome, output table.Options) er
 		}
 	}
 	columns := []table.Column[runner.Outcome]{
-		{Key: "engine", Title: "Engine", Value: func(o runner.Outcome) table.Value { return table.Text(o.Label) }},
+		{Key: "engine", Title: "Engine", Value: func(o runner.Outcome) table.Value { return table.Text(o.Label) },
+			Show: func(o runner.Outcome) string { return cmp.Or(titleIf(o.Err != nil, o.Label), ui.RunLabel(o.Run)) }},
 		{Title: "Run", Right: true, Show: ifRun(func(r model.Run) string { return strconv.FormatInt(r.ID, 10) })},
 	}
 	for _, verdict := range model.Verdicts() {
@@ -57,6 +62,7 @@ func (out *Console) Outcomes(outcomes []runner.Outcome, output table.Options) er
 	columns = append(columns, points,
 		scoreColumn("", "Score", func(o runner.Outcome) (float64, bool) { return ui.WholeScore(o.Run) }),
 		table.Column[runner.Outcome]{Title: "Time", Right: true, Show: ifRun(func(r model.Run) string { return human.Duration(r.Time) })},
+		slowestColumn(func(o runner.Outcome) *model.Run { return &o.Run }),
 		table.Column[runner.Outcome]{Title: "Memory", Right: true, Sparse: true, Show: ifRun(func(r model.Run) string { return human.Memory(r.MemoryKB) })},
 		table.Column[runner.Outcome]{Key: "remark", Title: "Remark", Sparse: true, Value: func(o runner.Outcome) table.Value { return table.Text(remark(o)).NonZero() }},
 	)
@@ -65,6 +71,7 @@ func (out *Console) Outcomes(outcomes []runner.Outcome, output table.Options) er
 			columns = append(columns, table.Column[runner.Outcome]{Key: column.Key, Value: func(o runner.Outcome) table.Value { return column.Value(o.Run).If(o.Err == nil) }})
 		}
 	}
+	columns = append(columns, rankColumns(standings)...)
 	if output.Format == table.Aligned {
 		out.Say("")
 	}

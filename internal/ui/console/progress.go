@@ -12,7 +12,9 @@ import (
 	"pzl/engine/runner"
 	"pzl/internal/text/human"
 	"pzl/internal/text/safetext"
+	"pzl/internal/ui"
 	"pzl/store/model"
+	"pzl/store/report"
 )
 
 // progressBar shows a run's count, rate and time left on a terminal, and nothing elsewhere.
@@ -20,11 +22,12 @@ type progressBar struct {
 	container *mpb.Progress
 	bar       *mpb.Bar
 	failed    atomic.Int64
+	score     atomic.Pointer[string]
 }
 
 // StartProgress takes over stderr until StopProgress.
 func (out *Console) StartProgress(run runner.Start) {
-	out.startBar(run.Engine.Label(), run.Done, run.Cases, run.Workers)
+	out.startBar(run.Label, run.Done, run.Cases, run.Workers)
 }
 
 // startBar ends the line with what more gives, unless that is nil.
@@ -32,9 +35,13 @@ func (out *Console) startBar(title string, done, total int64, more func() string
 	if !isTerminal(os.Stderr) {
 		return
 	}
+	out.StopProgress()
 	p, start := &progressBar{}, time.Now()
 	status := func(s decor.Statistics) string {
 		line := fmt.Sprintf(" %s/%s", human.Count(s.Current), human.Count(total))
+		if score := p.score.Load(); score != nil { // first, since a narrow terminal cuts the line
+			line += ", " + safetext.Line(*score)
+		}
 		if rate := float64(s.Current-done) / time.Since(start).Seconds(); rate > 0 {
 			left := time.Duration(float64(total-s.Current) / rate * float64(time.Second))
 			line += fmt.Sprintf(", %s/s, %s left", human.Rate(rate), left.Round(time.Second))
@@ -47,7 +54,7 @@ func (out *Console) startBar(title string, done, total int64, more func() string
 		}
 		return line
 	}
-	p.container = mpb.New(mpb.WithOutput(os.Stderr), mpb.WithWidth(30))
+	p.container = mpb.New(mpb.WithOutput(os.Stderr), mpb.WithWidth(16))
 	// A total one too high keeps the bar from ending by itself, before stop.
 	p.bar = p.container.AddBar(total+1, mpb.PrependDecorators(decor.Name(safetext.Line(title))), mpb.AppendDecorators(decor.Any(status)))
 	p.bar.SetCurrent(done)
@@ -60,6 +67,18 @@ func (out *Console) Progress(tally model.Tally) {
 	if p := out.bar; p != nil {
 		p.failed.Store(tally.Failed())
 		p.bar.SetCurrent(tally.Total())
+	}
+}
+
+// LiveScore gives the callback that puts a run's score on the progress line, or nil where there is no such line.
+func (out *Console) LiveScore() func(model.Run, *report.Comparison) {
+	if !isTerminal(os.Stderr) {
+		return nil
+	}
+	return func(run model.Run, c *report.Comparison) {
+		if p := out.bar; p != nil && run.Scored > 0 {
+			p.score.Store(new(ui.DescribeLive(run, c)))
+		}
 	}
 }
 

@@ -3,6 +3,7 @@ package console
 import (
 	"context"
 	"fmt"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -32,8 +33,14 @@ func (out *Console) Outcome(ctx context.Context, archive *store.Store, outcome r
 	if format != table.Aligned {
 		return nil
 	}
-	out.Say("Run %d: %s on %s: %s", run.ID, run.Engine.Label(), run.Revision.SetName, DescribeTotals(run))
-	if run.Status == model.Partial {
+	out.Say("Run %d: %s on %s: %s", run.ID, ui.RunLabel(run), run.Revision.SetName, DescribeTotals(run))
+	if run.Stopped != "" {
+		out.Say("  Stopped early: %s.", run.Stopped)
+		if !outcome.OneOfMany {
+			out.Say("  That cannot show a rare gain among the other %s; to run them: %s",
+				human.Count(run.Selection.Count(run.Revision.Cases)-run.Tally.Total()), out.Command("run", "--resume", strconv.FormatInt(run.ID, 10)))
+		}
+	} else if run.Status == model.Partial {
 		out.Say("  Partial: it has %s of the set's %s.", human.Count(run.Tally.Total()), human.Plural(run.Revision.Cases, "case"))
 	}
 	if run.Reused > 0 {
@@ -45,8 +52,15 @@ func (out *Console) Outcome(ctx context.Context, archive *store.Store, outcome r
 	if outcome.Promise != nil {
 		out.Say("  Its package says %s: %s.", outcome.Promise.Label, promiseResult(outcome)+titleIf(outcome.Failed(), ", since "+outcome.Breach))
 	}
-	if err := out.sayFailures(ctx, archive, run); err != nil {
+	if err := out.sayFailures(ctx, archive, run); err != nil || outcome.OneOfMany {
 		return err
+	}
+	run, err := report.WithRepeats(ctx, archive, run)
+	if err != nil {
+		return err
+	}
+	if run.Repeats != nil {
+		out.Say("Runs %s: %s", ui.RunIDs(run), describeRepeats(run))
 	}
 	previous, err := report.Previous(ctx, archive, run)
 	// Different people's solutions are not steps of one history.
@@ -54,6 +68,17 @@ func (out *Console) Outcome(ctx context.Context, archive *store.Store, outcome r
 		return err
 	}
 	return out.sayChanges(ctx, archive, *previous, run)
+}
+
+// Rescored is the summary of a run that judged another's outputs again.
+func (out *Console) Rescored(run model.Run, format table.Format) {
+	if format != table.Aligned {
+		return
+	}
+	out.Say("Run %d: the outputs of run %d (%s): %s", run.ID, run.RescoredFrom, ui.RunLabel(run), DescribeTotals(run))
+	if missing := run.Selection.Count(run.Revision.Cases) - run.Tally.Total(); missing > 0 {
+		out.Say("  It has no output for %s; to run those: %s", human.Plural(missing, "case"), out.Command("run", "--resume", strconv.FormatInt(run.ID, 10)))
+	}
 }
 
 // DescribeTotals is a run in a line.
@@ -71,10 +96,28 @@ func DescribeTotals(run model.Run) string {
 		line += ", score " + human.Score(total) + " from the accepted cases alone"
 	}
 	cost := human.Duration(run.Time)
+	if slowest := ui.Slowest(run); slowest != "" {
+		cost += ", slowest " + slowest
+	}
 	if run.MemoryKB > 0 {
 		cost += ", " + human.Memory(run.MemoryKB)
 	}
 	return line + " (" + cost + ")"
+}
+
+func describeRepeats(run model.Run) string {
+	var failed int64
+	totals := make([]float64, len(run.Repeats))
+	whole := true
+	for i, repeat := range run.Repeats {
+		total, ok := ui.WholeScore(repeat)
+		totals[i], whole, failed = total, whole && ok, failed+repeat.Tally.Failed()
+	}
+	line := fmt.Sprintf("%d repeats of %s", len(run.Repeats), run.Label())
+	if whole {
+		return line + fmt.Sprintf(", mean score %s (from %s to %s)", human.Score(run.Score), human.Score(slices.Min(totals)), human.Score(slices.Max(totals)))
+	}
+	return line + ", with " + human.Plural(failed, "failure")
 }
 
 func (out *Console) sayGroups(ctx context.Context, archive *store.Store, run model.Run) error {
@@ -111,92 +154,4 @@ func (out *Console) sayFailures(ctx context.Context, archive *store.Store, run m
 		out.Say("  Look closer: %s", out.Command("show", run.Revision.SetName, strconv.FormatInt(shown[0], 10), "--run", id))
 	}
 	return nil
-}
-
-func (out *Console) sayChanges(ctx context.Context, archive *store.Store, previous, run model.Run) error {
-	since := fmt.Sprintf("  Since run %d (%s)", previous.ID, previous.Engine.Label())
-	if report.Identical(previous, run) {
-		out.Say("%s: no case differs.", since)
-		return nil
-	}
-	c, err := report.Compare(ctx, archive, []model.Run{previous, run}, report.CompareOptions{Top: ExamplesShown})
-	if err != nil {
-		return err
-	}
-	later := &c.Runs[1]
-	v, sameProgram := later.Delta, previous.Engine.Name == run.Engine.Name
-	var summary string
-	switch {
-	case c.Shared > 0 && v.Uncompared == c.Shared:
-		summary = "no case can be compared"
-	case c.Shared > 0 && c.Scale.Objective.Scored():
-		summary = describeScoreChange(c.Conclude(later), v)
-	case sameProgram:
-		summary = ui.CaseSummary(v)
-	default:
-		summary = describeWins(v) + ", " + human.Count(v.Ties) + " tied"
-	}
-	if c.PointsCompare(later) && previous.Grade.Points != run.Grade.Points {
-		summary = fmt.Sprintf("points %s → %s; %s", human.Score(previous.Grade.Points), human.Score(run.Grade.Points), summary)
-	}
-	if v.Uncompared > 0 && v.Uncompared < c.Shared {
-		summary += "; " + human.Count(v.Uncompared) + " cannot be compared"
-	}
-	if later.Unshared() > 0 {
-		summary += ", " + human.Count(later.Unshared()) + " new"
-	}
-	out.Say("%s%s: %s.", since, otherTerms(previous, run, v.Unlike), summary)
-	for _, change := range []report.Change{report.Regressed, report.Fixed, report.AnswerChanged} {
-		topic := change.String()
-		if !sameProgram { // one program does not break or fix another's cases
-			topic = strings.NewReplacer("regressed", "fails only here", "fixed", "passes only here").Replace(topic)
-		}
-		if v.Changes[change] > 0 {
-			out.Say("    %s: %s", topic, listCases(v, change))
-		}
-	}
-	if later.OddSigns.Count > 0 {
-		out.Warn(ui.DescribeOddSigns(run, later.OddSigns))
-	}
-	return nil
-}
-
-func describeWins(v *report.Delta) string {
-	return human.Count(v.Wins) + " won, " + human.Count(v.Losses) + " lost"
-}
-
-func describeScoreChange(conclusion report.Conclusion, v *report.Delta) string {
-	change := fmt.Sprintf("%s a case on average (%s)", human.Signed(v.Test().Mean), describeWins(v))
-	switch {
-	case v.Wins+v.Losses == 0:
-		return "the same scores"
-	case conclusion == report.TooFew:
-		return change + ", too few cases to tell"
-	case conclusion == report.NoEvidence:
-		return change + ", which may be chance"
-	default:
-		return string(conclusion) + ", " + change
-	}
-}
-
-// otherTerms ends a phrase on two runs with what, beside the engine, may have made them differ: in their cases, or as a whole.
-func otherTerms(a, b model.Run, inCases model.Mismatch) string {
-	mismatch := ui.DescribeMismatch(inCases | a.Terms().Unlike(b.Terms())&^model.OtherInput)
-	return titleIf(mismatch != "", ", under "+mismatch)
-}
-
-// listCases names the first cases with a change, such as "cases 3, 8 and 41 more".
-func listCases(v *report.Delta, change report.Change) string {
-	var numbers []string
-	for _, d := range v.Examples[change] {
-		numbers = append(numbers, strconv.FormatInt(d.After.CaseNo, 10))
-	}
-	list := strings.Join(numbers, ", ")
-	if more := v.Changes[change] - int64(len(numbers)); more > 0 {
-		list += " and " + human.Count(more) + " more"
-	}
-	if v.Changes[change] == 1 {
-		return "case " + list
-	}
-	return "cases " + list
 }

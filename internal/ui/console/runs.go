@@ -22,7 +22,7 @@ var runColumns = slices.Concat(
 		{Key: "run_id", Title: "Run", Right: true, Value: func(r model.Run) table.Value { return table.Int(r.ID) }},
 		{Key: "set_name", Title: "Set", Value: func(r model.Run) table.Value { return table.Text(r.Revision.SetName) }},
 		{Key: "revision", Title: "Rev", Right: true, Value: func(r model.Run) table.Value { return table.Int(r.Revision.Number) }},
-		{Key: "engine", Title: "Engine", Value: func(r model.Run) table.Value { return table.Text(r.Engine.Label()) }},
+		{Key: "engine", Title: "Engine", Value: func(r model.Run) table.Value { return table.Text(r.Engine.Label()) }, Show: ui.RunLabel},
 		{Key: "status", Title: "Status", Value: func(r model.Run) table.Value { return table.Text(string(r.Status)) }},
 	},
 	tallyColumns(func(r model.Run) model.Tally { return r.Tally }),
@@ -45,5 +45,9 @@ var runColumns = slices.Concat(
 		{Key: "git_commit", Value: func(r model.Run) table.Value { return table.Text(r.GitCommit).NonZero() }},
 		{Key: "note", Title: "Note", Sparse: true, Value: func(r model.Run) table.Value { return table.Text(r.Note).NonZero() }},
 		runPoints,
+		{Key: "max_time_ms", Value: func(r model.Run) table.Value { return table.Millis(r.MaxTime) }},
+		{Key: "stopped", Title: "Stopped", Sparse: true, Value: func(r model.Run) table.Value { return table.Text(r.Stopped).NonZero() }},
+		{Key: "rescored_from", Title: "Rescores", Right: true, Sparse: true, Value: func(r model.Run) table.Value { return table.Int(r.RescoredFrom).NonZero() }},
 	},
+	givenColumns(func(r model.Run) *model.Run { return &r }),
 )

@@ -1,14 +1,17 @@
 package table
 
 import (
+	"encoding/json"
 	"math"
 	"strconv"
 	"time"
+
+	"pzl/store/model"
 )
 
 // Value is a field: text, a number, a truth value or, if zero, null.
 type Value struct {
-	literal bool // text is a JSON number or boolean
+	literal bool // text is a JSON number, boolean or object
 	present bool
 	text    string
 }
@@ -36,6 +39,25 @@ func Float(x float64) Value {
 	default:
 		return literal(strconv.FormatFloat(x, 'f', -1, 64))
 	}
+}
+
+// Object is named values: a JSON object, which is also its text in CSV. With numbers, those are not quoted.
+func Object(vars model.Vars, numbers bool) Value {
+	if len(vars) == 0 {
+		return literal("{}")
+	}
+	text := []byte{'{'}
+	for _, v := range vars {
+		text = append(appendJSONString(text, v.Name), ':')
+		if _, isNumber := v.Number(); isNumber && numbers && json.Valid([]byte(v.Value)) {
+			text = append(text, v.Value...)
+		} else {
+			text = appendJSONString(text, v.Value)
+		}
+		text = append(text, ',')
+	}
+	text[len(text)-1] = '}'
+	return literal(string(text))
 }
 
 // Millis is a duration in milliseconds.

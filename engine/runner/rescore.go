@@ -1,0 +1,152 @@
+package runner
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"reflect"
+	"slices"
+
+	"pzl/engine/generic"
+	"pzl/internal/judge"
+	"pzl/internal/scratch"
+	"pzl/store"
+	"pzl/store/model"
+)
+
+// Rescorable lists the runs of a set whose outputs its present checker could judge, and has not.
+func Rescorable(ctx context.Context, archive *store.Store, set model.Revision) (stale []model.Run, _ error) {
+	runs, err := archive.Runs(ctx, model.RunFilter{SetID: set.SetID})
+	if err != nil || set.Kind != generic.Kind.Name() || set.Settings.Interactor.Method != model.CheckDefault || set.Settings.Passes > 1 {
+		return nil, err
+	}
+	runs = slices.DeleteFunc(runs, func(run model.Run) bool {
+		return run.Status == model.Running || run.Tally.Total() == 0 || run.RescoredFrom != 0 && run.Status == model.Interrupted
+	})
+	alike := make(map[int64]bool) // by revision
+	for i, run := range runs {
+		scoredSince := i+1 < len(runs) && runs[i+1].RescoredFrom == cmp.Or(run.RescoredFrom, run.ID)
+		if scoredSince || run.Revision.CheckerDigest == set.CheckerDigest {
+			continue
+		}
+		if _, known := alike[run.Revision.ID]; !known {
+			if alike[run.Revision.ID], err = runsAlike(ctx, archive, run.Revision, set); err != nil {
+				return nil, err
+			}
+		}
+		if alike[run.Revision.ID] {
+			stale = append(stale, run)
+		}
+	}
+	return stale, nil
+}
+
+// runsAlike reports whether a program is built and run in the same way under two revisions, so that its outputs hold for both.
+func runsAlike(ctx context.Context, archive *store.Store, a, b model.Revision) (bool, error) {
+	then, thenErr := archive.Settings(ctx, a)
+	now, nowErr := archive.Settings(ctx, b)
+	then.CheckerTime = now.CheckerTime
+	return a.Kind == b.Kind && reflect.DeepEqual(then.Protocol, now.Protocol), errors.Join(thenErr, nowErr)
+}
+
+// Rescore has a set's present checker judge the kept outputs of each Rescorable run, and runs no engine. Each gets a
+// new run, which takes its place in time. Cases that were added since have no result until that run is resumed.
+func Rescore(ctx context.Context, archive *store.Store, set model.Revision, control Control) ([]Outcome, error) {
+	s, err := newSession(ctx, archive, set, Options{Control: control.withDefaults()})
+	if err != nil {
+		return nil, err
+	}
+	defer s.close()
+	task := judge.Task{Kind: set.Kind, Rechecking: true}
+	if task.Settings, err = archive.Settings(ctx, set); err != nil {
+		return nil, err
+	}
+	checker, err := judge.New(ctx, task)
+	if err != nil {
+		return nil, err
+	}
+	defer checker.Close()
+	stale, err := Rescorable(ctx, archive, set)
+	for i := 0; i < len(stale) && err == nil; i++ {
+		err = s.rescore(ctx, stale[i], task, checker)
+	}
+	return s.outcomes, err
+}
+
+func (s *session) rescore(ctx context.Context, source model.Run, task judge.Task, checker *judge.Judge) error {
+	cases, err := s.casesAsIn(ctx, source)
+	if err != nil || cases == nil {
+		return err
+	}
+	run := source
+	run.Revision, run.RescoredFrom, run.Build = s.set, cmp.Or(source.RescoredFrom, source.ID), s.Build
+	if source.Revision.ListID != s.set.ListID && len(source.Selection) > 0 {
+		run.Selection = cases
+	}
+	recorder, err := s.archive.StartRun(ctx, run, false)
+	if err != nil {
+		return err
+	}
+	e := &entrant{task: task, cases: run.Selection, oneOfMany: true}
+	earlier := func(ctx context.Context, batch judge.Batch) ([]model.Result, error) {
+		return s.keptResults(ctx, source, batch)
+	}
+	if err := s.record(ctx, e, recorder, cases, judge.Local{Judge: checker, Jobs: s.Jobs, Earlier: earlier}, nil); err != nil {
+		return err
+	}
+	return s.conclude(ctx, e)
+}
+
+// casesAsIn finds the set's cases that a run has a result for, from the input as it is now.
+func (s *session) casesAsIn(ctx context.Context, run model.Run) (model.Selection, error) {
+	inputs := make(map[int64]uint64)
+	err := s.archive.Outcomes(ctx, run, true, func(o model.Outcome) error {
+		inputs[o.CaseID] = o.Terms.Input
+		return nil
+	})
+	if err != nil {
+		return nil, err
+	}
+	var spans []model.Span
+	err = s.archive.CaseTerms(ctx, s.set, true, func(c model.Outcome) error {
+		if input, ok := inputs[c.CaseID]; ok && input == c.Terms.Input {
+			spans = append(spans, model.Span{First: c.CaseNo, Last: c.CaseNo})
+		}
+		return nil
+	})
+	return model.SelectionOf(spans), err
+}
+
+func (s *session) keptResults(ctx context.Context, run model.Run, batch judge.Batch) (results []model.Result, _ error) {
+	for _, c := range batch.Cases {
+		kept, err := s.archive.Result(ctx, run, c.ID)
+		if err == nil && kept == nil {
+			err = fmt.Errorf("run %d was removed while it was being scored again", run.ID)
+		}
+		if err == nil {
+			kept.CaseNo = c.No
+			results = append(results, kept.Result)
+			err = s.extractOutput(ctx, kept.Output)
+		}
+		if err != nil {
+			judge.DiscardOutputs(results)
+			return nil, err
+		}
+	}
+	return results, nil
+}
+
+func (s *session) extractOutput(ctx context.Context, output model.Content) error {
+	if output.Large == nil {
+		return nil
+	}
+	file, err := scratch.File("output")
+	if err != nil {
+		return err
+	}
+	output.Large.Path = file.Name()
+	_, err = io.Copy(file, s.archive.OpenContent(ctx, output))
+	return errors.Join(err, file.Close())
+}

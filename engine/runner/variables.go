@@ -1,0 +1,58 @@
+package runner
+
+import (
+	"fmt"
+	"os"
+	"regexp"
+	"slices"
+
+	"pzl/internal/program"
+	"pzl/store/model"
+)
+
+var placeholder = regexp.MustCompile(`(?:^|[^$])\{([A-Za-z_]\w*)\}`)
+
+// checkParamsOf warns of a parameter that the program cannot be using, and of one that it lacks.
+func (s *session) checkParamsOf(c *candidate, params model.Vars) error {
+	if c.program == nil {
+		if len(params) > 0 {
+			return model.Inputf("%s is built in, and takes no parameters", c.label)
+		}
+		return nil
+	}
+	for _, param := range params {
+		if !program.Mentions(c.program, param.Name) {
+			s.Warn(fmt.Sprintf("%s does not mention %s; a parameter reaches it as that environment variable, or as {%[2]s} in its arguments", c.label, param.Name))
+		}
+	}
+	for _, arg := range c.program.Args {
+		for _, match := range placeholder.FindAllStringSubmatch(arg, -1) {
+			if _, given := params.Get(match[1]); !given {
+				s.warnOnce(fmt.Sprintf("%s gets {%s} in its arguments as it stands; option Params %[2]s=VALUE would fill it in", c.label, match[1]))
+			}
+		}
+	}
+	return nil
+}
+
+// ambient names the variables of this process that the program reads and would inherit. Workers have their own.
+func (s *session) ambient(c *candidate, params model.Vars) (names []string) {
+	if c.program == nil {
+		return nil
+	}
+	for _, name := range program.VariablesRead(c.program) {
+		_, set := os.LookupEnv(name)
+		_, given := params.Get(name)
+		switch {
+		case !set || given:
+		case name == seedVariable || s.Cluster != nil:
+			s.Warn(fmt.Sprintf("%s reads %s, which is set here but does not reach it; give it as option Params %[2]s=VALUE", c.label, name))
+		default:
+			names = append(names, name)
+			s.Warn(fmt.Sprintf("%s reads %s, which is set; its value is not recorded, so the run stands apart and nothing is reused. "+
+				"Give it as option Params %[2]s=VALUE instead", c.label, name))
+		}
+	}
+	slices.Sort(names)
+	return names
+}

@@ -1,0 +1,122 @@
+package report
+
+import (
+	"cmp"
+	"context"
+	"math"
+	"slices"
+
+	"pzl/store"
+	"pzl/store/model"
+)
+
+// LeaderboardOptions steer Leaderboard.
+type LeaderboardOptions struct {
+	// TotalsOnly leaves out Relative, GeometricMean and OddSigns, for which every version's results are read, unless the ranking needs them.
+	TotalsOnly bool
+	// RankBy stands in for the set's own ranking, unless it is empty.
+	RankBy model.RankBy
+	// Runs, unless nil, are ranked in place of the set's versions, those with more results first.
+	Runs []model.Run
+}
+
+// Leaderboard returns a set's versions, ranked.
+func Leaderboard(ctx context.Context, archive *store.Store, set model.Revision, options LeaderboardOptions) (_ []Standing, err error) {
+	if set.Settings.RankBy, err = rankingFor(ctx, archive, set, options.RankBy); err != nil {
+		return nil, err
+	}
+	all, err := archive.Runs(ctx, model.RunFilter{SetID: set.SetID})
+	var standings []Standing
+	if len(options.Runs) == 0 {
+		standings = standingsAmong(set, all)
+	} else {
+		standings = standingsOf(foldRepeats(options.Runs, all), options.Runs[0].Terms(), set.Settings.RankBy)
+	}
+	byTerms := make(map[model.Terms][]*Standing)
+	for i, s := range standings {
+		byTerms[s.Run.Terms()] = append(byTerms[s.Run.Terms()], &standings[i])
+	}
+	for _, alike := range byTerms {
+		if err == nil && (!options.TotalsOnly || alike[0].scale.RankBy != model.ByTotal) {
+			err = readScores(ctx, archive, alike, all)
+		}
+	}
+	return rank(standings), err
+}
+
+func foldRepeats(runs, all []model.Run) (folded []model.Run) {
+	for _, run := range runs {
+		if !slices.ContainsFunc(folded, func(earlier model.Run) bool { return standsFor(earlier, run) }) {
+			folded = append(folded, withRepeats(run, all))
+		}
+	}
+	return folded
+}
+
+// figure is what a scored set ranks by, with more being better.
+func (s Standing) figure() float64 {
+	figures := [len(rankings)]float64{s.Mean, s.Relative, s.GeometricMean}
+	return s.scale.gainBy(s.scale.RankBy, figures[indexOf(s.scale.RankBy)])
+}
+
+// rank orders a set's versions: by points where it has those, and otherwise by accepted cases or by its ranking.
+// Equal versions share a rank, the faster first. Figures under different terms do not
+// compare, so outdated versions come last, each group apart and the latest group first.
+func rank(standings []Standing) []Standing {
+	newest := make(map[model.Terms]model.Run)
+	for _, s := range standings {
+		newest[s.Run.Terms()] = slices.MaxFunc([]model.Run{s.Run, newest[s.Run.Terms()]}, model.Run.Compare)
+	}
+	byMerit := func(a, b Standing) int {
+		order := cmp.Or(cmp.Compare(min(a.Outdated, 1), min(b.Outdated, 1)), newest[b.Run.Terms()].Compare(newest[a.Run.Terms()]),
+			cmp.Compare(b.Run.Tally.Total(), a.Run.Tally.Total()))
+		if a.scale.RankBy == model.ByTotal {
+			order = cmp.Or(order, comparePoints(b.Run, a.Run))
+			if a.Run.Grade.HasPoints && b.Run.Grade.HasPoints && !math.IsInf(merit(a.Run), 0) {
+				return order
+			}
+		}
+		if a.scale.Objective.Scored() {
+			order = cmp.Or(order, cmp.Compare(b.figure(), a.figure()))
+		}
+		return cmp.Or(order, cmp.Compare(b.Run.Tally[model.AC], a.Run.Tally[model.AC]))
+	}
+	slices.SortStableFunc(standings, func(a, b Standing) int { return cmp.Or(byMerit(a, b), cmp.Compare(a.Run.Time, b.Run.Time)) })
+	for i := range standings {
+		standings[i].Rank = i + 1
+		if i > 0 && byMerit(standings[i-1], standings[i]) == 0 {
+			standings[i].Rank = standings[i-1].Rank
+		}
+	}
+	return standings
+}
+
+// readScores reads the best known scores once, beside the results of versions under the same terms.
+func readScores(ctx context.Context, archive *store.Store, standings []*Standing, all []model.Run) error {
+	scale := standings[0].scale
+	if !scale.Objective.Scored() {
+		return nil
+	}
+	first := standings[0].Run
+	sources := []source{casesOf(archive, first.Revision, false), bestKnown(archive, first, all)}
+	for _, s := range standings {
+		sources = append(sources, outcomesOf(archive, s.Run, false))
+	}
+	logs := make([]float64, len(standings))
+	err := merge(ctx, sources, 1, func(outcomes []*model.Outcome) error {
+		best, own := outcomes[1], outcomes[2:]
+		for i := range own {
+			if own[i] != nil {
+				standings[i].Relative += relative(own[i], best)
+				logs[i] += scale.logValue(own[i])
+			}
+		}
+		scale.oddSigns(own, func(i int) { standings[i].OddSigns.add(own[i].CaseNo) })
+		return nil
+	})
+	for i, s := range standings {
+		cases := float64(max(s.Run.Tally.Total(), 1))
+		s.Relative, s.GeometricMean = s.Relative/cases, scale.geometricMean(logs[i]/cases)
+	}
+	return err
+}
