@@ -27,6 +27,7 @@ type Options struct {
 	// known gives the set that a problem was last imported as, which is zero if there is none. It may be nil.
 	known       func(origin string) model.Revision
 	interactive bool // the user has given an interactor
+	scored      bool // or a scorer, which needs no answers
 }
 
 func (o Options) knownAt(home *node) model.Revision {

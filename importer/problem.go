@@ -186,7 +186,7 @@ func (op opener) newProblem(home *node, c *contents) (*Problem, error) {
 		p.Files = append(p.Files, t.File)
 	}
 	p.Settings.Objective = cmp.Or(p.Settings.Objective, p.rules.Traits().Objective, model.Exact)
-	if len(unanswered) > 0 && !p.Settings.Objective.Scored() && p.Settings.Interactor.Method == model.CheckDefault && !op.interactive {
+	if len(unanswered) > 0 && !p.Settings.Objective.Scored() && p.Settings.Interactor.Method == model.CheckDefault && !op.interactive && !op.scored {
 		if !home.isDir() {
 			op.Warn("found no answers for " + unanswered[0])
 		} else {

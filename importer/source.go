@@ -38,6 +38,7 @@ func openSource(ctx context.Context, known model.Revision, paths []string, o Imp
 	options := s.reading()
 	options.KnownKind, options.known = known.Kind, func(string) model.Revision { return model.Revision{ID: known.ID, Settings: known.Settings} }
 	options.interactive = options.interactive || known.Settings.Interactor.Program != nil
+	options.scored = cmp.Or(s.chosen.Checker, &known.Settings.Checker).Method == model.CheckScorer
 	for _, path := range paths {
 		problem, err := Open(ctx, path, options)
 		if err == nil {

@@ -22,20 +22,24 @@ func fencedBlocks(t *testing.T, file, language string) (blocks []string) {
 	return blocks
 }
 
-var measurements = regexp.MustCompile(`[\d.]+ (ns|µs|ms|s|KiB|MiB)\b|[\d.]+×: .*`)
+var measurements = regexp.MustCompile(`[\d.]+ (ns|µs|ms|s|KiB|MiB)\b( on case \d+)?|[\d.]+×: .*`)
 
 // steady drops what differs from one run to the next: times, memory, and the padding around them.
 func steady(output string) string {
 	return strings.Join(strings.Fields(measurements.ReplaceAllString(output, "#")), " ")
 }
 
-func TestReadmeExample(t *testing.T) {
-	t.Parallel()
-	for _, tool := range []string{"gcc", "sh"} {
+func needTools(t *testing.T, tools ...string) {
+	for _, tool := range tools {
 		if _, err := exec.LookPath(tool); err != nil {
 			t.Skipf("%s is not installed", tool)
 		}
 	}
+}
+
+func TestReadmeExample(t *testing.T) {
+	t.Parallel()
+	needTools(t, "gcc", "sh")
 	f := newFolder(t)
 	if err := os.CopyFS(f.path("examples"), os.DirFS("../../examples")); err != nil {
 		t.Fatal(err)
@@ -47,6 +51,26 @@ func TestReadmeExample(t *testing.T) {
 		got, err := shell.CombinedOutput()
 		if steady(string(got)) != steady(want) || (err != nil) != strings.Contains(want, "Look closer") {
 			t.Errorf("$ %s\n%s%v\nThe README has:\n%s", command, got, err, want)
+		}
+	}
+}
+
+// The guide shows some lines of each command's output, with an ellipsis for the rest.
+func TestTuningGuide(t *testing.T) {
+	t.Parallel()
+	needTools(t, "gcc", "sh", "python3")
+	f := newFolder(t)
+	if err := os.CopyFS(f.dir, os.DirFS("../../examples/round")); err != nil {
+		t.Fatal(err)
+	}
+	for _, step := range strings.Split("\n"+strings.Join(fencedBlocks(t, "../../docs/tuning.md", "console"), ""), "\n$ ")[1:] {
+		command, want, _ := strings.Cut(step, "\n")
+		shell := exec.Command("sh", "-c", command)
+		shell.Dir = f.dir
+		got, err := shell.CombinedOutput()
+		pattern := strings.ReplaceAll(regexp.QuoteMeta(steady(want)), "…", ".*")
+		if err != nil || !regexp.MustCompile("^"+pattern+"$").MatchString(steady(string(got))) {
+			t.Errorf("$ %s\n%s%v\nThe guide has:\n%s", command, got, err, want)
 		}
 	}
 }

@@ -39,7 +39,8 @@ its place, so that old versions and best scores still count.`,
 				return nil
 			}
 			outcomes, err := runner.Rescore(cmd.Context(), a.archive, set, control)
-			switch err = a.stopped(err); {
+			err = a.stopped(err)
+			switch {
 			case err != nil:
 				return err
 			case output.Format != table.Aligned:

@@ -21,7 +21,8 @@ func addSweepFlags(cmd *cobra.Command, options *runner.Options) {
 		return err
 	})
 	flags.Func("repeat", "run `N` times, with PZL_SEED from 1 to N; comparisons use each case's mean", func(text string) (err error) {
-		if options.Repeat, err = strconv.Atoi(text); err != nil || options.Repeat < 1 {
+		options.Repeat, err = strconv.Atoi(text)
+		if err != nil || options.Repeat < 1 {
 			return errors.New("expected a number of runs, from 1")
 		}
 		return nil

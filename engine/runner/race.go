@@ -21,7 +21,7 @@ func (s *session) race(ctx context.Context, entrants []*entrant) error {
 	}
 	// A sweep looks for its own best, which may well be worse than an earlier run with tuned values.
 	hasBaseline := len(entrants) == 1 || s.against != nil
-	for live, goal := slices.Clone(entrants), int64(max(stats.MinSequential, s.Jobs)); len(live) > 0; {
+	for live, goal := slices.Clone(entrants), stats.NextLook(0, s.Jobs); len(live) > 0; {
 		round := order.take(goal)
 		for _, e := range live {
 			if e.run.Finished() { // by reuse
@@ -43,7 +43,7 @@ func (s *session) race(ctx context.Context, entrants []*entrant) error {
 		if err != nil {
 			return err
 		}
-		goal = order.cases + max(order.cases/4, int64(max(4, s.Jobs)))
+		goal = stats.NextLook(order.cases, s.Jobs)
 		if len(live) == 1 && !hasBaseline {
 			goal = s.set.Cases
 		}
@@ -71,7 +71,7 @@ func (s *session) stopBehindBaseline(ctx context.Context, order *shuffle, entran
 	}
 	for _, e := range entrants {
 		gains, err := s.gainsOver(ctx, order, *baseline, []*entrant{e})
-		if err == nil && len(gains[0]) == 0 && (baseline.Status == model.Complete || order.cases > s.set.Cases/2) {
+		if err == nil && gains[0].Count() == 0 && (baseline.Status == model.Complete || order.cases > s.set.Cases/2) {
 			s.Warn(fmt.Sprintf("no case so far can be compared with run %d (%s), so nothing is stopped against it", baseline.ID, baseline.Label()))
 			return false, nil
 		}
@@ -92,13 +92,9 @@ func (s *session) stopBehindLeader(ctx context.Context, order *shuffle, entrants
 		return err
 	}
 	leader, most := entrants[0], 0.0
-	for i, own := range gains {
-		total := 0.0
-		for _, gain := range own {
-			total += gain
-		}
-		if total > most {
-			leader, most = entrants[i], total
+	for i := range gains {
+		if gains[i].Mean() > most {
+			leader, most = entrants[i], gains[i].Mean()
 		}
 	}
 	if leader != entrants[0] {
@@ -110,8 +106,8 @@ func (s *session) stopBehindLeader(ctx context.Context, order *shuffle, entrants
 	return err
 }
 
-// gainsOver lists each entrant's gains on the cases taken so far, in the order in which those were drawn.
-func (s *session) gainsOver(ctx context.Context, order *shuffle, baseline model.Run, entrants []*entrant) ([][]float64, error) {
+// gainsOver tests each entrant's gains on the cases taken so far, in the order in which those were drawn.
+func (s *session) gainsOver(ctx context.Context, order *shuffle, baseline model.Run, entrants []*entrant) ([]stats.Sequential, error) {
 	type drawn struct {
 		place int32
 		gain  float64
@@ -126,20 +122,20 @@ func (s *session) gainsOver(ctx context.Context, order *shuffle, baseline model.
 		}
 		return nil
 	}})
-	gains := make([][]float64, len(entrants))
+	gains := make([]stats.Sequential, len(entrants))
 	for i, list := range lists {
 		slices.SortStableFunc(list, func(a, b drawn) int { return cmp.Compare(a.place, b.place) })
 		for _, d := range list {
-			gains[i] = append(gains[i], d.gain)
+			gains[i].Add(d.gain)
 		}
 	}
 	return gains, err
 }
 
-func (s *session) stopIfLosing(ctx context.Context, e *entrant, gains []float64, to model.Run, alpha float64) error {
-	if e.run.Finished() || e.run.Stopped != "" || !stats.Losing(gains, alpha) {
+func (s *session) stopIfLosing(ctx context.Context, e *entrant, gains stats.Sequential, to model.Run, alpha float64) error {
+	if e.run.Finished() || e.run.Stopped != "" || !gains.Losing(alpha) {
 		return nil
 	}
-	e.run.Stopped = fmt.Sprintf("worse than %s on %s", to.Label(), human.Plural(len(gains), "case"))
+	e.run.Stopped = fmt.Sprintf("worse than %s on %s", to.Label(), human.Plural(gains.Count(), "case"))
 	return s.archive.SetStopped(ctx, e.run, e.run.Stopped)
 }

@@ -152,8 +152,6 @@ func TestBlessGivesAnswers(t *testing.T) {
 
 func TestMistakesNameOptionsAndRecordNothing(t *testing.T) {
 	archive, dir := echoSet(t, true)
-	beyond, err := model.ParseSelection("9-12")
-	must(t, err)
 	for want, options := range map[string]runner.Options{
 		"option Cases":       {Target: dir, Engines: []string{"echo"}, Cases: "99"},
 		"no built-in engine": {Target: dir},

@@ -7,11 +7,13 @@ import (
 	"testing"
 )
 
-// firstStop looks after every one of the first 100 cases, and then after every tenth. It is 0 if the version is never stopped.
+// firstStop looks after every case. It is 0 if the version is never stopped.
 func firstStop(gains []float64) int {
-	for n := 1; n <= len(gains); n++ {
-		if (n <= 100 || n%10 == 0) && Losing(gains[:n], Alpha) {
-			return n
+	var test Sequential
+	for i, gain := range gains {
+		test.Add(gain)
+		if test.Losing(Alpha) {
+			return i + 1
 		}
 	}
 	return 0
@@ -27,7 +29,7 @@ func draw(count int, gain func() float64) []float64 {
 
 func TestEqualVersionsAreSeldomStopped(t *testing.T) {
 	t.Parallel()
-	const trials = 400
+	const trials = 1000
 	for name, gain := range map[string]func(*rand.Rand) float64{
 		"normal":        func(r *rand.Rand) float64 { return r.NormFloat64() },
 		"skewed scores": func(r *rand.Rand) float64 { return math.Exp(2*r.NormFloat64()) - math.Exp(2*r.NormFloat64()) },
@@ -56,12 +58,18 @@ func TestAWorseVersionIsStoppedSoon(t *testing.T) {
 	for _, unit := range []float64{1e-200, 1, 1e200} {
 		var stops []int
 		for range 201 {
-			stops = append(stops, firstStop(draw(1000, func() float64 { return unit * (random.NormFloat64() - 0.5) })))
+			var test Sequential
+			for test.Count() < 1000 && !test.Losing(Alpha) { // as a run looks
+				for goal := NextLook(test.Count(), 8); test.Count() < goal; {
+					test.Add(unit * (random.NormFloat64() - 0.5))
+				}
+			}
+			stops = append(stops, int(test.Count()))
 		}
 		slices.Sort(stops)
 		t.Logf("median stop at case %d", stops[100])
-		if stops[0] == 0 || stops[100] > 60 {
-			t.Errorf("in units of %g the earliest stop is %d and the median %d; want all stopped, and half by case 60", unit, stops[0], stops[100])
+		if stops[200] >= 1000 || stops[100] > 60 {
+			t.Errorf("in units of %g the latest stop is %d and the median %d; want all stopped, and half by case 60", unit, stops[200], stops[100])
 		}
 	}
 }
@@ -73,7 +81,7 @@ func TestABetterVersionIsNotStopped(t *testing.T) {
 		t.Errorf("stopped at case %d", stop)
 	}
 	// Many small losses do not outweigh one large gain that has been seen.
-	if Losing(append([]float64{1000}, slices.Repeat([]float64{-1}, 500)...), Alpha) {
+	if firstStop(append([]float64{1000}, slices.Repeat([]float64{-1}, 500)...)) > 0 {
 		t.Error("stopped a version whose mean is higher")
 	}
 }

@@ -97,7 +97,8 @@ func (vars *Vars) UnmarshalJSON(data []byte) error {
 			value json.RawMessage
 			v     Var
 		)
-		if name, err = decoder.Token(); err == nil {
+		name, err = decoder.Token()
+		if err == nil {
 			err = decoder.Decode(&value)
 		}
 		v.Name, _ = name.(string)

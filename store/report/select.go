@@ -25,7 +25,8 @@ func SelectCases(ctx context.Context, archive *store.Store, set model.Revision, 
 	var all []model.Span
 	for part := range strings.SplitSeq(list, ",") {
 		var spans []model.Span
-		switch part = strings.TrimSpace(part); {
+		part = strings.TrimSpace(part)
+		switch {
 		case part == "failed" || part == "worst" || strings.HasPrefix(part, "worst:"):
 			spans, err = selectFromLastRun(ctx, archive, set, part, engineName)
 		case strings.Trim(part, "0123456789-. ") == "":

@@ -53,12 +53,16 @@ func standingColumns(set model.Revision, withRelative bool) []table.Column[repor
 		tallyColumns(func(s report.Standing) model.Tally { return s.Run.Tally }),
 		[]table.Column[report.Standing]{
 			scoreColumn("total_score", "", func(s report.Standing) (float64, bool) { return s.Total, scored || s.Run.Scored > 0 }),
-			scoreColumn("mean_score", titleIf(scored, "Mean"), func(s report.Standing) (float64, bool) { return s.Mean, scored || s.Run.Scored > 0 }),
+			scoreColumn("mean_score", titleIf(scored, "Mean"), func(s report.Standing) (float64, bool) {
+				return s.Mean, (scored || s.Run.Scored > 0) && s.Run.Stopped == "" // a mean of other cases would mislead
+			}),
 		},
 	)
 	if withRelative {
 		columns = append(columns, relativeColumn(scored, func(s report.Standing) float64 { return s.Relative }),
-			geometricColumn("", titleIf(set.Settings.RankBy == model.ByLog, "Geo. mean"), scored, geometricMean))
+			scoreColumn("", titleIf(scored && set.Settings.RankBy == model.ByLog, "Geo. mean"), func(s report.Standing) (float64, bool) {
+				return s.GeometricMean, s.Run.Stopped == ""
+			}))
 	}
 	return append(columns,
 		timeColumn(func(s report.Standing) time.Duration { return s.Run.Time }),

@@ -33,13 +33,15 @@ func (out *Console) Outcome(ctx context.Context, archive *store.Store, outcome r
 	if format != table.Aligned {
 		return nil
 	}
+	if run.Stopped != "" && outcome.OneOfMany && run.Tally.Failed() == 0 {
+		out.Say("Run %d: %s stopped early: %s.", run.ID, ui.RunLabel(run), run.Stopped)
+		return nil
+	}
 	out.Say("Run %d: %s on %s: %s", run.ID, ui.RunLabel(run), run.Revision.SetName, DescribeTotals(run))
 	if run.Stopped != "" {
 		out.Say("  Stopped early: %s.", run.Stopped)
-		if !outcome.OneOfMany {
-			out.Say("  That cannot show a rare gain among the other %s; to run them: %s",
-				human.Count(run.Selection.Count(run.Revision.Cases)-run.Tally.Total()), out.Command("run", "--resume", strconv.FormatInt(run.ID, 10)))
-		}
+		out.Say("  That cannot show a rare gain among the other %s; to run them: %s",
+			human.Count(run.Selection.Count(run.Revision.Cases)-run.Tally.Total()), out.Command("run", "--resume", strconv.FormatInt(run.ID, 10)))
 	} else if run.Status == model.Partial {
 		out.Say("  Partial: it has %s of the set's %s.", human.Count(run.Tally.Total()), human.Plural(run.Revision.Cases, "case"))
 	}

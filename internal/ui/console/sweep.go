@@ -58,7 +58,7 @@ func (out *Console) Sweep(set model.Revision, outcomes []runner.Outcome, standin
 	}
 	if slices.ContainsFunc(standings, func(s report.Standing) bool { return s.Run.Stopped != "" }) {
 		prose{out, output.Format == table.Markdown}.notes([]string{
-			"A stopped run's figures are of its own cases only, and cannot show a rare gain among the rest; `pzl run --resume RUN` finishes it.",
+			"A stopped run cannot show a rare gain among the cases that it lacks; `pzl run --resume RUN` finishes it.",
 		})
 	}
 	return nil
