@@ -20,12 +20,12 @@ type Judging struct {
 	// Checker is default, tokens [FLAG...], lines, exact, a stock testlib name such as rcmp6,
 	// or testlib:FILE, kattis:FILE, cms:FILE, boca:FILE or scorer:FILE.
 	Checker string
-	// Interactor is kattis:FILE, testlib:FILE, or none.
+	// Interactor is kattis:FILE, testlib:FILE, tester:FILE, or none.
 	Interactor string
 	// InputFile and OutputFile are the names that a solution opens, or "-" for its standard stream.
 	InputFile, OutputFile string
 	Objective             model.Objective
-	AllowZero             *bool    // whether a scorer's "Score = 0" is a valid output
+	AllowZero             *bool    // whether a scorer's or tester's "Score = 0" is a valid output
 	FullMarks             *float64 // the score of a plain acceptance; 0 for not known
 	Limits                model.Limits
 }

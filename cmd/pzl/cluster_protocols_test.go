@@ -20,3 +20,14 @@ func TestClusterRunsInteractiveCasesForPoints(t *testing.T) {
 	s.wantRows("SELECT points FROM run_summaries", "50 / 50")
 	s.shell("pzl show talk 2 --run 1").exits(exitOK).await("< say 2\n> 2\n")
 }
+
+func TestClusterRunsATester(t *testing.T) {
+	s := newSite(t, "say", "crash")
+	s.write("tester.sh", "#!/bin/sh\nsaid=$(\"$@\") || exit 1\necho \"said $said\"; echo \"Score = $said\" >&2\n")
+	s.pzl("edit", "set", "--interactor", "tester:tester.sh")
+	coordinator := s.coordinate("set -e sol.sh")
+	s.work("")
+	coordinator.exits(exitFailed)
+	s.wantAsLocal(1, "set -e sol.sh", exitFailed)
+	s.wantRows("SELECT verdict, score FROM run_results WHERE run_id = 1 ORDER BY case_no", "AC,1 / RE,")
+}

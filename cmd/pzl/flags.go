@@ -130,7 +130,7 @@ func addJudgingFlags(cmd *cobra.Command, judging *importer.Judging) {
 	flags := cmd.Flags()
 	flags.StringVar(&judging.Checker, "checker", "", "how outputs are judged: default, tokens [FLAG...], lines, exact, a stock testlib\n"+
 		"name such as rcmp6, or testlib:FILE, kattis:FILE, cms:FILE, boca:FILE, scorer:FILE")
-	flags.StringVar(&judging.Interactor, "interactor", "", "the `program` that talks to a solution: kattis:FILE, testlib:FILE, or none")
+	flags.StringVar(&judging.Interactor, "interactor", "", "the `program` that talks to a solution: kattis:FILE, testlib:FILE, tester:FILE, or none")
 	flags.StringVar(&judging.InputFile, "input-file", "", "the `name` under which a solution opens its input, or - for stdin")
 	flags.StringVar(&judging.OutputFile, "output-file", "", "the `name` under which a solution writes its output, or - for stdout")
 	flags.StringVar((*string)(&judging.Objective), "objective", "", "how versions rank: exact, max or min")
@@ -139,7 +139,7 @@ func addJudgingFlags(cmd *cobra.Command, judging *importer.Judging) {
 		judging.FullMarks = &full
 		return err
 	})
-	flags.BoolFunc("allow-zero", "take a scorer's \"Score = 0\" as a valid output", func(text string) error {
+	flags.BoolFunc("allow-zero", "take a scorer's or tester's \"Score = 0\" as a valid output", func(text string) error {
 		allowed, err := strconv.ParseBool(text)
 		judging.AllowZero = &allowed
 		return err

@@ -6,6 +6,7 @@ import (
 	"cmp"
 	"context"
 	"fmt"
+	"runtime"
 	"time"
 
 	"pzl/engine"
@@ -39,7 +40,7 @@ func broken(format string, args ...any) engine.Judgement {
 }
 
 // The roles of a Checker, for messages.
-const checkerRole, interactorRole = "checker", "interactor"
+const checkerRole, interactorRole, testerRole = "checker", "interactor", "tester"
 
 // Checker judges the outputs of one set, or talks to its solutions. It is safe for concurrent use.
 type Checker struct {
@@ -66,7 +67,14 @@ func NewInteractor(ctx context.Context, runner *process.Runner, settings model.S
 		return nil, model.Inputf("the set is interactive, and has no interactor that can be used: %s\n"+
 			"give it one with option Interactor kattis:PATH or option Interactor testlib:PATH", settings.Interactor.Reason)
 	}
-	return prepare(ctx, &Checker{checker: settings.Interactor, role: interactorRole, settings: settings, runner: runner}, 2*settings.Limits.Wall+5*time.Second)
+	role := interactorRole
+	if settings.Interactor.Method == model.CheckTester {
+		role = testerRole
+	}
+	if role == testerRole && !process.HasStandIn {
+		return nil, program.Unavailablef("a tester cannot be run on %s; use WSL, or a worker on Linux", runtime.GOOS)
+	}
+	return prepare(ctx, &Checker{checker: settings.Interactor, role: role, settings: settings, runner: runner}, 2*settings.Limits.Wall+5*time.Second)
 }
 
 func prepare(ctx context.Context, c *Checker, waiting time.Duration) (_ *Checker, err error) {
@@ -99,7 +107,8 @@ func (c *Checker) Close() error {
 }
 
 func isProgram(m model.Method) bool {
-	return m == model.CheckTestlib || m == model.CheckKattis || m == model.CheckBOCA || m == model.CheckScorer || m == model.CheckCMS
+	return m == model.CheckTestlib || m == model.CheckKattis || m == model.CheckBOCA || m == model.CheckScorer || m == model.CheckCMS ||
+		m == model.CheckTester
 }
 
 // CanScore reports whether a checker has a way to give a score.

@@ -23,9 +23,17 @@ func Parse(spec string, objective model.Objective) (model.Checker, error) {
 	switch {
 	case err != nil:
 		return c, err
+	case c.Method == model.CheckTester:
+		return model.Checker{}, model.Inputf("a tester talks to the solution, so it is no checker; give option Interactor tester:%s", file)
 	case file != "" && c.Method == model.CheckDefault:
 		return loadBarePath(file, objective)
-	case file != "":
+	}
+	return load(c, file)
+}
+
+// load gives a checker its program, if it has a file.
+func load(c model.Checker, file string) (_ model.Checker, err error) {
+	if file != "" {
 		c.Program, err = program.Load(file, program.Options{})
 		if err != nil {
 			return model.Checker{}, err
@@ -34,7 +42,7 @@ func Parse(spec string, objective model.Objective) (model.Checker, error) {
 	return c, Validate(c, nil)
 }
 
-// ParseInteractor reads kattis:PATH [ARG...], testlib:PATH, or none.
+// ParseInteractor reads kattis:PATH [ARG...], testlib:PATH, tester:PATH, or none.
 func ParseInteractor(spec string) (model.Checker, error) {
 	if strings.EqualFold(strings.TrimSpace(spec), "none") {
 		return model.Checker{}, nil
@@ -43,11 +51,15 @@ func ParseInteractor(spec string) (model.Checker, error) {
 	if err != nil {
 		return c, err
 	}
+	if c.Method == model.CheckTester {
+		return load(c, file)
+	}
 	if c.Method == model.CheckDefault && exists(file) {
 		c, _ = loadBarePath(file, model.Exact) // which knows a testlib program by its header
 	}
 	if c.Method != model.CheckKattis && c.Method != model.CheckTestlib {
-		return c, model.Inputf("%q is not an interactor; write kattis:PATH or testlib:PATH for the convention that it follows, or none", spec)
+		return c, model.Inputf("%q is not an interactor; write kattis:PATH or testlib:PATH for the convention that it follows, "+
+			"tester:PATH for one that starts the solution itself, or none", spec)
 	}
 	return Parse(spec, model.Exact)
 }

@@ -29,13 +29,13 @@ type reply struct {
 }
 
 // replyOf takes what a Wait returned. Unless merged, the outcome's output is the program's stdout alone.
+// The file of a large one stays the caller's.
 func replyOf(o process.Outcome, err error, merged bool) (reply, error) {
 	if _, refused := errors.AsType[*process.StartError](err); refused {
 		return reply{failure: err.Error()}, nil
 	} else if err != nil {
 		return reply{}, err
 	}
-	defer process.Discard(o.Output)
 	r := reply{code: o.Process.ExitCode}
 	if o.Verdict == model.RE {
 		r.signal = o.Process.Signal

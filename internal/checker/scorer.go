@@ -21,14 +21,22 @@ func (r reply) abortedOnPurpose() bool {
 	return r.signal == "SIGABRT" && abortNotice.MatchString(r.printed)
 }
 
-func (s *Session) scorer(ctx context.Context, k Case, r reply) (engine.Judgement, error) {
+// lastScore is what the last "Score = N" line says, if there is one.
+func (r reply) lastScore(allowZero bool) (_ engine.Judgement, found bool) {
 	lines := scoreLine.FindAllStringSubmatch(r.printed, -1)
-	if r.code == 0 && lines != nil {
-		o := withScore(accepted, lines[len(lines)-1][1])
-		if o.HasScore && o.Score == 0 && !s.settings.AllowZero {
-			r.printed = scoreLine.ReplaceAllString(r.printed, "")
-			return wrong("%s", r.explain("Score = 0 marks an invalid output")), nil
-		}
+	if lines == nil {
+		return engine.Judgement{}, false
+	}
+	o := withScore(accepted, lines[len(lines)-1][1])
+	if o.HasScore && o.Score == 0 && !allowZero {
+		r.printed = scoreLine.ReplaceAllString(r.printed, "")
+		return wrong("%s", r.explain("Score = 0 marks an invalid output")), true
+	}
+	return o, true
+}
+
+func (s *Session) scorer(ctx context.Context, k Case, r reply) (engine.Judgement, error) {
+	if o, found := r.lastScore(s.settings.AllowZero); found && r.code == 0 {
 		return o, nil
 	}
 	if r.code == notRunnable || r.code == notFound {

@@ -68,6 +68,8 @@ func (s *Session) decide(ctx context.Context, k Case, r reply) (_ Finding, err e
 		found.Judgement = wrong("%s", r.explain("the scorer aborted"))
 	case r.failure != "":
 		found.Judgement = broken("%s", r.explain("the "+s.role+" failed: "+r.failure))
+	case method == model.CheckTester:
+		found.Judgement = s.tester(r)
 	case method == model.CheckTestlib:
 		found, err = s.testlib(ctx, k, r)
 	case method == model.CheckKattis:
@@ -96,6 +98,7 @@ func (s *Session) run(ctx context.Context, k Case, merged bool) (reply, error) {
 		spec.MergeStderr = merged
 		return s.built.Run(ctx, s.runner, spec)
 	})
+	defer process.Discard(o.Output)
 	return replyOf(o, err, merged)
 }
 

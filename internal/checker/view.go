@@ -26,6 +26,9 @@ func ViewOf(revision model.Revision) View {
 	if interactor := revision.Settings.Interactor; interactor.Program != nil {
 		c = interactor // it is given the answer too
 	}
+	if c.Method == model.CheckTester {
+		c.Method = model.CheckScorer // neither is given the answer
+	}
 	if c.Method == model.CheckDefault {
 		switch revision.OwnCheck {
 		case model.ReadsTokens:

@@ -66,6 +66,7 @@ func (k *kattis) writeValidator() error {
 		return nil
 	}
 	own, ok := program.AsScripts(c.Program)
+	ok = ok && c.Method != model.CheckTester // it starts the solution itself, which no Kattis judge allows
 	if ok && c.Method == model.CheckKattis {
 		k.flags = c.Args
 		// The legacy format wants a score for every accepted output, or for none.

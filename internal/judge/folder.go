@@ -56,6 +56,10 @@ func (j *Judge) checkProtocol() error {
 		return model.Inputf("an interactive solution uses its standard streams, so the set cannot have an input or output file too")
 	case !interactive && s.Checker.Method != model.CheckKattis && s.Checker.Method != model.CheckMissing:
 		return model.Inputf("a multi-pass problem needs its Kattis validator, which the checker %s has replaced", s.Checker.Method)
+	case s.Interactor.Method == model.CheckTester && s.Passes > 1:
+		return model.Inputf("a multi-pass problem needs its Kattis validator, which a tester has replaced")
+	case s.Interactor.Method == model.CheckTester && j.task.Blessing:
+		return model.Inputf("the set's tester gives scores and reads no answers, so there is nothing to bless")
 	case j.task.Blessing && s.Interactor.Method != model.CheckTestlib:
 		return model.Inputf("the set's validator judges without answers from a solution, so there is nothing to bless")
 	}

@@ -160,6 +160,8 @@ type meeting struct {
 	solution, interactor process.Process
 	interactorEnd        <-chan ending
 	hear                 func(*exchange, ending) error
+	// announce, unless nil, tells the interactor how the solution ended, beside the end of its input.
+	announce func(process.Outcome)
 }
 
 func (m *meeting) await(limits model.Limits) (x exchange, err error) {
@@ -184,6 +186,9 @@ func (m *meeting) await(limits model.Limits) (x exchange, err error) {
 		}
 		if !x.interactorFirst {
 			m.up.hangUp()
+			if m.announce != nil {
+				m.announce(own.Outcome)
+			}
 			theirs = <-m.interactorEnd
 		}
 		err = m.hear(&x, theirs)

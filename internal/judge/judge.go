@@ -70,7 +70,7 @@ func (j *Judge) prepareChecker(ctx context.Context) (err error) {
 	settings := j.task.Settings
 	if settings.Interactor.Method != model.CheckDefault {
 		j.interactor, err = checker.NewInteractor(ctx, &j.runner, settings)
-		if err != nil || settings.Interactor.Method == model.CheckKattis {
+		if err != nil || settings.Interactor.Method != model.CheckTestlib {
 			return err
 		}
 	}
@@ -109,7 +109,12 @@ func (j *Judge) Warnings() []string {
 	if j.program == nil {
 		return j.checker.Warnings()
 	}
-	return slices.Concat(process.Warnings(j.task.Settings.Limits), j.program.Warnings, j.checker.Warnings(), j.interactor.Warnings())
+	s := j.task.Settings
+	warnings := slices.Concat(process.Warnings(s.Limits), j.program.Warnings, j.checker.Warnings(), j.interactor.Warnings())
+	if s.Interactor.Method == model.CheckTester && !s.Objective.Scored() {
+		warnings = append(warnings, "the set has a tester, but its versions rank by accepted cases until it is given option Objective max or min")
+	}
+	return warnings
 }
 
 // Close frees what the judge holds. Every Run must have returned.

@@ -28,6 +28,8 @@ func TestMetricsComeFromEveryProgramOfACase(t *testing.T) {
 			model.AC, "own=1 both=2 out=3", ""},
 		"interactor": {"", model.Settings{Protocol: model.Protocol{Interactor: checkerOf(t, model.CheckKattis, says+"cat > /dev/null; echo no >&2; exit 43")}},
 			model.WA, "own=1 both=2", "no"},
+		"tester": {"", model.Settings{Protocol: model.Protocol{Interactor: checkerOf(t, model.CheckTester, says+`"$@" > /dev/null; echo '[DATA] out = 3'; echo Score = 1 >&2`)}},
+			model.AC, "own=1 both=2 out=3", ""},
 		"passes": {"", model.Settings{Checker: twice, Protocol: model.Protocol{Passes: 2}}, model.AC, "own=1 both=2 first=3", ""},
 	} {
 		r := run(t, open(t, Task{Kind: "generic", Program: script(t, solution+c.ending), Settings: c.settings}), oneCase("", ""))[0]

@@ -48,6 +48,7 @@ func TestParamsReachTheSolutionAloneInEveryProtocol(t *testing.T) {
 	for name, settings := range map[string]model.Settings{
 		"single":      {Checker: once},
 		"interactive": {Protocol: model.Protocol{Interactor: once}},
+		"tester":      {Protocol: model.Protocol{Interactor: checkerOf(t, model.CheckTester, `"$@" | { `+validator+"echo Score = 1 >&2; }")}},
 		"multi-pass":  {Checker: twice, Protocol: model.Protocol{Passes: 2}},
 	} {
 		j := open(t, Task{Kind: "generic", Program: script(t, "echo $T$PZL_SEED"), Settings: settings, Params: vars("T=1"), Seed: 2})

@@ -45,10 +45,13 @@ func (p *passes) run(ctx context.Context, c *model.Case) (r model.Result, err er
 	for pass := 1; ; pass++ {
 		earlier := r
 		process.Discard(earlier.Output)
-		if p.interactor != nil {
-			r, err = p.interact(ctx, k)
-		} else {
+		switch {
+		case p.interactor == nil:
 			r, err = p.runAndValidate(ctx, k)
+		case p.task.Settings.Interactor.Method == model.CheckTester:
+			r, err = p.runTester(ctx, k)
+		default:
+			r, err = p.interact(ctx, k)
 		}
 		if err != nil {
 			return r, err

@@ -44,6 +44,13 @@ func newLine(note func([]byte)) (l *line, err error) {
 	return l, nil
 }
 
+// straightLine is a pipe that another has made. An end that pzl does not have is nil.
+func straightLine(speaks, hears *os.File) *line {
+	l := &line{speaks: speaks, hears: hears, drained: make(chan struct{})}
+	close(l.drained)
+	return l
+}
+
 // speakerEnded lets a relay come to the end of what was said. The listener learns nothing yet.
 func (l *line) speakerEnded() {
 	if l.in != nil {

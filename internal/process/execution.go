@@ -38,7 +38,9 @@ func newExecution(ctx context.Context, spec Spec, files Files) (*execution, erro
 		return nil, &StartError{spec.Argv[0], errors.New("an argument or a variable holds a zero byte")}
 	}
 	spec.Limits = spec.Limits.WithDefaults()
-	return &execution{Spec: spec, ctx: ctx, files: files, stdout: capture{limit: mebibytes(spec.Limits.OutputMB)}}, nil
+	e := &execution{Spec: spec, ctx: ctx, files: files, stdout: capture{limit: mebibytes(spec.Limits.OutputMB)}}
+	e.stderr.tail.size = cmp.Or(spec.StderrKept, stderrKept)
+	return e, nil
 }
 
 // outcome sums up an execution that is over, given how the wait for it went.

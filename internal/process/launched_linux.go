@@ -75,7 +75,8 @@ func (p *launchedProcess) start() (err error) {
 func (p *launchedProcess) Stop() { p.stopAsked.Store(true) }
 
 func (p *launchedProcess) IsWorking() bool {
-	return !isAsleep(launcher.Descendants(p.launcherID))
+	// A program that has ended may leave a child asleep, until the launcher gets a core to notice.
+	return !isAsleep(launcher.Descendants(p.launcherID)) || !isAsleep([]int{p.launcherID})
 }
 
 func (p *launchedProcess) Worked() time.Duration { return time.Duration(p.worked.Load()) }

@@ -118,17 +118,20 @@ func (s *errorStream) Write(p []byte) (int, error) {
 }
 
 // tail keeps the end of what is written to it.
-type tail struct{ kept []byte }
+type tail struct {
+	size int
+	kept []byte // up to twice the size, so that a short write moves nothing
+}
 
 func (t *tail) Write(p []byte) (int, error) {
-	t.kept = append(t.kept, p[max(0, len(p)-stderrKept):]...)
-	if excess := len(t.kept) - stderrKept; excess > 0 {
+	t.kept = append(t.kept, p[max(0, len(p)-t.size):]...)
+	if excess := len(t.kept) - t.size; excess > t.size {
 		t.kept = t.kept[:copy(t.kept, t.kept[excess:])]
 	}
 	return len(p), nil
 }
 
-func (t *tail) bytes() []byte { return bytes.Clone(t.kept) }
+func (t *tail) bytes() []byte { return bytes.Clone(t.kept[max(0, len(t.kept)-t.size):]) }
 
 // WriteFile makes a private copy of a content. Programs and checkers only ever
 // get copies: even a file opened for reading can be reopened for writing.

@@ -1,6 +1,7 @@
 package process
 
 import (
+	"fmt"
 	"os"
 
 	"golang.org/x/sys/unix"
@@ -16,4 +17,13 @@ func Pipe() (read, write *os.File, err error) {
 		_ = raw.Control(func(fd uintptr) { _, _ = unix.FcntlInt(fd, unix.F_SETPIPE_SZ, 1<<20) })
 	}
 	return read, write, nil
+}
+
+// ReadingEnd opens another reading end of a pipe, which spares its writer SIGPIPE. It is nil where that cannot be done.
+func ReadingEnd(write *os.File) *os.File {
+	if info, err := write.Stat(); err != nil || info.Mode()&os.ModeNamedPipe == 0 {
+		return nil
+	}
+	read, _ := os.OpenFile(fmt.Sprintf("/proc/self/fd/%d", write.Fd()), os.O_RDONLY|unix.O_NONBLOCK, 0) // nil on failure
+	return read
 }

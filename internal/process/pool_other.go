@@ -28,3 +28,6 @@ func StackBytes(model.Limits) int64 {
 
 // Pipe is os.Pipe.
 func Pipe() (read, write *os.File, err error) { return os.Pipe() }
+
+// ReadingEnd is nil: only Linux can open a pipe again.
+func ReadingEnd(*os.File) *os.File { return nil }

@@ -24,6 +24,8 @@ type Spec struct {
 	Dir    string       // where it runs; empty for a clean scratch folder
 	// MergeStderr sends stderr to the output too, in the order it was written.
 	MergeStderr bool
+	// StderrKept is how many bytes of the end of stderr are kept; 0 for a few thousand.
+	StderrKept int
 	// OutputFile, unless empty, is the path of a file that stands for the output, under the same limit.
 	OutputFile string
 	// OutOfMemory, in the stderr of a program that failed, means that its runtime hit the memory limit.

@@ -4,6 +4,7 @@ package process
 
 import (
 	"cmp"
+	"net"
 	"os"
 	"syscall"
 	"time"
@@ -26,6 +27,27 @@ func decode(status syscall.WaitStatus) (code int, signal string) {
 		return 0, cmp.Or(unix.SignalName(status.Signal()), status.Signal().String())
 	}
 	return status.ExitStatus(), ""
+}
+
+// HasStandIn says that open files can be handed from one process to another, which a StandIn needs.
+const HasStandIn = true
+
+// receiveStreams fails if the stand-in was killed before it could send them.
+func receiveStreams(conn *net.UnixConn) (in, out *os.File, ok bool) {
+	control := make([]byte, syscall.CmsgSpace(2*4))
+	_, length, _, _, err := conn.ReadMsgUnix(make([]byte, 1), control)
+	if err != nil {
+		return nil, nil, false
+	}
+	messages, err := syscall.ParseSocketControlMessage(control[:length])
+	if err != nil || len(messages) != 1 {
+		return nil, nil, false
+	}
+	files, err := syscall.ParseUnixRights(&messages[0])
+	if err != nil || len(files) != 2 {
+		return nil, nil, false
+	}
+	return os.NewFile(uintptr(files[0]), "from the tester"), os.NewFile(uintptr(files[1]), "to the tester"), true
 }
 
 // ThreadTime is the CPU time of the calling thread. Lock the goroutine to its thread between two readings.

@@ -1,6 +1,7 @@
 package process
 
 import (
+	"net"
 	"os"
 	"syscall"
 	"time"
@@ -14,6 +15,11 @@ func ownGroup() *syscall.SysProcAttr {
 func killGroup(p *os.Process) error { return p.Kill() }
 
 func endingOf(state *os.ProcessState) (code int, signal string) { return state.ExitCode(), "" }
+
+// HasStandIn says that open files can be handed from one process to another, which a StandIn needs.
+const HasStandIn = false
+
+func receiveStreams(*net.UnixConn) (in, out *os.File, ok bool) { return nil, nil, false }
 
 var started = time.Now()
 

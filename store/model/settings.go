@@ -65,6 +65,7 @@ const (
 	CheckBOCA    Method = "boca"    // Program output answer input
 	CheckScorer  Method = "scorer"  // Program input output, printing "Score = N"
 	CheckCMS     Method = "cms"     // Program input answer output, printing a share from 0 to 1
+	CheckTester  Method = "tester"  // only an interactor: Program COMMAND ARG... < input > output, printing "Score = N"
 	CheckMissing Method = "missing" // the package's checker is absent or malformed; Reason says how
 )
 
