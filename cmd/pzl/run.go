@@ -25,6 +25,7 @@ type runFlags struct {
 	importing importFlags
 	resume    string
 	cases     string
+	watch     bool
 	output    table.Options
 	cluster   clusterFlags
 }
@@ -80,6 +81,7 @@ Programs run with your own rights: this is no sandbox.`,
 	flags.BoolVar(&f.Reuse, "reuse", false, "run only the cases that this version has no result for under the same terms")
 	flags.BoolVar(&f.FailFast, "fail-fast", false, "stop at the first failed case")
 	flags.BoolVar(&f.Isolate, "isolate", false, "give each case its own process")
+	flags.BoolVar(&f.watch, "watch", false, "run again whenever an engine's files or the checker's are saved, until Ctrl-C")
 	addJobsFlag(cmd, &f.Jobs)
 	addLimitFlags(cmd, &f.Limits)
 	addFormatFlag(cmd, &f.output)
@@ -97,7 +99,7 @@ func (a *app) startRuns(cmd *cobra.Command, target string, f *runFlags) (err err
 	if err = cmp.Or(err, checkSetName(cmd, "set")); err != nil {
 		return err
 	}
-	if f.Import.DryRun {
+	if f.Import.DryRun && !f.watch {
 		if _, err := a.findSet(ctx, target, store.Options{}); err == nil && !naming.Exists(target) {
 			return model.Inputf("--dry-run is for reading files, and %s is a stored set; give its path instead", target)
 		}
@@ -114,12 +116,15 @@ func (a *app) startRuns(cmd *cobra.Command, target string, f *runFlags) (err err
 			a.Tell(strings.Join(console.Import{Imported: imported}.Lines(), "\n"))
 		}
 	}
-	outcomes, err := runner.Run(ctx, a.archive, f.Options)
+	outcomes, err := a.runOrWatch(ctx, f)
 	if noEngine, ok := errors.AsType[*runner.NoEngineError](err); ok {
 		return fmt.Errorf("%w: %s", err, a.Command("run", noEngine.Set.SetName, "--engine", "FILE"))
 	}
 	if errors.Is(err, store.ErrNoArchive) {
 		return ui.WithArchiveAdvice(fmt.Errorf("%w at %s", err, a.archivePath()))
+	}
+	if f.watch { // it has printed its outcomes
+		return a.stopped(err)
 	}
 	return a.endRuns(outcomes, err, f)
 }

@@ -52,10 +52,10 @@ func ParseInteractor(spec string) (model.Checker, error) {
 	return Parse(spec, model.Exact)
 }
 
-// File is the absolute path of the program in a description for which Parse has loaded one.
+// File is the absolute path of the program in a description, or empty if that names none.
 func File(spec string) (string, error) {
 	_, file, err := parseSpec(spec)
-	if err != nil {
+	if err != nil || file == "" {
 		return "", err
 	}
 	return filepath.Abs(file)

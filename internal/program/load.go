@@ -22,7 +22,9 @@ type Options struct {
 // Load reads a source file with the local files it includes, an executable, a
 // script or a folder. It runs nothing, so the libraries that it keeps are those
 // that the text names; Settle corrects them to what the compiler reads.
-func Load(file string, o Options) (*model.Program, error) {
+func Load(file string, o Options) (*model.Program, error) { return loadOnHost(hostFS{}, file, o) }
+
+func loadOnHost(host fs.FS, file string, o Options) (*model.Program, error) {
 	absolute, err := filepath.Abs(file)
 	if err != nil {
 		return nil, err
@@ -31,7 +33,7 @@ func Load(file string, o Options) (*model.Program, error) {
 	if dir, err := filepath.EvalSymlinks(filepath.Dir(absolute)); err == nil {
 		absolute = filepath.Join(dir, filepath.Base(absolute))
 	}
-	return load(hostFS{}, filepath.ToSlash(absolute), file, Declared{}, o)
+	return load(host, filepath.ToSlash(absolute), file, Declared{}, o)
 }
 
 // LoadFS is Load inside a package. Headers are also looked for in includeDirs.
