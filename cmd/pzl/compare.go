@@ -53,7 +53,8 @@ run. With no arguments, they are the last two runs of the set most recently run.
 	flags.BoolVar(&f.list, "list", false, "list every case that differs, instead of the figures")
 	flags.BoolVar(&f.failOnRegression, "fail-on-regression", false, "exit 1 if an accepted case now fails or the score is significantly worse, and 2 if that cannot be ruled out")
 	flags.BoolVar(&f.gate.AllowSignChange, "allow-sign-change", false, "for --fail-on-regression: scores may rightly be of either sign")
-	addListFlags(cmd, &f.output)
+	addCompareFormatFlag(cmd, &f.output)
+	addRowsFlag(cmd, &f.output)
 	completeFlag(cmd, "set", a.completeSets())
 	completeFlag(cmd, "by", fixed(report.Breakdowns...))
 	return cmd
@@ -80,9 +81,12 @@ func (a *app) compare(ctx context.Context, runs []model.Run, f compareFlags) (er
 		return model.Inputf("--top cannot be negative, and --list cannot go with --by")
 	}
 	var c *report.Comparison
-	if f.list {
+	switch {
+	case f.output.Format == junit:
+		c, err = a.printJUnit(ctx, runs, f)
+	case f.list:
 		c, err = a.Differences(ctx, a.archive, runs, f.output)
-	} else {
+	default:
 		c, err = a.printFigures(ctx, runs, f)
 	}
 	if err != nil {

@@ -49,6 +49,10 @@ func addFormatFlag(cmd *cobra.Command, options *table.Options) {
 
 func addListFlags(cmd *cobra.Command, options *table.Options) {
 	addFormatFlag(cmd, options)
+	addRowsFlag(cmd, options)
+}
+
+func addRowsFlag(cmd *cobra.Command, options *table.Options) {
 	cmd.Flags().IntVar(&options.Limit, "limit", 50, "the most `rows` in a table, or 0 for all; other formats always have all")
 }
 
