@@ -42,5 +42,5 @@ func (a *app) printJUnit(ctx context.Context, runs []model.Run, f compareFlags) 
 	if f.failOnRegression {
 		gate = &f.gate
 	}
-	return a.JUnit(ctx, a.archive, runs, report.CompareOptions{}, gate)
+	return a.JUnit(ctx, a.archive, runs, report.CompareOptions{RankBy: f.gate.RankBy}, gate)
 }

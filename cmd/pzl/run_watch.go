@@ -6,7 +6,6 @@ import (
 	"fmt"
 
 	"pzl/engine/runner"
-	"pzl/internal/ui/table"
 )
 
 // runOrWatch gives no outcomes under --watch. There each round prints what one `pzl run` would, and a failed case ends nothing.
@@ -26,8 +25,8 @@ func (a *app) runOrWatch(ctx context.Context, f *runFlags) ([]runner.Outcome, er
 			return nil
 		case err != nil:
 			a.Error(err)
-		case len(outcomes) > 1 || f.output.Format != table.Aligned || f.Folder != "":
-			if err := a.Outcomes(outcomes, f.output); err != nil {
+		default:
+			if err := a.endRuns(ctx, outcomes, nil, f); err != nil && !errors.Is(err, exitStatus(exitFailed)) {
 				return err
 			}
 		}

@@ -20,7 +20,7 @@ type execution struct {
 	ctx      context.Context
 	files    Files
 	stdout   capture
-	stderr   tail
+	stderr   errorStream
 	cpu      time.Duration
 	process  model.Process
 	overWall bool
@@ -34,8 +34,8 @@ func newExecution(ctx context.Context, spec Spec, files Files) (*execution, erro
 	if err := ctx.Err(); err != nil {
 		return nil, err
 	}
-	if strings.ContainsRune(strings.Join(spec.Argv, ""), 0) {
-		return nil, &StartError{spec.Argv[0], errors.New("an argument holds a zero byte")}
+	if strings.ContainsRune(strings.Join(spec.Argv, "")+strings.Join(spec.Env, ""), 0) {
+		return nil, &StartError{spec.Argv[0], errors.New("an argument or a variable holds a zero byte")}
 	}
 	spec.Limits = spec.Limits.WithDefaults()
 	return &execution{Spec: spec, ctx: ctx, files: files, stdout: capture{limit: mebibytes(spec.Limits.OutputMB)}}, nil
@@ -47,9 +47,9 @@ func (e *execution) outcome(waitErr error) (o Outcome, err error) {
 		e.stdout.discard()
 		return o, err
 	}
-	e.process.Stderr = e.stderr.bytes()
+	e.process.Stderr = e.stderr.tail.bytes()
 	measured := e.process // a copy, or the result would keep all of e in memory
-	o.Time, o.Process = e.cpu, &measured
+	o.Time, o.Process, o.Metrics = e.cpu, &measured, e.stderr.metrics.finish()
 	e.measureOutputFile()
 	o.Verdict, o.Message = e.verdict()
 	o.Blocked = e.blocked && !e.overOwnLimit() && e.starvedFor == 0
@@ -62,7 +62,7 @@ func (e *execution) outcome(waitErr error) (o Outcome, err error) {
 		return o, err
 	}
 	if _, err := os.Lstat(e.OutputFile); err != nil || e.fileSize == 0 && e.stdout.size > 0 {
-		o.Verdict, o.Message = model.WA, "wrote nothing to "+filepath.Base(e.OutputFile)+", which the set takes for the output"
+		o.Verdict, o.Message = model.WA, wroteNothing+filepath.Base(e.OutputFile)+takenForOutput
 		if e.stdout.size > 0 {
 			o.Message += "; what it printed does not count"
 		}
@@ -70,6 +70,14 @@ func (e *execution) outcome(waitErr error) (o Outcome, err error) {
 	}
 	o.Output, err = ReadOutput(e.OutputFile, e.Limits)
 	return o, err
+}
+
+const wroteNothing, takenForOutput = "wrote nothing to ", ", which the set takes for the output"
+
+// LeftNoOutputFile reports whether a result is that of a program that did not write its OutputFile.
+// Its output is then what it printed instead. Archives keep no sign of this but the message, so its words must stay.
+func LeftNoOutputFile(r *model.Result) bool {
+	return r.Verdict == model.WA && strings.HasPrefix(r.Message, wroteNothing) && strings.Contains(r.Message, takenForOutput)
 }
 
 func (e *execution) measureOutputFile() {
