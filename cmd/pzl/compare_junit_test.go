@@ -119,6 +119,16 @@ func TestJUnitFailsAWorseScore(t *testing.T) {
 	f.wantJUnit(exitOK, ".......", "low", "high", "--fail-on-regression")
 }
 
+func TestJUnitNamesTheRepeatThatFailed(t *testing.T) {
+	t.Parallel()
+	f := newFolder(t)
+	f.echoSet(2)
+	f.write("old.sh", "cat")
+	f.write("new.sh", `tr "$PZL_SEED" 0`)
+	f.finish(f.start("run", "set", "-e", "old.sh", "-e", "new.sh", "--repeat", "2"), exitFailed)
+	f.wantIn(f.wantJUnit(exitOK, "FFF", "old", "new"), "pzl show set 1 --run 3", "pzl show set 2 --run 4")
+}
+
 func TestJUnitKeepsUsersTextText(t *testing.T) {
 	t.Parallel()
 	f := newFolder(t)

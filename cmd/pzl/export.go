@@ -8,6 +8,7 @@ import (
 
 	"pzl/internal/export"
 	"pzl/internal/text/human"
+	"pzl/internal/ui"
 	"pzl/store"
 	"pzl/store/model"
 	"pzl/store/report"
@@ -66,6 +67,10 @@ func (a *app) exportOutputs(ctx context.Context, runName, setName, dir string) e
 		return err
 	}
 	run := runs[0]
+	if run.Repeats != nil {
+		a.Tell(fmt.Sprintf("%s stands for runs %s, and these are the outputs of the first; a run's number picks another.", runName, ui.RunIDs(run)))
+		run = run.Repeats[0]
+	}
 	written, err := export.Outputs(ctx, a.archive, run, dir)
 	if err != nil {
 		return err
@@ -77,6 +82,6 @@ func (a *app) exportOutputs(ctx context.Context, runName, setName, dir string) e
 		a.Warn(warning)
 	}
 	a.Say("Wrote %s of run %d (%s) to %s, in %s.",
-		human.Plural(written.Outputs, "output"), run.ID, run.Engine.Label(), dir, human.Plural(written.Files, "file"))
+		human.Plural(written.Outputs, "output"), run.ID, ui.RunLabel(run), dir, human.Plural(written.Files, "file"))
 	return nil
 }

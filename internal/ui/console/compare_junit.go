@@ -1,6 +1,7 @@
 package console
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"slices"
@@ -27,28 +28,37 @@ func (out *Console) JUnit(ctx context.Context, archive *store.Store, runs []mode
 		return nil, err
 	}
 	defer tests.close()
-	var c *report.Comparison
-	for i := 1; i < len(runs) && err == nil; i++ {
-		base, later := runs[0], runs[i]
-		// CI systems follow a test from build to build by its class, which therefore has no version where it can do without.
-		class := later.Revision.SetName + "." + later.Engine.Name
-		if slices.ContainsFunc(runs[1:i], func(other model.Run) bool { return other.Engine.Name == later.Engine.Name }) {
-			class += fmt.Sprintf(" (run %d)", later.ID)
+	var all *report.Comparison
+	if len(runs) != 2 {
+		if all, err = report.Compare(ctx, archive, runs, options); err != nil {
+			return nil, err
 		}
-		tests.startSuite(fmt.Sprintf("%s: %s against %s", later.Revision.SetName, nameRun(later), nameRun(base)), class)
+	}
+	for i := 1; i < len(runs); i++ {
+		base, later := runs[0], runs[i]
+		tests.startSuite(fmt.Sprintf("%s: %s against %s", later.Revision.SetName, nameRun(later), nameRun(base)), junitClass(later, runs[1:i]))
 		pair := &junitPair{Console: out, archive: archive, tests: tests, base: base, later: later, gate: gateOfPair(gate, i)}
-		c, err = pair.compare(ctx, options)
+		if all != nil && all.Conclude(&all.Runs[i]) == report.Worse {
+			pair.worseAmongAll = ui.Headline(all, &all.Runs[i])
+		}
+		c, err := pair.compare(ctx, options)
+		if err != nil {
+			return nil, err
+		}
+		all = cmp.Or(all, c)
 	}
-	if err == nil && len(runs) != 2 {
-		c, err = report.Compare(ctx, archive, runs, options)
-	}
-	if err != nil {
-		return nil, err
-	}
-	return c, tests.writeTo(out)
+	return all, tests.writeTo(out)
 }
 
-func nameRun(run model.Run) string { return fmt.Sprintf("%s (run %d)", run.Engine.Label(), run.ID) }
+func nameRun(run model.Run) string { return fmt.Sprintf("%s (run %s)", run.Label(), ui.RunIDs(run)) }
+
+// junitClass has no version where it can do without, since CI systems follow a test from build to build by its class.
+func junitClass(run model.Run, earlier []model.Run) string {
+	if slices.ContainsFunc(earlier, func(other model.Run) bool { return other.Engine.Name == run.Engine.Name }) {
+		return run.Revision.SetName + "." + nameRun(run)
+	}
+	return run.Revision.SetName + "." + run.Engine.Name
+}
 
 func gateOfPair(gate *report.GateOptions, later int) *report.GateOptions {
 	if gate == nil || later >= len(gate.Names) {
@@ -66,6 +76,8 @@ type junitPair struct {
 	tests       *junitReport
 	base, later model.Run
 	gate        *report.GateOptions
+	// worseAmongAll is the headline, if the comparison of all the runs finds it worse. Other runs may hold a case's best score.
+	worseAmongAll string
 
 	files     []model.FileSpan
 	explained int
@@ -123,12 +135,18 @@ func (p *junitPair) caseTest(ctx context.Context, d *report.Difference) (junitTe
 		return test, nil
 	}
 	p.explained++
-	result, err := p.archive.Result(ctx, p.later, d.After.CaseID)
-	if result != nil {
-		show := p.Command("show", p.later.Revision.SetName, strconv.FormatInt(result.CaseNo, 10), "--run", strconv.FormatInt(p.later.ID, 10))
-		test.details = strings.TrimSpace(ui.WithFlags(result.Message) + "\nLook closer: " + show)
+	for _, run := range append([]model.Run{p.later}, p.later.Repeats...) {
+		result, err := p.archive.Result(ctx, run, d.After.CaseID)
+		if err != nil {
+			return test, err
+		}
+		if result != nil && result.Verdict == d.After.Verdict {
+			show := p.Command("show", run.Revision.SetName, strconv.FormatInt(result.CaseNo, 10), "--run", strconv.FormatInt(run.ID, 10))
+			test.details = strings.TrimSpace(ui.WithFlags(result.Message) + "\nLook closer: " + show)
+			break
+		}
 	}
-	return test, err
+	return test, nil
 }
 
 func whyNotCompared(d *report.Difference) string {
@@ -193,6 +211,8 @@ func (p *junitPair) conclusionTest(ctx context.Context, c *report.Comparison) (j
 	switch conclusion := c.Conclude(later); {
 	case conclusion == report.Worse || conclusion == report.Mixed:
 		test.result = junitFailure
+	case p.worseAmongAll != "":
+		test.result, test.message = junitFailure, "Among all the runs compared, "+p.worseAmongAll
 	case clearance.Regression:
 		test.result, test.message = junitFailure, "There is a regression. "+test.message
 	case len(clearance.Doubts) > 0:
