@@ -100,6 +100,7 @@ type GenOptions struct {
 	Order      string
 	Height     int
 	Pieces     int
+	Bag        bool // deal pieces from shuffled bags of all seven
 }
 
 // Solver is a built-in engine version.

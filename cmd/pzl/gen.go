@@ -18,7 +18,7 @@ func (a *app) genCommand() *cobra.Command {
 		Short: "Write valid cases in judge format; the same seed gives the same cases",
 		Example: `  pzl gen queen --count 1000 > queen.in
   pzl gen crush --count 50 --size 20x30 --seed 7
-  pzl gen tetris-game --count 50 --height 10 --pieces 5000`,
+  pzl gen tetris-game --count 50 --height 10 --pieces 5000 --bag`,
 		Args:              wantArgs(1, 1),
 		ValidArgsFunction: firstArgument(fixed(kindNames()...)),
 		RunE: func(cmd *cobra.Command, args []string) error {
@@ -50,6 +50,7 @@ func (a *app) genCommand() *cobra.Command {
 	flags.StringVar(&options.Order, "order", "", "for crush: board-first (the default) or move-first")
 	flags.IntVar(&options.Height, "height", 0, "for tetris-game: the field's height (default 18)")
 	flags.IntVar(&options.Pieces, "pieces", 0, "for tetris-game: pieces a game (default 1000)")
+	flags.BoolVar(&options.Bag, "bag", false, "for tetris-game: deal the pieces from shuffled bags of all seven")
 	return cmd
 }
 

@@ -18,7 +18,7 @@ const (
 func (k puzzle) Generate(w io.Writer, options engine.GenOptions) error {
 	b := &board{size: size{cmp.Or(options.Rows, defaultSide), cmp.Or(options.Cols, defaultSide)}}
 	switch {
-	case options.Height != 0 || options.Pieces != 0:
+	case options.Height != 0 || options.Pieces != 0 || options.Bag:
 		return model.Inputf("crush cases take only option Count, option Seed, option Rows and option Order")
 	case options.Count < 0:
 		return model.Inputf("option Count is %d, expected 1 or more", options.Count)

@@ -13,7 +13,7 @@ import (
 
 func (kind) Generate(w io.Writer, options engine.GenOptions) error {
 	if options != (engine.GenOptions{Count: options.Count, Seed: options.Seed}) {
-		return model.Inputf("a tetris field is always 10 by 18: it takes no option Rows, option Order, option Height or option Pieces")
+		return model.Inputf("a tetris field is always 10 by 18: it takes no option Rows, option Order, option Height, option Pieces or option Bag")
 	}
 	if options.Count < 0 {
 		return model.Inputf("found a count of %d, expected 1 or more", options.Count)

@@ -50,7 +50,7 @@ func (kind) Generate(w io.Writer, options engine.GenOptions) error {
 	height, pieces := cmp.Or(options.Height, defaultHeight), cmp.Or(options.Pieces, defaultPieces)
 	switch {
 	case options.Rows != 0 || options.Cols != 0 || options.Order != "":
-		return model.Inputf("tetris-game takes option Height and option Pieces, but no option Rows or option Order")
+		return model.Inputf("tetris-game takes option Height, option Pieces and option Bag, but no option Rows or option Order")
 	case options.Count < 0:
 		return model.Inputf("found a count of %d, expected 1 or more", options.Count)
 	case height < minHeight || height > maxHeight:
@@ -59,13 +59,15 @@ func (kind) Generate(w io.Writer, options engine.GenOptions) error {
 		return model.Inputf("found %d pieces, expected 1 to %d", pieces, maxPieces)
 	}
 	random := rand.New(rand.NewPCG(options.Seed, 0))
+	deal := dealUniformly
+	if options.Bag {
+		deal = dealFromBags
+	}
 	out := bufio.NewWriter(w)
 	var line []byte
 	for range cmp.Or(options.Count, 1) {
 		line = append(strconv.AppendInt(line[:0], int64(height), 10), ' ')
-		for range pieces {
-			line = append(line, tetromino.Letters[random.IntN(len(tetromino.Letters))])
-		}
+		line = deal(line, random, pieces)
 		if _, err := out.Write(append(line, '\n')); err != nil {
 			return err
 		}

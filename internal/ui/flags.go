@@ -13,6 +13,7 @@ import (
 var flagOf = map[string]string{
 	"AnswerGlob": "--answer-glob",
 	"Answers":    "--answers",
+	"Bag":        "--bag",
 	"Build":      "--build",
 	"Cases":      "--cases",
 	"DryRun":     "--dry-run",
