@@ -131,6 +131,7 @@ func (a *app) noteImport(path string, imported importer.Imported, err error, opt
 		return console.Import{Path: path, Err: err}
 	}
 	a.WarnOfSettings(imported.Set)
+	a.WarnOfMissingScorer(imported)
 	a.TellNotes(imported.Set)
 	return console.Import{Imported: imported, Path: path, DryRun: options.DryRun}
 }

@@ -25,10 +25,7 @@ func (out *Console) Outcome(ctx context.Context, archive *store.Store, outcome r
 		return nil
 	}
 	run := outcome.Run
-	if unjudged := run.Tally[model.Unjudged]; unjudged > 0 {
-		defer out.Warn(fmt.Sprintf("%s UNJUDGED, for lack of an answer; to take a trusted engine's answers: %s",
-			human.Plural(unjudged, "case"), out.Command("bless", run.Revision.SetName, "--engine", "ENGINE")))
-	}
+	defer out.warnOfUnjudged(ctx, archive, run)
 	if format != table.Aligned {
 		return nil
 	}
