@@ -128,6 +128,9 @@ func (b *builder) plan(ctx context.Context) (build []string, identity string, er
 	}
 	b.arrangeFiles()
 	b.redirectSources()
+	if b.Language == cargo {
+		b.arrangeCargo()
+	}
 	build = b.Build
 	if len(build) == 0 && (!b.language.interpreted || len(b.Exec) == 0) {
 		build = b.language.build
@@ -203,6 +206,9 @@ func (b *builder) start(ctx context.Context, spec process.Spec) (process.Outcome
 }
 
 func (b *builder) compile(ctx context.Context) (reading, error) {
+	if b.Language == cargo {
+		return b.compileWithCargo(ctx)
+	}
 	if err := WriteFiles(b.Program, b.dir()); err != nil {
 		return reading{}, fmt.Errorf("preparing a build: %w", err)
 	}
@@ -221,13 +227,17 @@ func (b *builder) compile(ctx context.Context) (reading, error) {
 	if o.Verdict == 0 {
 		return b.takeReading(), nil
 	}
-	output := string(o.Output.Bytes)
+	return reading{}, b.failure(o.Message, string(o.Output.Bytes))
+}
+
+// failure is the error of a build that has ended badly.
+func (b *builder) failure(reason, output string) error {
 	if err := b.lackedRoom(output); err != nil {
-		return reading{}, err
+		return err
 	}
 	if len(output) > compilerOutputKept {
 		output = output[:compilerOutputKept] + "\n…"
 	}
 	output = strings.ReplaceAll(output, b.home()+string(filepath.Separator), "")
-	return reading{}, &CompileError{File: b.name, Reason: o.Message, Output: output}
+	return &CompileError{File: b.name, Reason: reason, Output: output}
 }

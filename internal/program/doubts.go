@@ -16,6 +16,7 @@ var (
 	pythonComputed   = regexp.MustCompile(`(?m)^[^#\n]*\b(import_module|spec_from_file_location|run_path|__import__(?:\([^"']))`)
 	jsComputed       = regexp.MustCompile(`\b(require|import)\(\s*[^'"\s]`)
 	shellComputed    = regexp.MustCompile(`(?m)(^|[;&|])[ \t]*(\.|source)[ \t]+"?\$[\w{]`)
+	rustComputed     = regexp.MustCompile(`\b(fs::read\w*|read_to_string|read_dir|File::open)\(\s*([^"\s]|"/)|\bCommand::new\(`)
 	goOutsideModules = regexp.MustCompile(`(?m)=>\s*"?/`)
 )
 
@@ -44,6 +45,10 @@ func (b *builder) doubts(made *image) (warnings []string) {
 	}
 	if file := b.unkeptLibrary(); file != "" {
 		add("its build links %s, which is not kept"+unseen, file)
+	}
+	if crates := made.reading.Unpinned; len(crates) > 0 {
+		add("no kept Cargo.lock pins its dependency %s, so another build of this version may get another release; "+
+			"run cargo build in the project to write one", crates[0])
 	}
 	ownBuild := len(b.Build) > 0 || b.Language == scripts && len(b.build) > 0
 	switch {
@@ -102,6 +107,8 @@ func (b *builder) doubtAbout(f model.ProgramFile) string {
 		return "takes a module from a folder that is not kept"
 	case b.Language == "go" && language == "go" && os.Getenv("GO111MODULE") == "off":
 		return "may take packages from GOPATH, which are not kept"
+	case b.Language == cargo && language == "rust" && rustComputed.Match(f.Data) && f.Name == keptPackage(b.Program, f.Name).buildScript():
+		return "works out what to read as it runs, so pzl cannot tell whether that is ignored or outside the package, and so not kept"
 	case !isRunScript(b.Program, f):
 		return ""
 	case computesImports(language, f.Data), b.Language == executable && shellComputed.MatchString(withoutComments(f.Data)):

@@ -22,17 +22,21 @@ func (b *builder) relative(name string) string {
 	return file
 }
 
-func (b *builder) expand(template []string, source string) (argv []string) {
-	out := filepath.Join(b.root, "program")
+// out is the executable that a build makes.
+func (b *builder) out() string {
 	if runtime.GOOS == "windows" {
-		out += ".exe"
+		return filepath.Join(b.root, "program.exe")
 	}
+	return filepath.Join(b.root, "program")
+}
+
+func (b *builder) expand(template []string, source string) (argv []string) {
 	memory, stack := b.limits.MemoryMB, process.StackBytes(b.limits)
 	if b.language.jvm {
 		stack = min(memory, 1024) << 20
 	}
 	number := func(n int64) string { return strconv.FormatInt(n, 10) }
-	replacer := strings.NewReplacer("{src}", source, "{dir}", b.home(), "{out}", out, "{memory}", number(memory),
+	replacer := strings.NewReplacer("{src}", source, "{dir}", b.home(), "{out}", b.out(), "{memory}", number(memory),
 		"{files}", b.dir(), "{tool}", b.tool, "{java}", javaBeside(b.tool), "{class}", b.class, "{standard}", b.standard(),
 		// The runtime itself needs room beside the heap, and a margin to notice that the stack has run out.
 		"{heap}", number(max(memory-40, memory/2, 16)), "{nursery}", number(min(max(memory/16, 2), 64)), "{stack}", number(stack>>10/8*7))

@@ -26,6 +26,7 @@ type gatherer struct {
 	home string // the folder in fsys that the files' names are relative to
 	Declared
 	files []model.ProgramFile
+	moved []model.MovedPath // the absolute paths in a project's manifests
 	seen  map[string]bool
 	size  int64
 }
@@ -45,9 +46,7 @@ func (g *gatherer) add(name, file string) error {
 	if err != nil {
 		return err
 	}
-	// The mode bits would do, but zip files and Windows lose them.
-	runnable := isNative(data) || bytes.HasPrefix(data, []byte("#!"))
-	g.files = append(g.files, model.ProgramFile{Name: name, Data: data, Executable: runnable})
+	g.files = append(g.files, model.ProgramFile{Name: name, Data: data, Executable: isRunnable(data)})
 	if isNative(data) {
 		return nil
 	}
@@ -58,6 +57,9 @@ func (g *gatherer) add(name, file string) error {
 	}
 	return nil
 }
+
+// isRunnable goes by content. The mode bits would do, but zip files and Windows lose them.
+func isRunnable(data []byte) bool { return isNative(data) || bytes.HasPrefix(data, []byte("#!")) }
 
 func (g *gatherer) read(file string) ([]byte, error) {
 	data, err := readAtMost(g.fsys, file, maxBytes-g.size+1)

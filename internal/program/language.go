@@ -15,6 +15,12 @@ const (
 	command    = "command"    // a bare command, whose files are not kept
 )
 
+// The languages of projects, which their own tools build. A Cargo project's Entry is the name of its binary.
+const (
+	cargo    = "cargo"
+	goModule = "go-module"
+)
+
 // language is how pzl builds and runs one kind of source. Its commands start
 // with {tool}, and may use placeholders that are not offered to users.
 type language struct {
@@ -31,6 +37,8 @@ type language struct {
 	outOfMemory string
 	// searches are the variables that list folders of libraries.
 	searches []string
+	// flags matches the variables that change what the tool makes.
+	flags *regexp.Regexp
 	// standard fills in {standard}, unless the program has its own.
 	standard string
 	// class finds the name that fills in {class}.
@@ -93,6 +101,17 @@ var languages = map[string]language{
 		title: "Rust", extensions: []string{".rs"}, entry: regexp.MustCompile(`\bfn main\(`),
 		tools: []string{"rustc"}, version: []string{"-V"},
 		build: []string{"{tool}", "-O", "--edition=2021", "--crate-name=main", "--emit=link,dep-info=" + rustReadList, "-o", "{out}", "{src}"},
+		exec:  []string{"{out}"},
+	},
+	goModule: {
+		title: "a Go module", tools: []string{"go"}, version: []string{"version"}, flags: regexp.MustCompile(`^(GO(FLAGS|AMD64|ARM64|EXPERIMENT)|CGO_\w+)=`),
+		// Without its folder's name in it, a package that Go has compiled for one version serves the next.
+		build: []string{"{tool}", "build", "-trimpath", "-buildvcs=false", "-o", "{out}", "."},
+		exec:  []string{"{out}"},
+	},
+	cargo: {
+		title: "a Cargo project", tools: []string{"cargo"}, version: []string{"-V"}, flags: regexp.MustCompile(`^(RUSTC|RUSTFLAGS|CARGO_(ENCODED|BUILD|PROFILE)_\w+)=`),
+		build: []string{"{tool}", "build", "--release", "--bin={class}"},
 		exec:  []string{"{out}"},
 	},
 	"java": {

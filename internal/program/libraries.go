@@ -64,7 +64,8 @@ func (l *libraries) at(file, spelled string) searchDir {
 // program is the loaded program with its libraries.
 func (l *libraries) program() (*model.Program, error) {
 	p := l.loaded
-	l.found = model.Program{Language: p.Language, Main: l.origin.main, Build: p.Build, Exec: p.Exec, Args: p.Args}
+	l.found = model.Program{Language: p.Language, Main: l.origin.main, Build: p.Build, Exec: p.Exec, Args: p.Args,
+		Entry: p.Entry, Moved: slices.Clone(l.origin.moved)}
 	l.files, l.walked = slices.Clone(l.origin.files), map[string]bool{}
 	dirs, named := l.commandPaths()
 	for _, dir := range ambientDirs(p) {
@@ -223,7 +224,7 @@ func (l *libraries) adopt(f model.UnkeptFile) {
 		spelledOut := slices.ContainsFunc(l.files, func(kept model.ProgramFile) bool {
 			return strings.Contains(string(kept.Data), dir.path+"/") || l.loaded.Language == scripts && strings.Contains(string(kept.Data), dir.path)
 		})
-		if !inside || spelledOut || l.loaded.Language == "rust" {
+		if !inside || spelledOut || l.language == "rust" {
 			continue
 		}
 		l.keep(dir, below)

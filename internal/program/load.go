@@ -20,7 +20,7 @@ type Options struct {
 }
 
 // Load reads a source file with the local files it includes, an executable, a
-// script or a folder. It runs nothing, so the libraries that it keeps are those
+// script, a project or a folder. It runs nothing, so the libraries that it keeps are those
 // that the text names; Settle corrects them to what the compiler reads.
 func Load(file string, o Options) (*model.Program, error) {
 	absolute, err := filepath.Abs(file)
@@ -60,12 +60,15 @@ func load(fsys fs.FS, name, shownName string, d Declared, o Options) (*model.Pro
 	info, err := fs.Stat(fsys, name)
 	switch {
 	case err != nil:
-	case info.IsDir():
-		err = g.folder(p, name)
-	case info.Mode().IsRegular():
-		err = g.file(p, name)
+	case info.IsDir() || info.Mode().IsRegular():
+		err = g.loadProject(p, name, info.IsDir())
 	default:
 		err = errors.New("it is neither a file nor a folder")
+	}
+	if errors.Is(err, errNoProject) && info.IsDir() {
+		err = g.folder(p, name)
+	} else if errors.Is(err, errNoProject) {
+		err = g.file(p, name)
 	}
 	if err != nil {
 		if pathErr, ok := errors.AsType[*fs.PathError](err); ok && filepath.ToSlash(pathErr.Path) == name {
@@ -73,7 +76,7 @@ func load(fsys fs.FS, name, shownName string, d Declared, o Options) (*model.Pro
 		}
 		return nil, model.Inputf("cannot use %s as a program: %w", shownName, err)
 	}
-	from := &origin{fsys: fsys, dir: g.home, main: p.Main, files: g.files}
+	from := &origin{fsys: fsys, dir: g.home, main: p.Main, files: g.files, moved: g.moved}
 	place(p, g.files)
 	if !isAbs(name) { // it is in a package, which has nothing outside it
 		return p, nil
@@ -116,11 +119,13 @@ func (g *gatherer) file(p *model.Program, name string) error {
 func (g *gatherer) folder(p *model.Program, name string) error {
 	g.home = name
 	var own []string
+	// Cargo's output is no part of a folder that builds itself. One that does not may be run from there.
+	isRebuilt := g.isFile(path.Join(name, cargoManifest)) && (len(p.Build) > 0 || g.isFile(path.Join(name, "build")))
 	err := fs.WalkDir(g.fsys, name, func(file string, entry fs.DirEntry, err error) error {
 		switch {
 		case err != nil || file == name:
 			return err
-		case isClutter(entry.Name()) && entry.IsDir():
+		case entry.IsDir() && (isClutter(entry.Name()) || isRebuilt && file == path.Join(name, "target")):
 			return fs.SkipDir
 		case isClutter(entry.Name()) || !g.isFile(file):
 			return nil

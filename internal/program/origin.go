@@ -14,6 +14,7 @@ type origin struct {
 	fsys      fs.FS // opens absolute paths
 	dir, main string
 	files     []model.ProgramFile
+	moved     []model.MovedPath
 }
 
 // origins has the *origin of each program that Load has returned and Settle has not settled. It lies beside

@@ -23,6 +23,8 @@ type reading struct {
 	Listed  bool               `json:"listed"` // false if it did not say
 	Kept    []string           `json:"kept"`   // relative to the main file's folder
 	Outside []model.UnkeptFile `json:"outside"`
+	// Unpinned are the crates whose versions no kept lock file decided.
+	Unpinned []string `json:"unpinned,omitempty"`
 }
 
 var (
@@ -43,15 +45,24 @@ func prerequisites(rules string) (files []string) {
 }
 
 // takeReading reads and removes the lists that a build has left.
-func (b *builder) takeReading() (r reading) {
+func (b *builder) takeReading() reading {
 	var files []string
+	listed := false
 	for _, name := range []string{gccReadList, rustReadList} {
 		list := filepath.Join(b.home(), name)
 		if rules, err := os.ReadFile(list); err == nil {
-			r.Listed, files = true, append(files, prerequisites(string(rules))...)
+			listed, files = true, append(files, prerequisites(string(rules))...)
 			_ = os.Remove(list) // it does no harm by staying
 		}
 	}
+	if !listed {
+		return reading{}
+	}
+	return b.readingOf(files)
+}
+
+func (b *builder) readingOf(files []string) reading {
+	r := reading{Listed: true}
 	slices.Sort(files)
 	for _, file := range slices.Compact(files) {
 		if !filepath.IsAbs(file) {

@@ -11,6 +11,12 @@ import (
 	"pzl/store/model"
 )
 
+// The ways in which a project's manifests spell a path.
+var (
+	quotedPath = regexp.MustCompile(`["']([^"'\n]+)["']`)
+	barePath   = regexp.MustCompile(`(\S+)`)
+)
+
 // wayTo leads from a kept file's folder to what stands in for a path. It is empty if nothing does.
 func (b *builder) wayTo(spelled, from string) string {
 	i := slices.IndexFunc(b.Moved, func(m model.MovedPath) bool { return m.From == spelled })
@@ -58,6 +64,11 @@ func (b *builder) redirect(f model.ProgramFile) []byte {
 	}
 	inPlace := func(before, way, after []byte) []byte { return slices.Concat(before, way, after) }
 	switch language := languageOfFile(f.Name, f.Data); {
+	case b.Language == cargo && (path.Base(f.Name) == cargoManifest || path.Base(path.Dir(f.Name)) == ".cargo"):
+		return replace(quotedPath, inPlace)
+	case b.Language == goModule && (path.Base(f.Name) == goManifest || path.Base(f.Name) == goWorkspace):
+		f.Data = replace(quotedPath, inPlace)
+		return replace(barePath, inPlace)
 	case language == "python":
 		return b.redirectPython(f)
 	case language == "javascript":

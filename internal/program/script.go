@@ -53,8 +53,11 @@ func languageOfFile(name string, data []byte) string {
 	return otherScript
 }
 
-// sourceLanguage is p.Language, but for a script that starts Python or Node by its #! line.
+// sourceLanguage is p.Language, but for a Cargo project, and a script that starts Python or Node by its #! line.
 func sourceLanguage(p *model.Program) string {
+	if p.Language == cargo {
+		return "rust"
+	}
 	for _, f := range p.Files {
 		if p.Language != executable || f.Name != p.Main {
 			continue

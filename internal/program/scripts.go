@@ -35,6 +35,10 @@ func AsScripts(p *model.Program) (Scripted, bool) {
 	if b.Language == scripts && len(build) == 0 && slices.ContainsFunc(b.Files, func(f model.ProgramFile) bool { return f.Name == "build" }) {
 		build = []string{"./build"}
 	}
+	if b.Language == cargo {
+		b.arrangeCargo()
+		build, b.language.exec = append(slices.Clone(build), "--target-dir={files}/target"), []string{"{files}/target/release/{class}"}
+	}
 	switch {
 	case len(run) > 0:
 	case b.Language == executable && !isNative(mainText(p)) && !strings.HasPrefix(string(mainText(p)), "#!"):

@@ -88,6 +88,9 @@ func (b *builder) inBuildEnvironment(argv []string) []string {
 	if b.language.interpreted {
 		return argv
 	}
+	if b.Language == goModule {
+		return withEnv(b.goSettings(), argv)
+	}
 	// gcc ends the name at a space.
 	list := filepath.Join(b.home(), gccReadList)
 	if strings.Contains(list, " ") {

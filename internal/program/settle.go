@@ -68,7 +68,7 @@ func settle(ctx context.Context, runner *process.Runner, p *model.Program) (*mod
 	}
 	copied, err := cached(ctx, final.key(), func(root string) (reading, error) {
 		first.root, final.root = made.root, root
-		return reading{Listed: made.reading.Listed, Outside: settled.Unkept}, final.inherit(first, made)
+		return reading{Listed: made.reading.Listed, Outside: settled.Unkept, Unpinned: made.reading.Unpinned}, final.inherit(first, made)
 	})
 	if err != nil {
 		return nil, err

@@ -47,6 +47,9 @@ func LoadDeclared(fsys fs.FS, name string, d Declared) (*model.Program, error) {
 // LanguageNamed gives pzl's name for a language as a judge spells it, such as "cpp.*", "cpp.g++17" or "python3".
 func LanguageNamed(judges string) (name string, known bool) {
 	for name, l := range languages {
+		if len(l.extensions) == 0 {
+			continue // no judge names a project
+		}
 		if judges == name || l.judges != nil && l.judges.MatchString(judges) || name != "python" && strings.HasPrefix(judges, name+".") {
 			return name, true
 		}
