@@ -19,6 +19,7 @@ var flagOf = map[string]string{
 	"StopEarly":  "--stop-early",
 	"AnswerGlob": "--answer-glob",
 	"Answers":    "--answers",
+	"Bag":        "--bag",
 	"Build":      "--build",
 	"Cases":      "--cases",
 	"DryRun":     "--dry-run",
