@@ -38,7 +38,7 @@ func openSource(ctx context.Context, known model.Revision, paths []string, o Imp
 	options := s.reading()
 	options.KnownKind, options.known = known.Kind, func(string) model.Revision { return model.Revision{ID: known.ID, Settings: known.Settings} }
 	options.interactive = options.interactive || known.Settings.Interactor.Program != nil
-	options.scored = cmp.Or(s.chosen.Checker, &known.Settings.Checker).Method == model.CheckScorer
+	options.scored = options.scored || o.Judging.Checker == "" && known.Settings.Checker.Method == model.CheckScorer
 	for _, path := range paths {
 		problem, err := Open(ctx, path, options)
 		if err == nil {
@@ -106,6 +106,7 @@ func (s *source) toRemember() model.ReadOptions {
 func (s *source) reading() Options {
 	options := s.Options
 	options.interactive = s.Judging.Interactor != "" && s.Judging.Interactor != "none"
+	options.scored = strings.HasPrefix(s.Judging.Checker, string(model.CheckScorer)+":")
 	options.Warn = func(message string) {
 		if !s.quiet {
 			s.Warn(message)

@@ -58,5 +58,4 @@ var differenceColumns = slices.Concat(
 		{Key: "verdict", Value: func(d differenceRow) table.Value { return table.Text(d.After.Verdict.String()) }},
 		scoreColumn("score", "", func(d differenceRow) (float64, bool) { return d.After.Score, d.After.HasScore }),
 	},
-	givenColumns(func(d differenceRow) *model.Run { return d.run }),
 )
