@@ -125,7 +125,11 @@ func (u user) bless(s *Store, set model.Revision) {
 func (u user) startRun(s *Store, set model.Revision) {
 	engine, _, err := s.AddEngine(u.t.Context(), model.NewEngine{Name: u.word("sol", "other"), Program: u.program()})
 	check(u.t, err)
-	recorder, err := s.StartRun(u.t.Context(), model.Run{Revision: set, Engine: engine, Host: "here", Note: u.word("", "a note")}, u.IntN(3) == 0)
+	run := model.Run{Revision: set, Engine: engine, Host: "here", Note: u.word("", "a note")}
+	if run.Note != "" {
+		run.Params, run.Seed = model.Vars{{Name: "T", Value: "5"}}, 2
+	}
+	recorder, err := s.StartRun(u.t.Context(), run, u.IntN(3) == 0)
 	check(u.t, err)
 	u.record(s, recorder)
 }
@@ -150,6 +154,7 @@ func (u user) record(s *Store, recorder *Recorder) {
 		case 1:
 			r.Verdict, r.Message, r.Output, r.Batch = model.WA, "wrong", content(longText+u.word("1", "2")), 77
 			r.Process = &model.Process{ExitCode: 3, MemoryKB: 9, Stderr: []byte(u.word("e", "f")), Transcript: []byte("> 1")}
+			r.Metrics = model.Vars{{Name: "steps", Value: "7"}}
 		}
 		results = append(results, r)
 	}
