@@ -60,7 +60,7 @@ func (c *cargoProject) packageOf(file string) *manifest {
 func (c *cargoProject) gatherBinary(file string) (main, name string, err error) {
 	m := c.packageOf(file)
 	if c.err != nil && strings.Contains(file, "/src/") {
-		return "", "", nil // the manifest's fault is the one to report
+		return "", "", c.err
 	}
 	if m == nil || c.binaries(m)[file] == "" {
 		return "", "", errNoProject
@@ -76,7 +76,7 @@ func (c *cargoProject) gatherBinary(file string) (main, name string, err error) 
 func (c *cargoProject) gatherFolder(dir string) (main, name string, err error) {
 	m := c.manifestIn(dir)
 	if c.err != nil {
-		return "", "", nil
+		return "", "", c.err
 	}
 	mains := c.mainBinaries(m)
 	if len(mains) == 0 {

@@ -1,6 +1,7 @@
 package program
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"io/fs"
@@ -54,7 +55,8 @@ func (g *gatherer) loadProject(p *model.Program, name string, isDir bool) error 
 		p.Language = goModule
 		main, err = newGoProject(pr).gather(name)
 	}
-	if err = errors.Join(err, pr.err); errors.Is(err, errNoProject) {
+	err = cmp.Or(err, pr.err)
+	if errors.Is(err, errNoProject) {
 		p.Language = ""
 		return errNoProject
 	} else if err != nil {
@@ -84,9 +86,7 @@ func (pr *project) realPath(dir string) string {
 }
 
 func (pr *project) fail(err error) {
-	if pr.err == nil {
-		pr.err = err
-	}
+	pr.err = cmp.Or(pr.err, err)
 }
 
 func (pr *project) isFile(parts ...string) bool { return pr.reader.isFile(path.Join(parts...)) }
@@ -156,7 +156,7 @@ func (pr *project) walk(dir, manifest string) (files []string) {
 
 // keepFound adds a file that a walk found, unless it is an executable: building by hand must not make a new version.
 func (pr *project) keepFound(file string) {
-	if path.Ext(file) == "" || path.Ext(file) == ".exe" || path.Ext(file) == ".test" || path.Ext(file) == ".out" {
+	if !IsSource(file) {
 		if start, err := readAtMost(pr.reader.fsys, file, 1024); err == nil && isNative(start) {
 			return
 		}
