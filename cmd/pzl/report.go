@@ -75,23 +75,32 @@ func (a *app) reportTarget(file string) (string, error) {
 	if file == "-" {
 		return file, nil
 	}
-	target := followLinks(file)
-	if folder, err := os.Stat(filepath.Dir(target)); err != nil || !folder.IsDir() {
-		return "", model.Inputf("cannot write %s: there is no folder %s", file, filepath.Dir(target))
-	}
-	if info, err := os.Stat(target); err == nil && !info.Mode().IsRegular() {
-		return "", model.Inputf("%s is not an ordinary file; name one, such as report.html, or - for stdout", file)
-	}
-	// SQLite keeps side files under the archive's name, which may not exist just now.
-	for _, suffix := range []string{"", "-wal", "-shm", "-journal"} {
-		if base, ok := strings.CutSuffix(target, suffix); ok && sameFile(base, a.archivePath()) {
-			return "", model.Inputf("%s is the archive, or a part of it; name another file, such as report.html", file)
-		}
+	target, err := a.fileTarget(file, "report.html")
+	if err != nil {
+		return "", err
 	}
 	// What is empty, ends like a page or starts like one was meant for this. Anything else is a slip of the hand.
 	if start := startOf(target); len(start) > 0 && !strings.HasPrefix(strings.ToLower(filepath.Ext(target)), ".htm") &&
 		!strings.HasPrefix(strings.ToLower(start), "<!doctype html") {
 		return "", model.Inputf("%s exists and is not an HTML file, so it is not replaced; name another, such as report.html", file)
+	}
+	return target, nil
+}
+
+// fileTarget follows links, and refuses what is no ordinary file or belongs to the archive. The example is a better name.
+func (a *app) fileTarget(file, example string) (string, error) {
+	target := followLinks(file)
+	if folder, err := os.Stat(filepath.Dir(target)); err != nil || !folder.IsDir() {
+		return "", model.Inputf("cannot write %s: there is no folder %s", file, filepath.Dir(target))
+	}
+	if info, err := os.Stat(target); err == nil && !info.Mode().IsRegular() {
+		return "", model.Inputf("%s is not an ordinary file; name one, such as %s, or - for stdout", file, example)
+	}
+	// SQLite keeps side files under the archive's name, which may not exist just now.
+	for _, suffix := range []string{"", "-wal", "-shm", "-journal"} {
+		if base, ok := strings.CutSuffix(target, suffix); ok && sameFile(base, a.archivePath()) {
+			return "", model.Inputf("%s is the archive, or a part of it; name another file, such as %s", file, example)
+		}
 	}
 	return target, nil
 }

@@ -12,9 +12,10 @@ import (
 )
 
 type showFlags struct {
-	run  string
-	step int
-	part console.Part
+	run     string
+	step    int
+	picture string
+	part    console.Part
 }
 
 func (a *app) showCommand() *cobra.Command {
@@ -27,7 +28,8 @@ or the name of a file that holds one case. The output is the latest on record;
 with --run it is that run's, and the case is as that run had it.`,
 		Example: `  pzl show week3 17
   pzl show week3 17 --run sol@1
-  pzl show week3 17 --input | ./sol`,
+  pzl show week3 17 --input | ./sol
+  pzl show week3 17 --picture vis.html`,
 		Args:              wantArgs(2, 2),
 		ValidArgsFunction: firstArgument(a.completeSets()),
 		RunE: func(cmd *cobra.Command, args []string) error {
@@ -36,6 +38,10 @@ with --run it is that run's, and the case is as that run had it.`,
 			switch {
 			case err != nil:
 				return err
+			case cmd.Flags().Changed("picture") && (f.part != (console.Part{}) || f.step >= 0):
+				return model.Inputf("--picture does not go with --input, --answer, --output or --step")
+			case cmd.Flags().Changed("picture"):
+				return a.savePicture(ctx, args[0], c, attempt, f.picture)
 			case f.part != (console.Part{}):
 				return a.Raw(ctx, a.archive, revision, c, attempt, f.part)
 			default:
@@ -50,6 +56,7 @@ with --run it is that run's, and the case is as that run had it.`,
 	flags.BoolVar(&f.part.Input, "input", false, "print only the input, as a file ready to feed to a program")
 	flags.BoolVar(&f.part.Answer, "answer", false, "print only the answer")
 	flags.BoolVar(&f.part.Output, "output", false, "print only the output")
+	flags.StringVar(&f.picture, "picture", "", "save to this `file`, or - for stdout, the picture that the set's scorer draws of the output")
 	completeFlag(cmd, "run", a.completeRuns())
 	return cmd
 }
