@@ -46,6 +46,25 @@ func TestAWatcherSeesWhatMakesAnotherProgram(t *testing.T) {
 	}
 }
 
+func TestAWatcherKnowsAProjectFromWhatItIgnores(t *testing.T) {
+	for manifest, files := range map[string]tree{
+		"go.mod":     {"go.mod": "module p\n", "main.go": "package main\nfunc main() {}"},
+		"Cargo.toml": {"Cargo.toml": "[package]\nname = \"p\"\nversion = \"0.1.0\"\n", "src/main.rs": "fn main() {}"},
+	} {
+		files[".gitignore"] = "target\n"
+		dir := files.write(t, t.TempDir())
+		w := NewWatcher(dir, Options{})
+		tree{"target/built": "x"}.write(t, dir)
+		if changes(w) != 0 {
+			t.Errorf("%s: a build by hand is a change", manifest)
+		}
+		tree{manifest: files[manifest] + "\n"}.write(t, dir)
+		if changes(w) != 1 {
+			t.Errorf("%s: an edit of it is not one change", manifest)
+		}
+	}
+}
+
 func TestAWatcherWaitsForASaveToEnd(t *testing.T) {
 	files := tree{"a.py": "print(1)"}
 	dir := files.write(t, t.TempDir())
