@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"pzl/internal/text/naming"
 	"pzl/store/model"
 )
 
@@ -20,7 +21,7 @@ func featureNames(text string) (*[]string, error) {
 	}
 	for i, name := range names {
 		switch {
-		case !model.IsName(name):
+		case !naming.IsVariable(name):
 			return nil, model.Inputf("%q cannot name a feature: use letters, digits and _, with no digit first", name)
 		case name != "_" && slices.Contains(names[:i], name):
 			return nil, model.Inputf("the feature %s is named twice", name)

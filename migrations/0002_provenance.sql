@@ -85,6 +85,7 @@ ALTER TABLE revisions ADD merged INTEGER NOT NULL DEFAULT 0;
 
 ALTER TABLE runs ADD params TEXT NOT NULL DEFAULT '{}';   -- JSON
 ALTER TABLE runs ADD seed INTEGER NOT NULL DEFAULT 0;
+ALTER TABLE runs ADD seeds INTEGER NOT NULL DEFAULT 0;    -- how many repeats were asked for
 ALTER TABLE runs ADD ambient TEXT NOT NULL DEFAULT '';    -- names of variables, separated by spaces
 ALTER TABLE runs ADD stopped TEXT NOT NULL DEFAULT '';
 ALTER TABLE runs ADD rescored_from INTEGER;               -- a run, which may have been removed since

@@ -25,6 +25,7 @@ type runRow struct {
 	Note       string                   `db:"note"`
 	Params     jsonColumn[model.Vars]   `db:"params"`
 	Seed       int                      `db:"seed"`
+	Seeds      int                      `db:"seeds"`
 	Ambient    string                   `db:"ambient"`
 	Stopped    string                   `db:"stopped"`
 	Rescored   int64                    `db:"rescored_from"`
@@ -59,7 +60,7 @@ func findRuns(ctx context.Context, t tx, condition string, args ...any) ([]model
 	var rows []runRow
 	err := t.SelectContext(ctx, &rows, `
 		SELECT r.id, revision_id, engine_version_id, status, started_at, limits, isolated, selection, jobs, host, build, r.git_commit, note,
-		       params, seed, ambient, stopped, coalesce(rescored_from, 0) AS rescored_from, max_time_ns, slowest_no,
+		       params, seed, seeds, ambient, stopped, coalesce(rescored_from, 0) AS rescored_from, max_time_ns, slowest_no,
 		       (SELECT json_group_array(worker) FROM run_workers WHERE run_id = r.id) AS workers,
 		       ac, unjudged, wa, tle, mle, ole, re, je, reused, scored, total_score, lowest_score, highest_score, time_ns, memory_kb, placements, checksum`+
 		matching+" ORDER BY r.started_at, coalesce(r.rescored_from, r.id), r.id", args...)
@@ -96,7 +97,7 @@ func findRuns(ctx context.Context, t tx, condition string, args ...any) ([]model
 			ID: r.ID, Revision: revisions[r.RevisionID], Engine: engines[r.EngineID], Status: r.Status, StartedAt: r.StartedAt.Time,
 			Limits: r.Limits.value, Isolated: r.Isolated, Selection: selection, Jobs: r.Jobs, Host: r.Host, Build: r.Build,
 			GitCommit: r.GitCommit, Note: r.Note, Workers: r.Workers.value,
-			Params: r.Params.value, Seed: r.Seed, Ambient: slices.Collect(strings.FieldsSeq(r.Ambient)), Stopped: r.Stopped, RescoredFrom: r.Rescored,
+			Params: r.Params.value, Seed: r.Seed, Seeds: r.Seeds, Ambient: slices.Collect(strings.FieldsSeq(r.Ambient)), Stopped: r.Stopped, RescoredFrom: r.Rescored,
 			Totals: model.Totals{
 				Tally: model.Tally{
 					model.AC: r.AC, model.Unjudged: r.Unjudged, model.WA: r.WA, model.TLE: r.TLE,

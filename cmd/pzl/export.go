@@ -68,8 +68,8 @@ func (a *app) exportOutputs(ctx context.Context, runName, setName, dir string) e
 	}
 	run := runs[0]
 	if run.Repeats != nil {
-		a.Tell(fmt.Sprintf("%s stands for runs %s, and these are the outputs of the first; a run's number picks another.", runName, ui.RunIDs(run)))
-		run = run.Repeats[0]
+		a.Tell(fmt.Sprintf("%s stands for runs %s, and these are the outputs of run %d; a run's number picks another.", runName, ui.RunIDs(run), run.ID))
+		run.Repeats = nil
 	}
 	written, err := export.Outputs(ctx, a.archive, run, dir)
 	if err != nil {

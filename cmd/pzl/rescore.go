@@ -15,7 +15,7 @@ import (
 
 func (a *app) rescoreCommand() *cobra.Command {
 	var (
-		control runner.Control
+		options runner.RescoreOptions
 		output  table.Options
 	)
 	cmd := &cobra.Command{
@@ -32,13 +32,13 @@ its place, so that old versions and best scores still count.`,
 			if err != nil {
 				return err
 			}
-			control.Build, control.Events = version(), a.events()
-			control.Finished = func(outcome runner.Outcome) error {
+			options.Build, options.Events = version(), a.events()
+			options.Finished = func(outcome runner.Outcome) error {
 				a.StopProgress()
 				a.Rescored(outcome.Run, output.Format)
 				return nil
 			}
-			outcomes, err := runner.Rescore(cmd.Context(), a.archive, set, control)
+			outcomes, err := runner.Rescore(cmd.Context(), a.archive, set, options)
 			err = a.stopped(err)
 			switch {
 			case err != nil:
@@ -51,7 +51,8 @@ its place, so that old versions and best scores still count.`,
 			return nil
 		},
 	}
-	addJobsFlag(cmd, &control.Jobs)
+	cmd.Flags().BoolVar(&options.RunMissing, "run-missing", false, "then run each version on the cases that it has no output for, such as added ones")
+	addJobsFlag(cmd, &options.Jobs)
 	addFormatFlag(cmd, &output)
 	return cmd
 }
@@ -65,6 +66,14 @@ func (a *app) offerRescore(ctx context.Context, set model.Revision) error {
 	if len(stale) > 0 {
 		a.Tell(fmt.Sprintf("note: %s had another scorer or objective for %s; to score the kept outputs again, and keep the best scores: %s",
 			set.SetName, human.Plural(len(stale), "run"), a.Command("rescore", set.SetName)))
+	}
+	if err != nil || len(stale) > 0 {
+		return err
+	}
+	unranked, err := runner.RescoredInPart(ctx, a.archive, set)
+	if len(unranked) > 0 {
+		a.Tell(fmt.Sprintf("note: the new scores of %s are not ranked, for lack of some cases; to run those: %s",
+			human.Plural(len(unranked), "rescored run"), a.Command("rescore", set.SetName, "--run-missing")))
 	}
 	return err
 }

@@ -42,7 +42,7 @@ func (a *app) resultsCommand() *cobra.Command {
 			}
 			run := runs[0]
 			if run.Repeats != nil {
-				a.Tell(fmt.Sprintf("These are the results of run %d, with seed %d; its repeats are runs %s.", run.ID, run.Seed, ui.RunIDs(run)))
+				a.Tell(fmt.Sprintf("%s stands for runs %s, and these are the results of run %d; a run's number picks another.", args[0], ui.RunIDs(run), run.ID))
 			}
 			listing, err := report.Results(cmd.Context(), archive, run, report.ResultsOptions{ResultFilter: filter, Sort: sort})
 			if err != nil {

@@ -4,6 +4,7 @@ package main
 
 import (
 	"slices"
+	"strings"
 	"testing"
 )
 
@@ -18,6 +19,9 @@ func TestClusterRacesASweepWithRepeats(t *testing.T) {
 	s.wantRows("SELECT value, count(*) FROM run_metrics WHERE run_id > 1 GROUP BY 1", "1,40 / 2,40")
 	s.wantRows("SELECT count(*) FROM run_results WHERE worker IS NULL", "0")
 	s.pzl("verify")
+	if told := strings.Count(coordinator.output(), "joined"); told != 1 {
+		t.Errorf("one worker joined %d times", told)
+	}
 }
 
 func TestTheProgressLineHasTheScoreSoFar(t *testing.T) {

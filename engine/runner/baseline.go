@@ -2,6 +2,7 @@ package runner
 
 import (
 	"context"
+	"slices"
 	"time"
 
 	"pzl/store/model"
@@ -25,13 +26,14 @@ func (s *session) findBaseline(ctx context.Context, e *entrant) (err error) {
 	if e.baseline != nil || !s.StopEarly && !s.showsScore() {
 		return nil
 	}
-	if s.against != nil {
-		e.baseline = s.against
-		return nil
+	e.baseline = s.against
+	if e.baseline == nil {
+		e.baseline, err = report.PreviousVersion(ctx, s.archive, e.run)
 	}
-	e.baseline = &e.run
-	for err == nil && e.baseline != nil && e.baseline.SameEntrant(e.run) {
-		e.baseline, err = report.Previous(ctx, s.archive, *e.baseline)
+	// One run less a mean of several is lopsided even for equal versions, which the early test could take for a loss.
+	if e.baseline != nil && e.baseline.Repeats != nil {
+		repeats := e.baseline.Repeats
+		e.baseline = &repeats[max(0, slices.IndexFunc(repeats, func(repeat model.Run) bool { return repeat.Seed == e.seed }))]
 	}
 	return err
 }

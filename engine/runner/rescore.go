@@ -8,6 +8,7 @@ import (
 	"io"
 	"reflect"
 	"slices"
+	"strings"
 
 	"pzl/engine/generic"
 	"pzl/internal/judge"
@@ -15,6 +16,8 @@ import (
 	"pzl/store"
 	"pzl/store/model"
 )
+
+const asScoredThen = ", as it was scored then"
 
 // Rescorable lists the runs of a set whose outputs its present checker could judge, and has not.
 func Rescorable(ctx context.Context, archive *store.Store, set model.Revision) (stale []model.Run, _ error) {
@@ -51,10 +54,16 @@ func runsAlike(ctx context.Context, archive *store.Store, a, b model.Revision) (
 	return a.Kind == b.Kind && reflect.DeepEqual(then.Protocol, now.Protocol), errors.Join(thenErr, nowErr)
 }
 
-// Rescore has a set's present checker judge the kept outputs of each Rescorable run, and runs no engine. Each gets a
-// new run, which takes its place in time. Cases that were added since have no result until that run is resumed.
-func Rescore(ctx context.Context, archive *store.Store, set model.Revision, control Control) ([]Outcome, error) {
-	s, err := newSession(ctx, archive, set, Options{Control: control.withDefaults()})
+// RescoreOptions steer Rescore.
+type RescoreOptions struct {
+	// RunMissing then runs each engine on the cases that its rescored run has no output for, unless that was stopped early.
+	RunMissing bool
+	Control
+}
+
+// Rescore has a set's present checker judge the kept outputs of each Rescorable run,. Each gets a new run, which takes its place in time.
+func Rescore(ctx context.Context, archive *store.Store, set model.Revision, options RescoreOptions) ([]Outcome, error) {
+	s, err := newSession(ctx, archive, set, Options{Control: options.withDefaults()})
 	if err != nil {
 		return nil, err
 	}
@@ -72,7 +81,40 @@ func Rescore(ctx context.Context, archive *store.Store, set model.Revision, cont
 	for i := 0; i < len(stale) && err == nil; i++ {
 		err = s.rescore(ctx, stale[i], task, checker)
 	}
+	if err == nil && options.RunMissing {
+		err = s.runMissing(ctx)
+	}
 	return s.outcomes, err
+}
+
+// RescoredInPart lists the runs that RescoreOptions.RunMissing would finish.
+func RescoredInPart(ctx context.Context, archive *store.Store, set model.Revision) ([]model.Run, error) {
+	all, err := archive.Runs(ctx, model.RunFilter{SetID: set.SetID})
+	var runs []model.Run
+	for _, run := range all {
+		if run.RescoredFrom == 0 || run.Status != model.Partial || run.Finished() || run.Stopped != "" || run.Revision.Terms() != set.Terms() {
+			continue
+		}
+		needless := slices.ContainsFunc(all, func(other model.Run) bool {
+			return other.Status == model.Complete && other.SameEntrant(run) && other.Seed == run.Seed && other.Terms() == run.Terms()
+		})
+		if !needless {
+			runs = append(runs, run)
+		}
+	}
+	return runs, err
+}
+
+func (s *session) runMissing(ctx context.Context) error {
+	runs, err := RescoredInPart(ctx, s.archive, s.set)
+	for _, run := range runs {
+		outcome, err := Resume(ctx, s.archive, run.ID, s.Control)
+		if err != nil {
+			return err
+		}
+		s.outcomes = append(slices.DeleteFunc(s.outcomes, func(o Outcome) bool { return o.Run.ID == run.ID }), outcome)
+	}
+	return err
 }
 
 func (s *session) rescore(ctx context.Context, source model.Run, task judge.Task, checker *judge.Judge) error {
@@ -95,6 +137,12 @@ func (s *session) rescore(ctx context.Context, source model.Run, task judge.Task
 	}
 	if err := s.record(ctx, e, recorder, cases, judge.Local{Judge: checker, Jobs: s.Jobs, Earlier: earlier}, nil); err != nil {
 		return err
+	}
+	if source.Stopped != "" && !e.run.Finished() {
+		e.run.Stopped = strings.TrimSuffix(source.Stopped, asScoredThen) + asScoredThen
+		if err := s.archive.SetStopped(ctx, e.run, e.run.Stopped); err != nil {
+			return err
+		}
 	}
 	return s.conclude(ctx, e)
 }

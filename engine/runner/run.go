@@ -220,7 +220,7 @@ func (s *session) startRun(ctx context.Context, e *entrant) (*store.Recorder, er
 	e.known = &engine // the file may be saved and run again while a sweep goes on
 	run := model.Run{
 		Revision: s.set, Engine: engine, Limits: e.task.Settings.Limits, Isolated: s.Isolate, Selection: e.cases,
-		Params: e.params, Seed: e.seed, Ambient: e.ambient,
+		Params: e.params, Seed: e.seed, Seeds: s.Repeat, Ambient: e.ambient,
 		Jobs: s.Jobs, Host: hostName(), Build: s.Build, GitCommit: e.gitCommit, Note: s.Note,
 	}
 	if s.Reuse {

@@ -2,68 +2,12 @@ package runner
 
 import (
 	"context"
+	"fmt"
 	"slices"
-	"strings"
 
 	"pzl/store/model"
 	"pzl/store/report"
 )
-
-// maxSweepRuns is far more than anyone waits for, so a larger sweep is taken for a slip.
-const maxSweepRuns = 1000
-
-const seedVariable = "PZL_SEED"
-
-// checkSweep needs no archive, so that a mistake leaves no trace.
-func (o Options) checkSweep() error {
-	switch {
-	case o.Repeat < 0:
-		return model.Inputf("option Repeat cannot be negative")
-	case o.Against != "" && !o.StopEarly:
-		return model.Inputf("option Against is for option StopEarly")
-	}
-	runs := float64(max(o.Repeat, 1))
-	for i, param := range o.Params {
-		if slices.ContainsFunc(o.Params[:i], func(earlier Param) bool { return strings.EqualFold(earlier.Name, param.Name) }) {
-			return model.Inputf("the parameter %s is given twice; give all its values at once, as %[1]s=1,2", param.Name)
-		}
-		if param.Name == seedVariable && o.Repeat > 0 {
-			return model.Inputf("option Repeat sets %s itself", seedVariable)
-		}
-		if err := param.check(); err != nil {
-			return err
-		}
-		runs *= float64(len(param.Values))
-	}
-	if runs > maxSweepRuns {
-		return model.Inputf("these values and repeats make %.0f runs, and the most is %d; try fewer, or vary one parameter at a time", runs, maxSweepRuns)
-	}
-	return nil
-}
-
-func (p Param) check() error {
-	switch {
-	case !model.IsName(p.Name):
-		return model.Inputf("%q cannot name a parameter: use letters, digits and _, with no digit first", p.Name)
-	case p.Name == "PATH" || strings.HasPrefix(p.Name, "PZL_") && p.Name != seedVariable:
-		return model.Inputf("pzl needs the variable %s for itself; give the parameter another name", p.Name)
-	case len(p.Values) == 0:
-		return model.Inputf("the parameter %s has no value; write %[1]s=5, or a list such as %[1]s=1,2,5", p.Name)
-	}
-	seen := make(map[string]bool)
-	for _, value := range p.Values {
-		switch {
-		case value == "":
-			return model.Inputf("the parameter %s has an empty value; write %[1]s=5, or a list such as %[1]s=1,2,5", p.Name)
-		case seen[value]:
-			return model.Inputf("the parameter %s has the value %q twice; option Repeat runs the same values again", p.Name, value)
-		case strings.ContainsRune(value, 0) || strings.ToValidUTF8(value, "") != value:
-			return model.Inputf("the parameter %s has the value %q, which is not text", p.Name, value)
-		}
-		seen[value] = true
-	}
-	return nil
-}
 
 // combinations has one that is empty if there are no parameters.
 func combinations(params []Param) []model.Vars {
@@ -85,11 +29,7 @@ func (s *session) plan(ctx context.Context, candidates []candidate) ([][]*entran
 	sweeps, all := make([][]*entrant, len(candidates)), combinations(s.Params)
 	for i := range candidates {
 		c := &candidates[i]
-		name, err := c.name(ctx, s.archive)
-		if err != nil {
-			return nil, err
-		}
-		cases, err := report.SelectCases(ctx, s.archive, s.set, s.Cases, name)
+		cases, err := s.selectCases(ctx, c, all)
 		if err == nil {
 			err = s.checkParamsOf(c, all[0])
 		}
@@ -98,12 +38,38 @@ func (s *session) plan(ctx context.Context, candidates []candidate) ([][]*entran
 		}
 		ambient := s.ambient(c, all[0])
 		for _, params := range all {
-			sweeps[i] = append(sweeps[i], &entrant{
-				candidate: c, cases: cases, params: params, ambient: ambient, seed: min(s.Repeat, 1), oneOfMany: len(all) > 1 || s.Repeat > 1,
-			})
+			e := &entrant{candidate: c, cases: cases, params: withoutSeed(params), ambient: ambient, oneOfMany: len(all) > 1 || s.Repeat > 1}
+			given, _ := params.Get(seedVariable)
+			e.seed = max(seedOf(given.Value), min(s.Repeat, 1))
+			sweeps[i] = append(sweeps[i], e)
 		}
 	}
 	return sweeps, s.findAgainst(ctx)
+}
+
+// withoutSeed leaves out the one parameter that makes a run a repeat, and no entrant of its own.
+func withoutSeed(params model.Vars) model.Vars {
+	return slices.DeleteFunc(slices.Clone(params), func(v model.Var) bool { return v.Name == seedVariable })
+}
+
+func (s *session) selectCases(ctx context.Context, c *candidate, combinations []model.Vars) (model.Selection, error) {
+	name, err := c.name(ctx, s.archive)
+	if err != nil {
+		return nil, err
+	}
+	options := report.SelectOptions{List: s.Cases, Engine: name}
+	if len(combinations) == 1 {
+		options.Params = withoutSeed(combinations[0])
+	}
+	cases, from, err := report.SelectCases(ctx, s.archive, s.set, options)
+	switch {
+	case from == nil:
+	case from.Repeats != nil && s.Repeat == 0:
+		s.Notify(fmt.Sprintf("The cases are chosen by %d repeats of %s; a failure may need its seed, which option Repeat gives.", len(from.Repeats), from.Label()))
+	default:
+		s.Notify(fmt.Sprintf("The cases are chosen by run %d (%s).", from.ID, from.Label()))
+	}
+	return cases, err
 }
 
 // runSweep makes all the runs of one engine. Only a first repeat can be stopped early, and then no other follows it.

@@ -16,6 +16,8 @@ type connectedWorkers struct {
 	silence time.Duration // after which a worker counts as lost
 	tell    func(string)
 	changed chan struct{}
+	// announced has the names of those whose joining has been told, in any of the coordinator's runs. A sweep has many.
+	announced *sync.Map
 	// These are read without the mutex: tell holds it while it waits for the progress bar, which reads them.
 	building, ready, slots atomic.Int64
 
@@ -30,8 +32,11 @@ type connectedWorker struct {
 	heard time.Time
 }
 
-func newConnectedWorkers(engine string, silence time.Duration, tell func(string)) *connectedWorkers {
-	return &connectedWorkers{engine: engine, silence: silence, tell: tell, changed: make(chan struct{}, 1), members: map[string]connectedWorker{}, unable: map[string]bool{}}
+func newConnectedWorkers(engine string, silence time.Duration, tell func(string), announced *sync.Map) *connectedWorkers {
+	return &connectedWorkers{
+		engine: engine, silence: silence, tell: tell, announced: announced,
+		changed: make(chan struct{}, 1), members: map[string]connectedWorker{}, unable: map[string]bool{},
+	}
 }
 
 func (c *connectedWorkers) hear(s status) {
@@ -52,11 +57,18 @@ func (c *connectedWorkers) hear(s status) {
 		c.members[name] = connectedWorker{slots: s.Slots, heard: time.Now()}
 		if s.Slots > before.slots {
 			c.saidWaiting = false
-			c.tell(fmt.Sprintf("Worker %s joined with %s", name, human.Plural(s.Slots, "job")))
+			c.announce(name, s.Slots)
 		}
 	}
 	if after, present := c.members[name]; present != known || after.slots != before.slots {
 		c.recount()
+	}
+}
+
+func (c *connectedWorkers) announce(name string, slots int) {
+	_, known := c.announced.LoadOrStore(name, true)
+	if !known {
+		c.tell(fmt.Sprintf("Worker %s joined with %s", name, human.Plural(slots, "job")))
 	}
 }
 
@@ -80,6 +92,7 @@ func (c *connectedWorkers) review() {
 	for name, m := range c.members {
 		if time.Since(m.heard) > c.silence {
 			delete(c.members, name)
+			c.announced.Delete(name)
 			c.recount()
 			c.tell(fmt.Sprintf("Worker %s has gone silent; its work goes to others", name))
 		}

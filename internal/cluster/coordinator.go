@@ -5,6 +5,7 @@ import (
 	"crypto/rand"
 	"encoding/json"
 	"fmt"
+	"sync"
 	"time"
 
 	"github.com/nats-io/nats.go"
@@ -19,9 +20,10 @@ const DefaultRedeliverAfter = 15 * time.Second
 
 // Coordinator hands runs to workers through one server. It judges nothing itself.
 type Coordinator struct {
-	link   *link
-	timing timing
-	tell   func(string)
+	link      *link
+	timing    timing
+	tell      func(string)
+	announced sync.Map
 }
 
 // Connect reaches an existing server. Tell gets the news of workers, from any goroutine.
@@ -62,7 +64,7 @@ func (c *Coordinator) NewRun(task judge.Task) *Run {
 		queue:   q,
 		task:    task,
 		notice:  notice{Protocol: protocol, Run: q.run, Engine: task.Engine, RedeliverAfter: q.redelivery()},
-		workers: newConnectedWorkers(task.Engine, q.redelivery(), c.tell),
+		workers: newConnectedWorkers(task.Engine, q.redelivery(), c.tell, &c.announced),
 	}
 }
 

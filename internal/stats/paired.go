@@ -56,6 +56,9 @@ func (t Test) Significant() bool { return !t.TooFew && t.P < Alpha }
 
 // Test tests whether the mean difference is zero.
 func (p *Paired) Test() Test {
+	if math.Abs(p.Mean) < 1e-14*p.unit { // differences that cancel leave a rounding error
+		p = &Paired{Count: p.Count, Differing: p.Differing, squares: p.squares, unit: p.unit}
+	}
 	if p.Differing < MinDiffering {
 		return Test{Mean: p.Mean, TooFew: true}
 	}

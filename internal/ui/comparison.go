@@ -185,6 +185,9 @@ func TimeSummary(v *report.Delta) string {
 // Warnings names what makes the runs less than alike.
 func Warnings(c *report.Comparison) (all []string) {
 	base := c.Runs[0].Run
+	if c.OneSided {
+		all = append(all, fmt.Sprintf("not every run has the metric %s; if it follows a run's luck, the slices show that luck as a difference", c.By))
+	}
 	for i, f := range c.Runs {
 		run := f.Run
 		if run.Status != model.Complete {
@@ -193,6 +196,9 @@ func Warnings(c *report.Comparison) (all []string) {
 		}
 		if hosts := run.Hosts(); len(hosts) > 1 {
 			all = append(all, fmt.Sprintf("the times of run %d come from different hosts (%s)", run.ID, strings.Join(hosts, ", ")))
+		}
+		if len(run.Ambient) > 0 {
+			all = append(all, fmt.Sprintf("run %s read %s from the environment, with no record of the value", RunIDs(run), strings.Join(run.Ambient, " and ")))
 		}
 		if f.OddSigns.Count > 0 {
 			all = append(all, DescribeOddSigns(run, f.OddSigns))

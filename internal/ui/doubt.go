@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"slices"
 	"strconv"
+	"strings"
 
 	"pzl/internal/text/human"
 	"pzl/store/report"
@@ -20,7 +21,7 @@ func DescribeDoubt(d report.Doubt, command Command) string {
 	if d.Cases.Count == 1 {
 		cases = fmt.Sprintf("case %d", d.Cases.First)
 	}
-	again := command(runAgain(d.Run, "--reuse")...)
+	again := command(RunAgain(d.Run, "--reuse")...)
 	switch d.Reason {
 	case report.Unfinished:
 		return fmt.Sprintf("run %s has not finished; finish it with: %s", id, command("run", "--resume", id))
@@ -45,8 +46,12 @@ func DescribeDoubt(d report.Doubt, command Command) string {
 		return fmt.Sprintf("%s means a later version than %s; run it: %s", d.Run.Engine.Name, engine, command("run", set, "--engine", d.Run.Engine.Name))
 	case report.NoPoints:
 		return fmt.Sprintf("%s has no points for the set as it is now; to work them out: %s", run, again)
+	case report.SeedsNotRun:
+		return fmt.Sprintf("%s lacks some of the seeds up to %d, which the baseline has or which it was given before; to run them: %s", run, d.Run.Seeds, again)
+	case report.Ambient:
+		return fmt.Sprintf("%s read %s from the environment, with no record of the value; run it without, or with --param", run, strings.Join(d.Run.Ambient, " and "))
 	case report.FailedSince:
-		return fmt.Sprintf("the newer %s fails a case that the compared run of that version passed; run it in full: %s", run, command(runAgain(d.Run)...))
+		return fmt.Sprintf("the newer %s fails a case that the compared run of that version passed; run it in full: %s", run, command(RunAgain(d.Run)...))
 	default:
 		return fmt.Sprintf("%s judged %s under another answer, checker, limit or batch than holds now; judge both versions under the same limits, as with: %s", run, cases, again)
 	}

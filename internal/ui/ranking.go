@@ -109,3 +109,22 @@ func DescribeLive(run model.Run, c *report.Comparison) string {
 	}
 	return line
 }
+
+// OtherLeaders says who would lead a scored set under each ranking that has another leader.
+func OtherLeaders(standings []report.Standing) (notes []string) {
+	if len(standings) == 0 || !standings[0].Run.Revision.Settings.Objective.Scored() {
+		return nil
+	}
+	for _, rankBy := range model.Rankings() {
+		leader := standings[0]
+		for _, s := range standings {
+			if s.Run.Finished() && s.Run.Terms() == leader.Run.Terms() && s.Merit(rankBy) > leader.Merit(rankBy) {
+				leader = s
+			}
+		}
+		if leader.Rank != standings[0].Rank {
+			notes = append(notes, fmt.Sprintf("With --rank-by %s, %s is first.", rankBy, RunLabel(leader.Run)))
+		}
+	}
+	return notes
+}

@@ -41,14 +41,18 @@ func Slowest(run model.Run) string {
 	return fmt.Sprintf("%s on case %d", human.Duration(run.MaxTime), run.SlowestCase)
 }
 
-// runAgain are the words of the command that would make a run anew.
-func runAgain(run model.Run, more ...string) []string {
+// RunAgain are the words of the command that would make a run anew.
+func RunAgain(run model.Run, more ...string) []string {
 	words := []string{"run", run.Revision.SetName, "--engine", run.Engine.Label()}
 	for _, param := range run.Params {
 		words = append(words, "--param", param.Name+"="+strings.ReplaceAll(param.Value, ",", `\,`))
 	}
-	if run.Seed > 0 {
-		words = append(words, "--repeat", strconv.Itoa(max(run.Seed, len(run.Repeats))))
+	seeds := max(run.Seed, run.Seeds)
+	for _, repeat := range run.Repeats {
+		seeds = max(seeds, repeat.Seed)
+	}
+	if seeds > 0 {
+		words = append(words, "--repeat", strconv.Itoa(seeds))
 	}
 	return slices.Concat(words, more)
 }

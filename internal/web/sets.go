@@ -82,6 +82,9 @@ type setView struct {
 	RunCommand string
 }
 
+// ByLog reports whether the standings rank by their geometric means.
+func (v setView) ByLog() bool { return v.Scored && v.Set.Settings.RankBy == model.ByLog }
+
 // "Of best" reads every version's results, which a page has time for only up to this many.
 const maxRelativeResults = 100_000
 

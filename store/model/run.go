@@ -36,6 +36,7 @@ type Run struct {
 	Note      string
 	Params    Vars
 	Seed      int // which repeat it is, from 1; 0 if it was not repeated
+	Seeds     int // how many repeats were asked for with it
 	// Ambient names the environment variables that its source reads and that were set, other than Params. Their values are not known.
 	Ambient []string
 	Stopped string // why it was stopped early, until it is resumed
@@ -157,16 +158,21 @@ type Outcome struct {
 	Busy bool
 	// Stitched marks a result that was reused with no record of the batch that it came from.
 	Stitched bool
-	// An outcome of several repeats has their worst verdict, the mean of the scores that there are, and their mean time.
-	// Passed is then the share of them that were accepted, and MaxTime the longest. Both are 0 for one run's.
-	Passed  float64
-	MaxTime time.Duration
+	// Repeats is nil unless this is the outcome of several: their worst verdict, the mean of the scores that there are, and their mean time.
+	Repeats *Repeats
 
 	// The rest is filled in only on request, as it costs a second look-up.
 	Terms      CaseTerms
 	InputBytes int64
 	Wall       time.Duration
 	MemoryKB   int64
+}
+
+// Repeats is what else is known of a case that was run with several seeds.
+type Repeats struct {
+	Passed  float64   // the share that were accepted
+	Scores  []float64 // of those
+	MaxTime time.Duration
 }
 
 // FileSpan is a file with the numbers of its cases.

@@ -18,12 +18,6 @@ func (v Var) Number() (_ float64, ok bool) {
 	return x, err == nil && !math.IsInf(x, 0) && !strings.ContainsAny(v.Value, "_xXnN")
 }
 
-// IsName reports whether a text can name a parameter or a feature: letters, digits and _, with no digit first.
-func IsName(text string) bool {
-	const digits, letters = "0123456789", "_abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ"
-	return text != "" && strings.Trim(text, letters+digits) == "" && !strings.Contains(digits, text[:1])
-}
-
 // Vars have each name once. In JSON they are an object of strings.
 type Vars []Var
 
@@ -53,7 +47,7 @@ func (vars Vars) Equal(other Vars) bool {
 func (vars Vars) String() string {
 	words := make([]string, len(vars))
 	for i, v := range vars {
-		if strings.ContainsAny(v.Value, " \t\r\n\"") {
+		if strings.ContainsAny(v.Value, " \t\r\n\"@") {
 			v.Value = strconv.Quote(v.Value)
 		}
 		words[i] = v.Name + "=" + v.Value

@@ -34,7 +34,8 @@ type audit struct {
 func auditRuns(ctx context.Context, archive *store.Store, set model.Revision, before, after model.Run, rivals []model.Run) (*audit, error) {
 	terms := set.Terms()
 	// Limits that were given to both runs stand, unless the set's own have changed since.
-	if given := after.Terms().Limits; given == before.Terms().Limits && after.Revision.Terms().Limits == terms.Limits {
+	// A rescored run has today's revision, whatever the set's limits were when it ran.
+	if given := after.Terms().Limits; given == before.Terms().Limits && after.RescoredFrom == 0 && after.Revision.Terms().Limits == terms.Limits {
 		terms.Limits = given
 	}
 	withTerms := !sameTerms(terms, before, after) || !sameTerms(terms, rivals...)
@@ -122,7 +123,7 @@ func (a *audit) add(c, before, after *model.Outcome, rivals []*model.Outcome) {
 	switch {
 	case was == settled && is == settled:
 		a.compare(c, before, after, rivals)
-	case a.scale.Objective.Scored() || a.marks || (is != settled || after.Verdict != model.AC) && (was != settled || !before.Verdict.Failed() || before.Passed > 0):
+	case a.scale.Objective.Scored() || a.marks || (is != settled || after.Verdict != model.AC) && (was != settled || !before.Verdict.Failed() || passedShare(before) > 0):
 		// Only where cases are right or wrong is one result enough: the later version's pass, or the baseline's failure.
 		a.unsettled[baseline][was].add(c.CaseNo)
 		a.unsettled[later][is].add(c.CaseNo)
@@ -145,8 +146,11 @@ func (a *audit) compare(c, before, after *model.Outcome, rivals []*model.Outcome
 	a.regressed = a.regressed || d.Change == Regressed
 	both := []*model.Outcome{baseline: before, later: after}
 	for _, o := range both {
-		if o.HasScore || o.Passed > 0 {
+		if o.HasScore {
 			a.lowest, a.highest = min(a.lowest, o.Score), max(a.highest, o.Score)
+		}
+		if o.Repeats != nil && o.Repeats.Scores != nil {
+			a.lowest, a.highest = min(a.lowest, slices.Min(o.Repeats.Scores)), max(a.highest, slices.Max(o.Repeats.Scores))
 		}
 	}
 	if !d.Compares && (a.scale.Objective.Scored() || !before.Verdict.Failed()) {

@@ -4,6 +4,7 @@ import (
 	"context"
 	"maps"
 	"slices"
+	"strconv"
 
 	"pzl/store"
 	"pzl/store/model"
@@ -14,27 +15,59 @@ const (
 	binCount     = 5
 )
 
-// valuesOf finds a feature of the set, or else a metric of the last of the runs that has it.
-func valuesOf(ctx context.Context, archive *store.Store, runs []model.Run, name string) (map[int64]model.Var, error) {
-	found, err := readFeatures(ctx, archive, runs[0].Revision)
-	known := slices.Concat(Breakdowns, found.names)
-	for i := len(runs) - 1; i >= 0 && err == nil && !slices.Contains(found.names, name); i-- {
-		found, err = readMetrics(ctx, archive, runs[i])
-		known = append(known, slices.DeleteFunc(slices.Clone(found.names), func(other string) bool { return slices.Contains(known, other) })...)
+// valuesOf finds a feature of the set, or else a metric. A metric may follow its run's luck, and slices by one run's
+// values would then show that luck as a difference, so it is averaged over the runs. OneSided says that some run lacks it.
+func valuesOf(ctx context.Context, archive *store.Store, runs []model.Run, name string) (values map[int64]model.Var, oneSided bool, _ error) {
+	features, err := readFeatures(ctx, archive, runs[0].Revision)
+	if err != nil || slices.Contains(features.names, name) {
+		return meanValues([]caseVars{features}, name), false, err
 	}
-	if err != nil {
-		return nil, err
+	known := slices.Concat(Breakdowns, features.names)
+	var ofRuns []caseVars
+	for _, run := range runs {
+		var ofRepeats []caseVars
+		for _, repeat := range repeatsOf(run) {
+			metrics, err := readMetrics(ctx, archive, repeat)
+			if err != nil {
+				return nil, false, err
+			}
+			ofRepeats, known = append(ofRepeats, metrics), append(known, metrics.names...)
+		}
+		var mean caseVars
+		for id, v := range meanValues(ofRepeats, name) {
+			mean.add(id, v)
+		}
+		ofRuns, oneSided = append(ofRuns, mean), oneSided || mean.byCase == nil
 	}
-	if !slices.Contains(found.names, name) {
-		return nil, model.Unknown("breakdown, feature or metric", name, known)
+	if !slices.Contains(known, name) {
+		return nil, false, model.Unknown("breakdown, feature or metric", name, slices.Compact(slices.Sorted(slices.Values(known))))
 	}
-	values := make(map[int64]model.Var)
-	for id, vars := range found.byCase {
-		if v, ok := vars.Get(name); ok {
-			values[id] = v
+	return meanValues(ofRuns, name), oneSided, nil
+}
+
+// meanValues gives each case the mean of its values where they are different numbers, and otherwise the last.
+func meanValues(all []caseVars, name string) map[int64]model.Var {
+	lists := make(map[int64]model.Vars)
+	for _, some := range all {
+		for id, vars := range some.byCase {
+			if v, ok := vars.Get(name); ok {
+				lists[id] = append(lists[id], v)
+			}
 		}
 	}
-	return values, nil
+	values := make(map[int64]model.Var)
+	for id, list := range lists {
+		last, sum, numbers := list[len(list)-1], 0.0, true
+		for _, v := range list {
+			x, ok := v.Number()
+			sum, numbers = sum+x, numbers && ok
+		}
+		if numbers && len(slices.Compact(slices.Clone(list))) > 1 {
+			last.Value = strconv.FormatFloat(sum/float64(len(list)), 'g', 10, 64)
+		}
+		values[id] = last
+	}
+	return values
 }
 
 // binsOf gives each value its slice. Where there are many numbers, about equally many cases share each.

@@ -35,13 +35,14 @@ type Slice struct {
 }
 
 type slicer struct {
-	by     Breakdown
-	runs   []model.Run
-	files  []model.FileSpan
-	byName map[string]*Slice // for a feature or a metric, by value
-	used   []*Slice
-	sizes  [65]string
-	values map[int64]model.Var // by case identity
+	by       Breakdown
+	runs     []model.Run
+	files    []model.FileSpan
+	byName   map[string]*Slice // for a feature or a metric, by value
+	used     []*Slice
+	sizes    [65]string
+	values   map[int64]model.Var // by case identity
+	oneSided bool
 }
 
 func newSlicer(ctx context.Context, archive *store.Store, runs []model.Run, by Breakdown) (s *slicer, err error) {
@@ -51,7 +52,7 @@ func newSlicer(ctx context.Context, archive *store.Store, runs []model.Run, by B
 	case ByFile, ByGroup:
 		s.files, err = archive.Files(ctx, runs[len(runs)-1].Revision)
 	default:
-		s.values, err = valuesOf(ctx, archive, runs, string(by))
+		s.values, s.oneSided, err = valuesOf(ctx, archive, runs, string(by))
 		s.byName = binsOf(s.values)
 	}
 	return s, err

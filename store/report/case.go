@@ -12,7 +12,7 @@ import (
 )
 
 // FindCase returns the case that a user means by its number or by its file's name.
-// A number with a leading zero is a file's name, if there is such a file.
+// A number with a leading zero is a file's name, where the set's files are named so.
 func FindCase(ctx context.Context, archive *store.Store, revision model.Revision, name string) (model.StoredCase, error) {
 	no, notNumber := strconv.ParseInt(strings.ReplaceAll(name, ",", ""), 10, 64)
 	if notNumber == nil && name[0] != '0' {
@@ -24,7 +24,7 @@ func FindCase(ctx context.Context, archive *store.Store, revision model.Revision
 	}
 	found := filesCalled(files, name)
 	switch {
-	case notNumber == nil && !slices.ContainsFunc(found, holdsOneCase):
+	case notNumber == nil && !slices.ContainsFunc(found, holdsOneCase) && (len(found) > 0 || !meansFile(files, name)):
 		return archive.Case(ctx, revision, no)
 	case len(found) == 0:
 		return model.StoredCase{}, unknownFile(revision, files, name)
@@ -43,6 +43,17 @@ func filesCalled(files []model.FileSpan, name string) (found []model.FileSpan) {
 		}
 	}
 	return found
+}
+
+// meansFile reports whether a number is written as the set's files are named, so that taking it for a case's number would pick a neighbour.
+func meansFile(files []model.FileSpan, number string) bool {
+	return isPadded(number) && slices.ContainsFunc(files, func(file model.FileSpan) bool {
+		return holdsOneCase(file) && isPadded(strings.TrimSuffix(path.Base(file.Name), path.Ext(file.Name)))
+	})
+}
+
+func isPadded(text string) bool {
+	return len(text) > 1 && text[0] == '0' && strings.Trim(text, "0123456789") == ""
 }
 
 func holdsOneCase(file model.FileSpan) bool { return file.First == file.Last }

@@ -21,6 +21,8 @@ type Comparison struct {
 	Runs   []Figures // the baseline first
 	By     Breakdown
 	Slices []Slice
+	// OneSided says that By is a metric which not every run has.
+	OneSided bool
 }
 
 // Figures are one run's, over the cases being compared.
@@ -125,7 +127,7 @@ func Compare(ctx context.Context, archive *store.Store, runs []model.Run, option
 	if err != nil {
 		return nil, err
 	}
-	c.By, c.Slices = options.By, slicer.sorted()
+	c.By, c.Slices, c.OneSided = options.By, slicer.sorted(), slicer.oneSided
 	return c, cmp.Or(c.compareGroups(ctx, archive), c.placeExamples(ctx, archive))
 }
 

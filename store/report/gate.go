@@ -53,6 +53,8 @@ const (
 	FailedSince          // this newer run of the same version fails a case that the compared one passed
 	NoPoints             // the set has bounded points, and the run has none for its cases as they are now
 	NewerNotRun          // the name means a later version of a Go engine, which has not run the set
+	SeedsNotRun          // the baseline has repeats that this run lacks, or more were asked of it; Run.Seeds says how many
+	Ambient              // the run had a variable whose value is not known, and the baseline did not
 	reasons
 )
 
@@ -81,7 +83,7 @@ func Gate(ctx context.Context, archive *store.Store, runs []model.Run, options G
 		if i+1 < len(options.Names) {
 			name, _ = splitParams(options.Names[i+1])
 		}
-		ofName, err := doubtsOfName(ctx, archive, name, later)
+		ofName, err := doubtsOfName(ctx, archive, name, runs[0], later)
 		if err != nil {
 			return Clearance{}, err
 		}
@@ -92,7 +94,7 @@ func Gate(ctx context.Context, archive *store.Store, runs []model.Run, options G
 }
 
 // doubtsOfName asks whether a run is still what its name stands for.
-func doubtsOfName(ctx context.Context, archive *store.Store, name string, run model.Run) (doubts []Doubt, _ error) {
+func doubtsOfName(ctx context.Context, archive *store.Store, name string, baseline, run model.Run) (doubts []Doubt, _ error) {
 	if ids := runIDs(name); ids != nil && (name != run.Engine.Name || name == strconv.FormatInt(run.ID, 10)) {
 		return nil, nil
 	}
@@ -103,6 +105,13 @@ func doubtsOfName(ctx context.Context, archive *store.Store, name string, run mo
 		doubts = append(doubts, Doubt{Run: run, Reason: NewerNotRun})
 	}
 	others, err := archive.Runs(ctx, model.RunFilter{SetID: run.Revision.SetID, EngineName: run.Engine.Name, Version: run.Engine.Version})
+	if slices.ContainsFunc(run.Ambient, func(name string) bool { return !slices.Contains(baseline.Ambient, name) }) {
+		doubts = append(doubts, Doubt{Run: run, Reason: Ambient})
+	}
+	if seeds := seedsToSettle(baseline, run, others); seeds > 0 {
+		doubts = append(doubts, Doubt{Run: run, Reason: SeedsNotRun})
+		doubts[len(doubts)-1].Run.Seeds = seeds
+	}
 	for _, other := range others {
 		if other.Compare(newestOf(run)) <= 0 || other.Tally.Failed() == 0 || !other.Params.Equal(run.Params) || !sameTerms(run.Terms(), other) {
 			continue
@@ -116,4 +125,29 @@ func doubtsOfName(ctx context.Context, archive *store.Store, name string, run mo
 		}
 	}
 	return doubts, err
+}
+
+// seedsToSettle is how many repeats a run needs, or 0 if it has every seed that matters: the baseline's, those that were
+// asked for on all of today's cases, and those on which its version has ever failed.
+func seedsToSettle(baseline, run model.Run, ofVersion []model.Run) (seeds int) {
+	want := func(seed int) {
+		if seed > 0 && !slices.ContainsFunc(repeatsOf(run), func(repeat model.Run) bool { return repeat.Seed == seed }) {
+			seeds = max(seeds, seed)
+		}
+	}
+	for _, repeat := range repeatsOf(baseline) {
+		want(repeat.Seed)
+	}
+	for _, other := range ofVersion {
+		if !other.Params.Equal(run.Params) {
+			continue
+		}
+		if other.Tally.Failed() > 0 {
+			want(other.Seed)
+		}
+		for seed := 1; seed <= other.Seeds && len(other.Selection) == 0 && sameTerms(run.Terms(), other); seed++ {
+			want(seed)
+		}
+	}
+	return seeds
 }

@@ -16,7 +16,7 @@ type LeaderboardOptions struct {
 	TotalsOnly bool
 	// RankBy stands in for the set's own ranking, unless it is empty.
 	RankBy model.RankBy
-	// Runs, unless nil, are ranked in place of the set's versions, those with more results first.
+	// Runs, unless nil, are ranked in place of the set's versions, the finished ones first.
 	Runs []model.Run
 }
 
@@ -53,10 +53,22 @@ func foldRepeats(runs, all []model.Run) (folded []model.Run) {
 	return folded
 }
 
-// figure is what a scored set ranks by, with more being better.
-func (s Standing) figure() float64 {
+// Merit is the figure that a ranking goes by in a scored set, with more being better.
+func (s Standing) Merit(rankBy model.RankBy) float64 {
 	figures := [len(rankings)]float64{s.Mean, s.Relative, s.GeometricMean}
-	return s.scale.gainBy(s.scale.RankBy, figures[indexOf(s.scale.RankBy)])
+	return s.scale.gainBy(rankBy, figures[indexOf(rankBy)])
+}
+
+// progress puts finished runs first. The rest have various cases, on which only shares mean the same.
+func (s Standing) progress() float64 {
+	switch {
+	case s.Run.Finished():
+		return 2
+	case s.scale.Objective.Scored():
+		return s.Relative
+	default:
+		return meanAccepted(s.Run) / float64(max(s.Run.Tally.Total(), 1))
+	}
 }
 
 // rank orders a set's versions: by points where it has those, and otherwise by accepted cases or by its ranking.
@@ -68,8 +80,10 @@ func rank(standings []Standing) []Standing {
 		newest[s.Run.Terms()] = slices.MaxFunc([]model.Run{s.Run, newest[s.Run.Terms()]}, model.Run.Compare)
 	}
 	byMerit := func(a, b Standing) int {
-		order := cmp.Or(cmp.Compare(min(a.Outdated, 1), min(b.Outdated, 1)), newest[b.Run.Terms()].Compare(newest[a.Run.Terms()]),
-			cmp.Compare(b.Run.Tally.Total(), a.Run.Tally.Total()))
+		order := cmp.Or(cmp.Compare(min(a.Outdated, 1), min(b.Outdated, 1)), newest[b.Run.Terms()].Compare(newest[a.Run.Terms()]))
+		if !a.Run.Finished() || !b.Run.Finished() {
+			return cmp.Or(order, cmp.Compare(b.progress(), a.progress()))
+		}
 		if a.scale.RankBy == model.ByTotal {
 			order = cmp.Or(order, comparePoints(b.Run, a.Run))
 			if a.Run.Grade.HasPoints && b.Run.Grade.HasPoints && !math.IsInf(merit(a.Run), 0) {
@@ -77,9 +91,9 @@ func rank(standings []Standing) []Standing {
 			}
 		}
 		if a.scale.Objective.Scored() {
-			order = cmp.Or(order, cmp.Compare(b.figure(), a.figure()))
+			order = cmp.Or(order, cmp.Compare(b.Merit(a.scale.RankBy), a.Merit(a.scale.RankBy)))
 		}
-		return cmp.Or(order, cmp.Compare(b.Run.Tally[model.AC], a.Run.Tally[model.AC]))
+		return cmp.Or(order, cmp.Compare(meanAccepted(b.Run), meanAccepted(a.Run)))
 	}
 	slices.SortStableFunc(standings, func(a, b Standing) int { return cmp.Or(byMerit(a, b), cmp.Compare(a.Run.Time, b.Run.Time)) })
 	for i := range standings {

@@ -44,7 +44,10 @@ func (s side) holdsUnder(o *model.Outcome, other model.Limits) bool {
 	case model.OLE:
 		return other.OutputMB <= own.OutputMB
 	}
-	cpu, wall := max(o.Time, o.MaxTime), o.Wall
+	cpu, wall := o.Time, o.Wall
+	if o.Repeats != nil {
+		cpu = o.Repeats.MaxTime
+	}
 	if s.batched {
 		cpu, wall = s.whole, s.whole
 	}
@@ -90,8 +93,8 @@ func classify(before, after *model.Outcome, unlike model.Mismatch) (_ Change, co
 		return Regressed, true
 	case was.Crashed() && is == model.AC:
 		return Fixed, true
-	// It passed some repeats, and now fails them all.
-	case before.Passed > 0 && after.Passed == 0 && is.Failed() && is != model.JE && (is.Crashed() || unlike == 0):
+	// It failed some repeats, and now fails more.
+	case passedShare(after) < passedShare(before) && was.Failed() && is.Failed() && is != model.JE && (is.Crashed() || unlike == 0):
 		return Regressed, true
 	case was.Crashed() && is.Failed():
 	case unlike.Has(model.OtherChecker | model.OtherFlags):
@@ -104,7 +107,7 @@ func classify(before, after *model.Outcome, unlike model.Mismatch) (_ Change, co
 		return Fixed, true
 	}
 	change := Unchanged
-	if was != is || before.Score != after.Score || before.OutputHash != after.OutputHash || was.Failed() && before.Passed != after.Passed {
+	if was != is || before.Score != after.Score || before.OutputHash != after.OutputHash || passedShare(before) != passedShare(after) {
 		change = Changed
 	}
 	// Two equal outputs are as good as each other even unjudged. A JE is the checker's fault, and says nothing.

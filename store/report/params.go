@@ -23,6 +23,15 @@ func splitParams(name string) (engine string, params model.Vars) {
 	return name, params
 }
 
+// givenTo is a run's parameters as its label has them, with "?" for each variable whose value is not known.
+func givenTo(run model.Run) model.Vars {
+	given := run.Params
+	for _, name := range run.Ambient {
+		given = given.With(model.Var{Name: name, Value: "?"})
+	}
+	return given
+}
+
 // sortedParams is the same text for equal parameters.
 func sortedParams(run model.Run) string {
 	return model.Vars(slices.SortedFunc(slices.Values(run.Params), func(a, b model.Var) int { return strings.Compare(a.Name, b.Name) })).String()
@@ -31,11 +40,11 @@ func sortedParams(run model.Run) string {
 // withOneSetting narrows a version's runs to those with just the parameters that a name gives. Without such runs, the name must leave no choice.
 func withOneSetting(runs []model.Run, name string) ([]model.Run, error) {
 	_, params := splitParams(name)
-	runs = preferring(runs, func(run model.Run) bool { return run.Params.Equal(params) })
+	runs = preferring(runs, func(run model.Run) bool { return givenTo(run).Equal(params) })
 	newest := runs[len(runs)-1]
-	if slices.ContainsFunc(runs, func(run model.Run) bool { return !run.Params.Equal(newest.Params) }) {
+	if slices.ContainsFunc(runs, func(run model.Run) bool { return !run.SameEntrant(newest) }) {
 		return nil, model.Inputf("%s has run %s with various parameters; name them, as in %s, or give a run's number",
-			name, newest.Revision.SetName, safetext.Shell(newest.Engine.Label()+" "+newest.Params.String()))
+			name, newest.Revision.SetName, safetext.Shell(newest.Engine.Label()+" "+givenTo(newest).String()))
 	}
 	return runs, nil
 }

@@ -124,7 +124,7 @@ func pickInLatestSet(ctx context.Context, archive *store.Store, names []string, 
 
 func isNamed(run model.Run, name string) bool {
 	name, params := splitParams(name)
-	return (run.Engine.Label() == name || run.Engine.Name == name) && !slices.ContainsFunc(params, func(v model.Var) bool { return !slices.Contains(run.Params, v) })
+	return (run.Engine.Label() == name || run.Engine.Name == name) && !slices.ContainsFunc(params, func(v model.Var) bool { return !slices.Contains(givenTo(run), v) })
 }
 
 func ofSet(runs []model.Run, setID int64) []model.Run {
@@ -190,7 +190,6 @@ func pickVersion(name string, all []model.Run) (model.Run, error) {
 	if len(runs) == 0 {
 		return model.Run{}, model.Inputf("%s has no complete run of %s; name its %s run by id (%d) to use that", newest.Label(), set, newest.Status, newest.ID)
 	}
-	runs = preferring(runs, func(run model.Run) bool { return len(run.Ambient) == 0 })
 	return withRepeats(runs[len(runs)-1], runs), nil
 }
 

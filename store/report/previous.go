@@ -12,16 +12,26 @@ import (
 // Previous returns the run to set a new one against: the last complete one of the same engine's name, with
 // the same parameters if there is one, or else of any name. It returns nil if there is none.
 func Previous(ctx context.Context, archive *store.Store, run model.Run) (*model.Run, error) {
+	return previous(ctx, archive, run, func(other model.Run) bool {
+		earlierSeed := run.Repeats == nil && run.Seed > other.Seed && other.Seed > 0 && other.SameEntrant(run)
+		return standsFor(run, other) || earlierSeed
+	})
+}
+
+// PreviousVersion is Previous among the runs of other versions.
+func PreviousVersion(ctx context.Context, archive *store.Store, run model.Run) (*model.Run, error) {
+	return previous(ctx, archive, run, func(other model.Run) bool { return other.Engine.ID == run.Engine.ID })
+}
+
+func previous(ctx context.Context, archive *store.Store, run model.Run, passOver func(model.Run) bool) (*model.Run, error) {
 	runs, err := archive.Runs(ctx, model.RunFilter{SetID: run.Revision.SetID, Status: model.Complete})
 	newest := newestOf(run)
-	runs = slices.DeleteFunc(withoutRescored(runs), func(other model.Run) bool {
-		return other.Compare(newest) >= 0 || standsFor(run, other) || run.Repeats == nil && run.Seed > other.Seed && other.Seed > 0 && other.SameEntrant(run)
-	})
-	previous := predecessor(runs, run)
-	if previous != nil {
-		previous = new(withRepeats(*previous, runs))
+	runs = slices.DeleteFunc(withoutRescored(runs), func(other model.Run) bool { return other.Compare(newest) >= 0 || passOver(other) })
+	found := predecessor(runs, run)
+	if found != nil {
+		found = new(withRepeats(*found, runs))
 	}
-	return previous, err
+	return found, err
 }
 
 func predecessor(earlier []model.Run, run model.Run) *model.Run {

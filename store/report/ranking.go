@@ -26,29 +26,38 @@ func rankingFor(ctx context.Context, archive *store.Store, revision model.Revisi
 }
 
 // rankings index what is kept for each.
-var rankings = [...]model.RankBy{model.ByTotal, model.ByRelative, model.ByLog}
+var rankings = [3]model.RankBy(model.Rankings())
 
 func indexOf(rankBy model.RankBy) int { return max(0, slices.Index(rankings[:], rankBy)) }
 
 // relative is a score as a share of the best: the smaller in size over the larger.
 // That has no meaning across zero, so there any score but the best counts 0, as a failure does.
 func relative(own, best *model.Outcome) float64 {
-	share := scoredShare(own)
-	switch {
-	case best == nil || share == 0 || own.Verdict == model.Unjudged:
-		return 0
-	case own.Score == best.Score:
-		return share
-	case own.Score == 0 || best.Score == 0 || own.Score < 0 != (best.Score < 0):
+	passed := passedShare(own)
+	if best == nil || passed == 0 || scoredShare(own) == 0 {
 		return 0
 	}
-	a, b := math.Abs(own.Score), math.Abs(best.Score)
-	return share * min(a, b) / max(a, b)
+	return passed * meanOver(own, func(score float64) float64 {
+		switch {
+		case score == best.Score:
+			return 1
+		case score == 0 || best.Score == 0 || score < 0 != (best.Score < 0):
+			return 0
+		}
+		a, b := math.Abs(score), math.Abs(best.Score)
+		return min(a, b) / max(a, b)
+	})
 }
 
-// better is the one of two outcomes with the better accepted score. The first may be nil, and so is the result if neither has one.
+// better gives the best accepted score that either of two outcomes has. The first may be nil, and so is the result if neither has one.
 func (s Scale) better(best, o *model.Outcome) *model.Outcome {
-	if scoredShare(o) > 0 && o.Verdict != model.Unjudged && (best == nil || s.Gain(o.Score) > s.Gain(best.Score)) {
+	if passedShare(o) == 0 || scoredShare(o) == 0 {
+		return best
+	}
+	if o.Repeats != nil && o.Repeats.Scores != nil {
+		o = &model.Outcome{Score: slices.MaxFunc(o.Repeats.Scores, func(a, b float64) int { return cmp.Compare(s.Gain(a), s.Gain(b)) })}
+	}
+	if best == nil || s.Gain(o.Score) > s.Gain(best.Score) {
 		return o
 	}
 	return best
@@ -67,7 +76,7 @@ func (s Scale) logValue(o *model.Outcome) float64 {
 	if share == 0 {
 		return s.failureLog
 	}
-	return share*s.log(o.Score) + (1-share)*s.failureLog
+	return share*meanOver(o, s.log) + (1-share)*s.failureLog
 }
 
 // geometricMean undoes log for a mean of its values.
@@ -99,6 +108,6 @@ func (s Scale) weigh(d *Difference, best *model.Outcome) {
 	case d.Change == Regressed:
 		d.Gain = -1
 	case d.Change == Changed:
-		d.Gain = float64(cmp.Compare(s.marks*d.Delta, 0))
+		d.Gain = float64(cmp.Or(cmp.Compare(passedShare(&d.After), passedShare(&d.Before)), cmp.Compare(s.marks*d.Delta, 0)))
 	}
 }

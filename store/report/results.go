@@ -17,6 +17,7 @@ import (
 type ResultsOptions struct {
 	model.ResultFilter
 	// Sort is one of SortColumns, a feature or a metric, with a minus in front for falling order. Empty is by case.
+	// A dot, as in ".time", picks a feature or a metric that is named like a column.
 	Sort string
 }
 
@@ -119,7 +120,10 @@ func Results(ctx context.Context, archive *store.Store, run model.Run, options R
 
 func (l Listing) keyFor(run model.Run, column string) (func(*Row) sortKey, error) {
 	own := cmp.Or(sortAliases[column], strings.ToLower(column))
+	column, usersOwn := strings.CutPrefix(column, ".")
 	switch {
+	case !usersOwn && sortKeys[column] != nil && column != "share":
+		return sortKeys[column], nil
 	case slices.Contains(l.Features, column):
 		return func(r *Row) sortKey { return keyOf(r.Features.Get(column)) }, nil
 	case slices.Contains(l.Metrics, column):

@@ -66,7 +66,7 @@ func scaleOver(objective model.Objective, rankBy model.RankBy, scores ...float64
 func scoredShare(o *model.Outcome) float64 {
 	switch {
 	case o.Verdict.Failed():
-		return o.Passed
+		return passedShare(o)
 	case o.HasScore:
 		return 1
 	default:

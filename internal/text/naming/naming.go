@@ -69,3 +69,9 @@ func Exists(path string) bool {
 func MeantAsPath(argument string) bool {
 	return AlwaysPath(argument) || Exists(argument) || strings.HasSuffix(filepath.ToSlash(argument), "/")
 }
+
+// IsVariable reports whether a text can name a parameter or a feature: letters, digits and _, with no digit first.
+func IsVariable(text string) bool {
+	const digits, letters = "0123456789", "_abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ"
+	return text != "" && strings.Trim(text, letters+digits) == "" && !strings.Contains(digits, text[:1])
+}

@@ -21,7 +21,15 @@ func (out *Console) Leaderboard(set model.Revision, standings []report.Standing,
 		[]table.Column[report.Standing]{outdatedColumn, standingPoints, geometricColumn("geometric_mean", "", scored, geometricMean)},
 		givenColumns(standingRun),
 	)
-	return table.Write(out, output, columns, table.All(standings))
+	return out.writeStandings(columns, standings, output)
+}
+
+func (out *Console) writeStandings(columns []table.Column[report.Standing], standings []report.Standing, output table.Options) error {
+	err := table.Write(out, output, columns, table.All(standings))
+	if err == nil && output.Format.ForPeople() && len(standings) > 0 && !standings[0].Run.Grade.HasPoints {
+		prose{out, output.Format == table.Markdown}.notes(ui.OtherLeaders(standings))
+	}
+	return err
 }
 
 func standingRun(s report.Standing) *model.Run { return &s.Run }

@@ -61,6 +61,9 @@ func (out *Console) Outcome(ctx context.Context, archive *store.Store, outcome r
 	if run.Repeats != nil {
 		out.Say("Runs %s: %s", ui.RunIDs(run), describeRepeats(run))
 	}
+	if own := outcome.Run; own.Finished() && own.Seeds > max(len(run.Repeats), 1) {
+		out.Say("  Not all of its %d repeats have run; to finish them: %s", own.Seeds, out.Command(ui.RunAgain(own, "--reuse")...))
+	}
 	previous, err := report.Previous(ctx, archive, run)
 	// Different people's solutions are not steps of one history.
 	if previous == nil || outcome.AmongRivals && previous.Engine.Name != run.Engine.Name {
@@ -75,8 +78,9 @@ func (out *Console) Rescored(run model.Run, format table.Format) {
 		return
 	}
 	out.Say("Run %d: the outputs of run %d (%s): %s", run.ID, run.RescoredFrom, ui.RunLabel(run), DescribeTotals(run))
-	if missing := run.Selection.Count(run.Revision.Cases) - run.Tally.Total(); missing > 0 {
-		out.Say("  It has no output for %s; to run those: %s", human.Plural(missing, "case"), out.Command("run", "--resume", strconv.FormatInt(run.ID, 10)))
+	if missing := run.Selection.Count(run.Revision.Cases) - run.Tally.Total(); missing > 0 && run.Stopped == "" {
+		out.Say("  It has no output for %s, and is not ranked without; to run those: %s", human.Plural(missing, "case"),
+			out.Command("rescore", run.Revision.SetName, "--run-missing"))
 	}
 }
 

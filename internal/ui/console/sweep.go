@@ -53,7 +53,7 @@ func (out *Console) Sweep(set model.Revision, outcomes []runner.Outcome, standin
 	if output.Format == table.Aligned {
 		out.Say("")
 	}
-	if err := table.Write(out, output, columns, table.All(standings)); err != nil {
+	if err := out.writeStandings(columns, standings, output); err != nil {
 		return err
 	}
 	if slices.ContainsFunc(standings, func(s report.Standing) bool { return s.Run.Stopped != "" }) {
