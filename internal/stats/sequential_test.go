@@ -34,7 +34,7 @@ func TestEqualVersionsAreSeldomStopped(t *testing.T) {
 		"normal":        func(r *rand.Rand) float64 { return r.NormFloat64() },
 		"skewed scores": func(r *rand.Rand) float64 { return math.Exp(2*r.NormFloat64()) - math.Exp(2*r.NormFloat64()) },
 		"skewed gains":  func(r *rand.Rand) float64 { return r.ExpFloat64() - 1 },
-		"mostly ties":   func(r *rand.Rand) float64 { return float64(r.IntN(10)/9 - r.IntN(10)/9) },
+		"mostly ties":   func(r *rand.Rand) float64 { return [10]float64{-1, 1}[r.IntN(10)] },
 	} {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
