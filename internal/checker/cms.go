@@ -2,9 +2,9 @@ package checker
 
 import (
 	"context"
-	"regexp"
 	"strings"
 
+	"pzl/internal/text/lazyregexp"
 	"pzl/internal/text/safetext"
 	"pzl/store/model"
 )
@@ -29,7 +29,7 @@ func (r reply) cms() ruling {
 	return found
 }
 
-var testlibAcceptance = regexp.MustCompile(`(?m)^ok\b`)
+var testlibAcceptance = lazyregexp.New(`(?m)^ok\b`)
 
 // isCMSInDisguise looks at the stdout alone of a checker that has exited with 0 and not said "ok", as testlib does.
 func (s *Session) isCMSInDisguise(ctx context.Context, k Case, r reply) (bool, error) {

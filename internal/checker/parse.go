@@ -5,12 +5,12 @@ import (
 	"os"
 	"path"
 	"path/filepath"
-	"regexp"
 	"slices"
 	"strings"
 	"unicode"
 
 	"pzl/internal/program"
+	"pzl/internal/text/lazyregexp"
 	"pzl/store/model"
 )
 
@@ -136,7 +136,7 @@ func splitPath(text string) (file string, args []string, err error) {
 	return args[0], args[1:], nil
 }
 
-var includesTestlib = regexp.MustCompile(`#\s*include\s*["<]([^">\n]*/)?testlib\.h[">]`)
+var includesTestlib = lazyregexp.New(`#\s*include\s*["<]([^">\n]*/)?testlib\.h[">]`)
 
 func loadBarePath(file string, objective model.Objective) (model.Checker, error) {
 	if !exists(file) {

@@ -3,18 +3,18 @@ package checker
 import (
 	"context"
 	"fmt"
-	"regexp"
 
 	"pzl/engine"
+	"pzl/internal/text/lazyregexp"
 )
 
 // A shell's exit codes for a command that it cannot run, and for one that is not there. The dynamic loader uses the second.
 const notRunnable, notFound = 126, 127
 
 var (
-	scoreLine = regexp.MustCompile(`(?m)^[ \t]*Score[ \t]*=[ \t]*([-+.\d∞]\S*|(?i:nan(?:\(\w*\))?|inf|infinity))[ \t\r]*$`)
+	scoreLine = lazyregexp.New(`(?m)^[ \t]*Score[ \t]*=[ \t]*([-+.\d∞]\S*|(?i:nan(?:\(\w*\))?|inf|infinity))[ \t\r]*$`)
 	// C, C++ and Rust end with SIGABRT where other languages have an exit code.
-	abortNotice = regexp.MustCompile(`Assertion .*failed|terminate called after throwing|terminating .*uncaught exception|panicked at`)
+	abortNotice = lazyregexp.New(`Assertion .*failed|terminate called after throwing|terminating .*uncaught exception|panicked at`)
 )
 
 func (r reply) abortedOnPurpose() bool {

@@ -4,22 +4,22 @@ import (
 	"bytes"
 	"context"
 	"os"
-	"regexp"
 	"slices"
 	"strings"
 
+	"pzl/internal/text/lazyregexp"
 	"pzl/store/model"
 )
 
 // sign is what a runtime prints when a checker fails with an exit code that could also be a rejection.
 type sign struct {
 	word    string // the pattern cannot match without it
-	pattern *regexp.Regexp
+	pattern *lazyregexp.Regexp
 }
 
 // newSign takes a pattern for the start of a line, in which @ stands for the word.
 func newSign(word, pattern string) sign {
-	return sign{word, regexp.MustCompile(`(?m)^` + strings.Replace(pattern, "@", word, 1))}
+	return sign{word, lazyregexp.New(`(?m)^` + strings.Replace(pattern, "@", word, 1))}
 }
 
 const pythonTraceback = "Traceback (most recent call last)"

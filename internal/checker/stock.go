@@ -3,11 +3,11 @@ package checker
 import (
 	"bytes"
 	"math"
-	"regexp"
 	"slices"
 	"strconv"
 
 	"pzl/engine"
+	"pzl/internal/text/lazyregexp"
 	"pzl/internal/text/safetext"
 )
 
@@ -60,7 +60,7 @@ type values struct {
 }
 
 // hugeInteger also matches a number so long that the scanner has hashed its end.
-var hugeInteger = regexp.MustCompile(`^(0$|-?[1-9]\d*$|-?[1-9]\d{1000})`)
+var hugeInteger = lazyregexp.New(`^(0$|-?[1-9]\d*$|-?[1-9]\d{1000})`)
 
 var yesOrNo = values{"YES or NO", func(t []byte) bool { return equalFold(t, []byte("yes")) || equalFold(t, []byte("no")) }, equalFold}
 

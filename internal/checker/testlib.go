@@ -2,10 +2,10 @@ package checker
 
 import (
 	"context"
-	"regexp"
 	"strconv"
 	"strings"
 
+	"pzl/internal/text/lazyregexp"
 	"pzl/store/model"
 )
 
@@ -16,7 +16,7 @@ const (
 )
 
 // testlibMessage matches the words with which testlib starts its message.
-var testlibMessage = regexp.MustCompile(
+var testlibMessage = lazyregexp.New(
 	`(?m)^(?:(?:ok|wrong answer|wrong output format|unexpected eof|FAIL)\b|points[ \t]+(\S+)|partially correct \((\d+)\))`)
 
 // claim is what the start of a testlib checker's message says. At most one field is set.

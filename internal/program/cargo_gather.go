@@ -8,9 +8,10 @@ import (
 	"os"
 	"path"
 	"path/filepath"
-	"regexp"
 	"slices"
 	"strings"
+
+	"pzl/internal/text/lazyregexp"
 )
 
 // cargoProject gathers one binary of a Cargo package, with the packages on this machine that it depends on.
@@ -228,7 +229,7 @@ func (c *cargoProject) keepFolder(m *manifest) {
 	}
 }
 
-var rustString = regexp.MustCompile(`"(?:cargo::?rerun-if-changed=|\{\w*\}/)?([^"\n]+)"`)
+var rustString = lazyregexp.New(`"(?:cargo::?rerun-if-changed=|\{\w*\}/)?([^"\n]+)"`)
 
 // keepBuildInputs adds what a build script may read: its package, and whatever its text names.
 func (c *cargoProject) keepBuildInputs(m *manifest) {
@@ -286,8 +287,8 @@ func (c *cargoProject) keepSettings(dir string) {
 
 var (
 	// packageInclude matches an include of a file by its place in the package.
-	packageInclude = regexp.MustCompile(`\binclude(?:_str|_bytes)?!\s*\(\s*concat!\s*\(\s*env!\s*\(\s*"CARGO_MANIFEST_DIR"\s*\)\s*,\s*"([^"\n]+)"`)
-	inlineModule   = regexp.MustCompile(`\bmod\s+(\w+)\s*\{`)
+	packageInclude = lazyregexp.New(`\binclude(?:_str|_bytes)?!\s*\(\s*concat!\s*\(\s*env!\s*\(\s*"CARGO_MANIFEST_DIR"\s*\)\s*,\s*"([^"\n]+)"`)
+	inlineModule   = lazyregexp.New(`\bmod\s+(\w+)\s*\{`)
 )
 
 func (c *cargoProject) includes(file string, data []byte) (files []string) {

@@ -4,17 +4,17 @@ import (
 	"cmp"
 	"os/exec"
 	"path"
-	"regexp"
 	"slices"
 	"strings"
 
+	"pzl/internal/text/lazyregexp"
 	"pzl/store/model"
 )
 
 var (
-	cppStandard = regexp.MustCompile(`^cpp\..*(?:g\+\+|c\+\+|ms20)(11|14|17|20|23|26)\b`)
+	cppStandard = lazyregexp.New(`^cpp\..*(?:g\+\+|c\+\+|ms20)(11|14|17|20|23|26)\b`)
 	// pythonLine matches a #! line up to its interpreter, which is the group.
-	pythonLine = regexp.MustCompile(`^#![ \t]*(?:\S*/env[ \t]+(?:-S[ \t]+)?)?((?:\S*/)?(?:python|pypy)[\d.]*)(?:\s|$)`)
+	pythonLine = lazyregexp.New(`^#![ \t]*(?:\S*/env[ \t]+(?:-S[ \t]+)?)?((?:\S*/)?(?:python|pypy)[\d.]*)(?:\s|$)`)
 )
 
 // dialectOf reads a judge's name for a compiler. It is empty for the usual one.

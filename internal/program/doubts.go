@@ -5,19 +5,19 @@ import (
 	"os"
 	"path"
 	"path/filepath"
-	"regexp"
 	"slices"
 	"strings"
 
+	"pzl/internal/text/lazyregexp"
 	"pzl/store/model"
 )
 
 var (
-	pythonComputed   = regexp.MustCompile(`(?m)^[^#\n]*\b(import_module|spec_from_file_location|run_path|__import__(?:\([^"']))`)
-	jsComputed       = regexp.MustCompile(`\b(require|import)\(\s*[^'"\s]`)
-	shellComputed    = regexp.MustCompile(`(?m)(^|[;&|])[ \t]*(\.|source)[ \t]+"?\$[\w{]`)
-	rustComputed     = regexp.MustCompile(`\b(fs::read\w*|read_to_string|read_dir|File::open)\(\s*([^"\s]|"/)|\bCommand::new\(`)
-	goOutsideModules = regexp.MustCompile(`(?m)=>\s*"?/`)
+	pythonComputed   = lazyregexp.New(`(?m)^[^#\n]*\b(import_module|spec_from_file_location|run_path|__import__(?:\([^"']))`)
+	jsComputed       = lazyregexp.New(`\b(require|import)\(\s*[^'"\s]`)
+	shellComputed    = lazyregexp.New(`(?m)(^|[;&|])[ \t]*(\.|source)[ \t]+"?\$[\w{]`)
+	rustComputed     = lazyregexp.New(`\b(fs::read\w*|read_to_string|read_dir|File::open)\(\s*([^"\s]|"/)|\bCommand::new\(`)
+	goOutsideModules = lazyregexp.New(`(?m)=>\s*"?/`)
 )
 
 // doubts says what the program may depend on, other than the system, that its version does not hold.

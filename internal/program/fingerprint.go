@@ -2,14 +2,14 @@ package program
 
 import (
 	"path"
-	"regexp"
 	"slices"
 	"strings"
 
+	"pzl/internal/text/lazyregexp"
 	"pzl/store/model"
 )
 
-var scriptName = regexp.MustCompile(`[\w./-]+\.(sh|bash|py|js|awk)\b`)
+var scriptName = lazyregexp.New(`[\w./-]+\.(sh|bash|py|js|awk)\b`)
 
 // fingerprintScripts makes what the program's scripts take from this machine a part of the version.
 // A path in a script can be put to any use, so it is not rewritten to lead to a copy.

@@ -6,11 +6,11 @@ import (
 	"io"
 	"io/fs"
 	"path"
-	"regexp"
 	"slices"
 	"strings"
 
 	"pzl/internal/held"
+	"pzl/internal/text/lazyregexp"
 	"pzl/store/model"
 )
 
@@ -107,11 +107,11 @@ type reference struct {
 }
 
 var (
-	cInclude     = regexp.MustCompile(`(?m)^\x{feff}?[ \t]*#[ \t]*include[ \t]*(["<])([^">\r\n]+)[">]`)
-	pythonImport = regexp.MustCompile(`(?m)(?:^\x{feff}?|[;:])[ \t]*(?:from[ \t]+([\pL\w.]+)[ \t]+)?import[ \t]*(\([^)]*\)|[\pL\w., \t*]+)`)
-	jsImport     = regexp.MustCompile(`\b(?:require|import|from)\s*\(?\s*['"](\.\.?/[^'"\n]+)['"]`)
-	rustModule   = regexp.MustCompile(`\bmod\s+(\w+)\s*;`)
-	rustInclude  = regexp.MustCompile(`(?:\binclude(?:_str|_bytes)?!\s*\(|#\[path\s*=)\s*"([^"\n]+)"`)
+	cInclude     = lazyregexp.New(`(?m)^\x{feff}?[ \t]*#[ \t]*include[ \t]*(["<])([^">\r\n]+)[">]`)
+	pythonImport = lazyregexp.New(`(?m)(?:^\x{feff}?|[;:])[ \t]*(?:from[ \t]+([\pL\w.]+)[ \t]+)?import[ \t]*(\([^)]*\)|[\pL\w., \t*]+)`)
+	jsImport     = lazyregexp.New(`\b(?:require|import|from)\s*\(?\s*['"](\.\.?/[^'"\n]+)['"]`)
+	rustModule   = lazyregexp.New(`\bmod\s+(\w+)\s*;`)
+	rustInclude  = lazyregexp.New(`(?:\binclude(?:_str|_bytes)?!\s*\(|#\[path\s*=)\s*"([^"\n]+)"`)
 )
 
 func references(language, name string, source []byte) []reference {

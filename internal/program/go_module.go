@@ -8,10 +8,11 @@ import (
 	"maps"
 	"path"
 	"path/filepath"
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
+
+	"pzl/internal/text/lazyregexp"
 
 	"golang.org/x/mod/modfile"
 )
@@ -22,12 +23,12 @@ const (
 )
 
 var (
-	goMainPackage = regexp.MustCompile(`(?m)^\x{feff}?package main\b`)
-	goLeftOut     = regexp.MustCompile(`(?m)^//(go:build| \+build) ignore\s*$`)
-	goEmbed       = regexp.MustCompile(`(?m)^[ \t]*//go:embed[ \t](.*)`)
-	goEmbedWord   = regexp.MustCompile("\"[^\"]*\"|`[^`]*`|\\S+")
+	goMainPackage = lazyregexp.New(`(?m)^\x{feff}?package main\b`)
+	goLeftOut     = lazyregexp.New(`(?m)^//(go:build| \+build) ignore\s*$`)
+	goEmbed       = lazyregexp.New(`(?m)^[ \t]*//go:embed[ \t](.*)`)
+	goEmbedWord   = lazyregexp.New("\"[^\"]*\"|`[^`]*`|\\S+")
 	// goPackageFile matches the names that the go command takes from a package's folder.
-	goPackageFile = regexp.MustCompile(`^[^._].*\.(go|s|S|c|h|cc|cpp|cxx|hh|hpp|syso|pgo)$`)
+	goPackageFile = lazyregexp.New(`^[^._].*\.(go|s|S|c|h|cc|cpp|cxx|hh|hpp|syso|pgo)$`)
 )
 
 // goProject gathers one main package of a Go module, with the packages on this machine that it imports.

@@ -5,20 +5,20 @@ import (
 	"cmp"
 	"path"
 	"path/filepath"
-	"regexp"
 	"slices"
 	"strings"
 	"unicode/utf8"
 
 	"golang.org/x/text/encoding/charmap"
 
+	"pzl/internal/text/lazyregexp"
 	"pzl/store/model"
 )
 
 var (
 	// javaNoise matches comments, text blocks, strings and characters.
-	javaNoise = regexp.MustCompile(`(?s)//[^\n]*|/\*.*?\*/|"""(?:\\.|.)*?"""|"(?:\\.|[^"\\\n])*"|'(?:\\.|[^'\\\n])*'`)
-	javaToken = regexp.MustCompile(`[\pL\pN_$.]+|[{};]`)
+	javaNoise = lazyregexp.New(`(?s)//[^\n]*|/\*.*?\*/|"""(?:\\.|.)*?"""|"(?:\\.|[^"\\\n])*"|'(?:\\.|[^'\\\n])*'`)
+	javaToken = lazyregexp.New(`[\pL\pN_$.]+|[{};]`)
 )
 
 // arrangeJava gives each source the name and encoding that javac insists on, and finds the main class.

@@ -2,14 +2,15 @@ package program
 
 import (
 	"path"
-	"regexp"
 	"strings"
+
+	"pzl/internal/text/lazyregexp"
 )
 
 var (
-	computedInclude = regexp.MustCompile(`(?m)^[ \t]*#[ \t]*include[ \t]+[A-Za-z_]`)
-	jsAnyImport     = regexp.MustCompile(`\b(?:require|import|from)\s*\(?\s*['"]([^'"\n]+)['"]`)
-	javaScope       = regexp.MustCompile(`\bpackage\s+([\w.]+)|\bimport\s+([\w.]+)\.\*`)
+	computedInclude = lazyregexp.New(`(?m)^[ \t]*#[ \t]*include[ \t]+[A-Za-z_]`)
+	jsAnyImport     = lazyregexp.New(`\b(?:require|import|from)\s*\(?\s*['"]([^'"\n]+)['"]`)
+	javaScope       = lazyregexp.New(`\bpackage\s+([\w.]+)|\bimport\s+([\w.]+)\.\*`)
 )
 
 // libraryReferences is references, with those that only a search path or an absolute path can satisfy.
@@ -38,7 +39,7 @@ func libraryReferences(language, name string, source []byte) (refs []reference) 
 }
 
 // standardHeader matches the headers after which people also name their executables.
-var standardHeader = regexp.MustCompile(`^(array|bitset|deque|list|map|queue|random|set|stack|string|vector)$`)
+var standardHeader = lazyregexp.New(`^(array|bitset|deque|list|map|queue|random|set|stack|string|vector)$`)
 
 // javaReferences takes every name for a class that may be on the class path.
 func javaReferences(source []byte) (refs []reference) {

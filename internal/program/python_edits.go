@@ -4,13 +4,15 @@ import (
 	"bytes"
 	"regexp"
 	"strings"
+
+	"pzl/internal/text/lazyregexp"
 )
 
 var (
-	pythonSysAlias  = regexp.MustCompile(`\bsys[ \t]+as[ \t]+(\w+)`)
-	pythonPathAlias = regexp.MustCompile(`(?m)\b(\w+)[ \t]*=[ \t]*sys\.path[ \t]*(?:[;#\r]|$)`)
+	pythonSysAlias  = lazyregexp.New(`\bsys[ \t]+as[ \t]+(\w+)`)
+	pythonPathAlias = lazyregexp.New(`(?m)\b(\w+)[ \t]*=[ \t]*sys\.path[ \t]*(?:[;#\r]|$)`)
 	// pythonListEnd is what may follow the list in an edit that is understood.
-	pythonListEnd = regexp.MustCompile(`^[ \t]*(\+[ \t]*[\w.]*path[ \t]*)?([;#)\r\n]|$)`)
+	pythonListEnd = lazyregexp.New(`^[ \t]*(\+[ \t]*[\w.]*path[ \t]*)?([;#)\r\n]|$)`)
 )
 
 // pythonPathEntry is a folder that a source puts on sys.path, by the expression source[start:end].

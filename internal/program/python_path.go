@@ -4,15 +4,16 @@ import (
 	"os"
 	"path"
 	"path/filepath"
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
+
+	"pzl/internal/text/lazyregexp"
 )
 
 var (
-	pythonAssignment = regexp.MustCompile(`(?m)^[ \t]*(\w+)[ \t]*=[ \t]*([^=#\n][^#\n]*)`)
-	pythonPathToken  = regexp.MustCompile(`r?"[^"]*"|r?'[^']*'|parents\[\d+\]|\w+`)
+	pythonAssignment = lazyregexp.New(`(?m)^[ \t]*(\w+)[ \t]*=[ \t]*([^=#\n][^#\n]*)`)
+	pythonPathToken  = lazyregexp.New(`r?"[^"]*"|r?'[^']*'|parents\[\d+\]|\w+`)
 	// pythonPathNoise are the names in a path's expression that do not change where it leads.
 	pythonPathNoise = strings.Fields("os path join abspath realpath normpath expanduser str pathlib Path resolve absolute joinpath as_posix")
 )

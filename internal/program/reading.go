@@ -5,10 +5,10 @@ import (
 	"encoding/hex"
 	"os"
 	"path/filepath"
-	"regexp"
 	"slices"
 	"strings"
 
+	"pzl/internal/text/lazyregexp"
 	"pzl/store/model"
 )
 
@@ -28,7 +28,7 @@ type reading struct {
 }
 
 var (
-	makeWord    = regexp.MustCompile(`(?:\\[ #]|\S)+`)
+	makeWord    = lazyregexp.New(`(?:\\[ #]|\S)+`)
 	makeEscapes = strings.NewReplacer(`\ `, " ", `\#`, "#", "$$", "$")
 )
 

@@ -4,17 +4,17 @@ import (
 	"bytes"
 	"fmt"
 	"path"
-	"regexp"
 	"slices"
 	"strings"
 
+	"pzl/internal/text/lazyregexp"
 	"pzl/store/model"
 )
 
 // The ways in which a project's manifests spell a path.
 var (
-	quotedPath = regexp.MustCompile(`["']([^"'\n]+)["']`)
-	barePath   = regexp.MustCompile(`(\S+)`)
+	quotedPath = lazyregexp.New(`["']([^"'\n]+)["']`)
+	barePath   = lazyregexp.New(`(\S+)`)
 )
 
 // wayTo leads from a kept file's folder to what stands in for a path. It is empty if nothing does.
@@ -51,7 +51,7 @@ func (b *builder) redirectSources() {
 
 func (b *builder) redirect(f model.ProgramFile) []byte {
 	// replace rewrites the end of each match, from the path that is its last group.
-	replace := func(pattern *regexp.Regexp, spell func(before, way, after []byte) []byte) []byte {
+	replace := func(pattern *lazyregexp.Regexp, spell func(before, way, after []byte) []byte) []byte {
 		return pattern.ReplaceAllFunc(f.Data, func(match []byte) []byte {
 			groups := pattern.FindSubmatchIndex(match)
 			start, end := groups[len(groups)-2], groups[len(groups)-1]

@@ -9,6 +9,7 @@ import (
 	"slices"
 	"strings"
 
+	"pzl/internal/text/lazyregexp"
 	"pzl/store/model"
 )
 
@@ -16,17 +17,17 @@ import (
 const otherScript = "script"
 
 var (
-	commentLine = regexp.MustCompile(`(?m)^[ \t]*(#|//).*|[ \t](#|//)[ \t][^"'\n]*$`)
-	homePrefix  = regexp.MustCompile(`(?:~|"?\$HOME"?|"?\$\{HOME\}"?)/`)
+	commentLine = lazyregexp.New(`(?m)^[ \t]*(#|//).*|[ \t](#|//)[ \t][^"'\n]*$`)
+	homePrefix  = lazyregexp.New(`(?:~|"?\$HOME"?|"?\$\{HOME\}"?)/`)
 	// absolutePaths match a path in quotes, which may have spaces, and one without.
-	absolutePaths = []*regexp.Regexp{
-		regexp.MustCompile(`["']((?:[A-Za-z]:)?/[^"'\n]+)`),
-		regexp.MustCompile("(?:^|[\\s\"'`=:,;(<>@|&])(/[^\\s\"'`:,;()<>|&]+)"),
+	absolutePaths = []*lazyregexp.Regexp{
+		lazyregexp.New(`["']((?:[A-Za-z]:)?/[^"'\n]+)`),
+		lazyregexp.New("(?:^|[\\s\"'`=:,;(<>@|&])(/[^\\s\"'`:,;()<>|&]+)"),
 	}
 	// writesTo and openedToWrite match what stands before and after the name of a file that is written.
-	writesTo      = regexp.MustCompile(`(>|\b(touch|tee|rm|mkdir)( +-\w+)* |\s-o |\b(write|append)File(Sync)?\()\s*["']?$`)
-	openedToWrite = regexp.MustCompile(`^["']\s*(,\s*(mode\s*=\s*)?["'][wax][bt+]*["']|\)\.write_)`)
-	scratchPath   = regexp.MustCompile(`^/((var/)?tmp)?$|^/(sys|run)(/|$)`)
+	writesTo      = lazyregexp.New(`(>|\b(touch|tee|rm|mkdir)( +-\w+)* |\s-o |\b(write|append)File(Sync)?\()\s*["']?$`)
+	openedToWrite = lazyregexp.New(`^["']\s*(,\s*(mode\s*=\s*)?["'][wax][bt+]*["']|\)\.write_)`)
+	scratchPath   = lazyregexp.New(`^/((var/)?tmp)?$|^/(sys|run)(/|$)`)
 )
 
 func isShellFile(name string) bool { return path.Ext(name) == ".sh" || path.Ext(name) == ".bash" }
@@ -116,7 +117,7 @@ func namedPaths(script []byte) (files, dirs []string) {
 	return files, dirs
 }
 
-var assignment = regexp.MustCompile(`(\w+)\s*=\s*(Path\()?["']?$`)
+var assignment = lazyregexp.New(`(\w+)\s*=\s*(Path\()?["']?$`)
 
 // isWrittenByName reports whether a path is given to a variable, as a log's often is, through which the script writes.
 func isWrittenByName(text, before string) bool {

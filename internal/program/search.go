@@ -4,16 +4,16 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
-	"regexp"
 	"runtime"
 	"slices"
 	"strings"
 
+	"pzl/internal/text/lazyregexp"
 	"pzl/store/model"
 )
 
 // systemPath matches what belongs to the operating system or a toolchain, and so is no part of a version.
-var systemPath = regexp.MustCompile(`^/(usr/(local/)?(include|lib\w*|share|s?bin|Cellar)|lib\d*|s?bin|dev|etc|proc|nix/store|opt/homebrew|` +
+var systemPath = lazyregexp.New(`^/(usr/(local/)?(include|lib\w*|share|s?bin|Cellar)|lib\d*|s?bin|dev|etc|proc|nix/store|opt/homebrew|` +
 	`System|Library|Applications)(/|$)|/(lib/(gcc|clang|rustlib)|include/c\+\+|sysroot|(site|dist)-packages)(/|$)`)
 
 func isSystem(file string) bool {

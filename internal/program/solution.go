@@ -6,11 +6,11 @@ import (
 	"errors"
 	"io/fs"
 	"path"
-	"regexp"
 	"slices"
 	"strings"
 
 	"pzl/internal/process"
+	"pzl/internal/text/lazyregexp"
 	"pzl/store/model"
 )
 
@@ -108,7 +108,7 @@ func DriverAmong(included *model.Program, byText bool) string {
 	return ""
 }
 
-var namedFile = regexp.MustCompile(`["'\x00<> ]([\w-]+\.(?:in|out)|input\.txt|output\.txt)["'\x00\s]`)
+var namedFile = lazyregexp.New(`["'\x00<> ]([\w-]+\.(?:in|out)|input\.txt|output\.txt)["'\x00\s]`)
 
 // NamedFiles guesses, from its text, the files from which a solution reads its input and to which it writes its output.
 func NamedFiles(p *model.Program) (input, output string) {

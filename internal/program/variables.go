@@ -8,12 +8,13 @@ import (
 	"slices"
 	"strings"
 
+	"pzl/internal/text/lazyregexp"
 	"pzl/store/model"
 )
 
 var (
 	// environmentUse matches each language's ways to reach the environment, up to where a name would follow.
-	environmentUse = regexp.MustCompile(`(?:` + strings.Join([]string{
+	environmentUse = lazyregexp.New(`(?:` + strings.Join([]string{
 		`(?i:\b(?:secure_|_w|fp)?getenv(?:_opt|_s|b)?|\blookupenv|\bgetenvironment(?:variables?)?)\b(?:\(\))?`,
 		`\b(?:_*environb?|envp|os\.Environ|os\.ExpandEnv|Unix\.environment|envOr(?:Else|None))\b`,
 		`\benv::(?:\{[^}]*\b)?vars?(?:_os)?\b|\benv::\*|\b(?:option_)?env!`,
@@ -21,23 +22,23 @@ var (
 		`\$_(?:ENV|SERVER)\b|\bENV(?:IRON)?[\[{.]`,
 	}, "|") + `)(?:\.?(?:get(?:Or\w+)?\b|(?:fetch|pop|setdefault|contains|containsKey)\b|key\?|include\?))?`)
 	// literalName matches what follows one of those, unless the name is worked out.
-	literalName = regexp.MustCompile(`^(?:\s*[(\[]?\s*[Lb]?["'\x60](\w+)["'\x60]\s*(?:[,)\]}]|[;=>|\w]|$)|(?:\??\.)?(\w+)(?:[^\w(]|$))`)
-	isAssigned  = regexp.MustCompile(`^\]?\s*=[^=]`)
+	literalName = lazyregexp.New(`^(?:\s*[(\[]?\s*[Lb]?["'\x60](\w+)["'\x60]\s*(?:[,)\]}]|[;=>|\w]|$)|(?:\??\.)?(\w+)(?:[^\w(]|$))`)
+	isAssigned  = lazyregexp.New(`^\]?\s*=[^=]`)
 	// namePrefix matches the start of a name such as "AHC_" + name.
-	namePrefix = regexp.MustCompile(`^[^\n;"'\x60]{0,40}["'\x60]([A-Z][A-Z0-9_]*_)(?:[^\w]|$)`)
-	upperCase  = regexp.MustCompile(`\b[A-Z][A-Z0-9_]*\b`)
+	namePrefix = lazyregexp.New(`^[^\n;"'\x60]{0,40}["'\x60]([A-Z][A-Z0-9_]*_)(?:[^\w]|$)`)
+	upperCase  = lazyregexp.New(`\b[A-Z][A-Z0-9_]*\b`)
 
 	// A line that only names getenv in order to import it reads nothing, unless it gives it another name.
-	importLine   = regexp.MustCompile(`(?m)^(?:from +os +import +\w+(?:, *\w+)*|import +System\.Environment.*)\s*$`)
-	slashComment = regexp.MustCompile(`(?m)^[ \t]*//.*`)
-	hashComment  = regexp.MustCompile(`(?m)^[ \t]*#.*`)
+	importLine   = lazyregexp.New(`(?m)^(?:from +os +import +\w+(?:, *\w+)*|import +System\.Environment.*)\s*$`)
+	slashComment = lazyregexp.New(`(?m)^[ \t]*//.*`)
+	hashComment  = lazyregexp.New(`(?m)^[ \t]*#.*`)
 
 	// commonVariable matches what sessions have, and nobody sets to tune a program.
-	commonVariable = regexp.MustCompile(`^(_|PATH|HOME|USER|USERNAME|LOGNAME|HOSTNAME|LANG|LANGUAGE|TZ|TERM|COLORTERM|COLUMNS|LINES|` +
+	commonVariable = lazyregexp.New(`^(_|PATH|HOME|USER|USERNAME|LOGNAME|HOSTNAME|LANG|LANGUAGE|TZ|TERM|COLORTERM|COLUMNS|LINES|` +
 		`TMPDIR|TMP|TEMP|PWD|OLDPWD|SHELL|SHLVL|IFS|PS[1-4]|E?UID|PPID|RANDOM|SECONDS|LINENO|OSTYPE|DISPLAY|EDITOR|VISUAL|PAGER|MAIL|` +
 		`OS|PATHEXT|COMSPEC|SYSTEMROOT|USERPROFILE|(LOCAL)?APPDATA|PZL_(DB|CACHE|CONFIG|TOKEN)|(LC|LD|XDG|SSH|BASH|TERM)_\w+)$`)
 	// runtimeVariable matches what a runtime or a common library reads for a program that never names it.
-	runtimeVariable = regexp.MustCompile(`^(GO(GC|MAXPROCS|MEMLIMIT|DEBUG)|GHCRTS|OCAMLRUNPARAM|GLIBC_TUNABLES|PYTHON\w+|\w+_NUM_THREADS|` +
+	runtimeVariable = lazyregexp.New(`^(GO(GC|MAXPROCS|MEMLIMIT|DEBUG)|GHCRTS|OCAMLRUNPARAM|GLIBC_TUNABLES|PYTHON\w+|\w+_NUM_THREADS|` +
 		`(OMP|MALLOC|RUST|NODE|_?JAVA|JDK|PYPY|RUBY|MONO)_\w+)$`)
 )
 

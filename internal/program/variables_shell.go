@@ -3,21 +3,21 @@ package program
 import (
 	"bytes"
 	"path"
-	"regexp"
 	"slices"
 	"strings"
 
+	"pzl/internal/text/lazyregexp"
 	"pzl/store/model"
 )
 
 var (
-	shellSeparator  = regexp.MustCompile(`[;\n|]|&&`)
-	shellExpansion  = regexp.MustCompile(`(?:\$\{?#?|\bprintenv +)([A-Za-z_]\w*)`)
-	shellArithmetic = regexp.MustCompile(`\(\(.*?\)\)`)
-	shellIndirect   = regexp.MustCompile(`\$\{!|\beval\b|\bprintenv +"?\$`)
+	shellSeparator  = lazyregexp.New(`[;\n|]|&&`)
+	shellExpansion  = lazyregexp.New(`(?:\$\{?#?|\bprintenv +)([A-Za-z_]\w*)`)
+	shellArithmetic = lazyregexp.New(`\(\(.*?\)\)`)
+	shellIndirect   = lazyregexp.New(`\$\{!|\beval\b|\bprintenv +"?\$`)
 	// shellAssignment has the names that a command gives values in one of its groups, which may also hold flags.
-	shellAssignment = regexp.MustCompile(`(?:^|[\s({])(?:(\w+)=|for +(\w+) +in\b|read((?: +[-\w]+)+))`)
-	shellName       = regexp.MustCompile(`\b[A-Za-z_]\w*`)
+	shellAssignment = lazyregexp.New(`(?:^|[\s({])(?:(\w+)=|for +(\w+) +in\b|read((?: +[-\w]+)+))`)
+	shellName       = lazyregexp.New(`\b[A-Za-z_]\w*`)
 )
 
 // isShellScript tells a shell's script from one for awk or Perl, in which $x means something else.

@@ -8,11 +8,11 @@ import (
 	"os"
 	"path"
 	"path/filepath"
-	"regexp"
 	"slices"
 	"time"
 
 	"pzl/internal/scratch"
+	"pzl/internal/text/lazyregexp"
 	"pzl/store/model"
 
 	"github.com/gofrs/flock"
@@ -103,7 +103,7 @@ func (w *workshop) lay(p *model.Program, dir string) error {
 	return nil
 }
 
-var rustReads = regexp.MustCompile(`\b(fs::read|read_to_string|read_dir|File::open|Command::new)`)
+var rustReads = lazyregexp.New(`\b(fs::read|read_to_string|read_dir|File::open|Command::new)`)
 
 // scriptsThatMayRead lists the build scripts that read files, in the packages of some changed ones.
 func scriptsThatMayRead(p *model.Program, changed []string) (scripts []string) {
