@@ -21,7 +21,9 @@ func (s *session) checkParamsOf(c *candidate, params model.Vars) error {
 		return nil
 	}
 	for _, param := range params {
-		if !program.Mentions(c.program, param.Name) {
+		if program.OnlyBuildReads(c.program, param.Name) {
+			s.Warn(fmt.Sprintf("%s reads %s only when it is built, and a parameter reaches it only when it runs, so the parameter has no effect", c.label, param.Name))
+		} else if !program.Mentions(c.program, param.Name) {
 			s.Warn(fmt.Sprintf("%s does not mention %s; a parameter reaches it as that environment variable, or as {%[2]s} in its arguments", c.label, param.Name))
 		}
 	}
@@ -35,16 +37,26 @@ func (s *session) checkParamsOf(c *candidate, params model.Vars) error {
 	return nil
 }
 
-// ambient names the variables of this process that the program reads and would inherit. Workers have their own.
+// ambient names the variables of this process that the program or its build reads and would inherit. Workers have their own.
 func (s *session) ambient(c *candidate, params model.Vars) (names []string) {
 	if c.program == nil {
 		return nil
+	}
+	forBuild := program.SetForBuild(c.program)
+	for _, name := range forBuild {
+		if s.Cluster != nil {
+			s.Warn(fmt.Sprintf("the build of %s reads %s, which is set here but does not reach a worker; put the value in the program's files", c.label, name))
+			continue
+		}
+		names = append(names, name)
+		s.Warn(fmt.Sprintf("the build of %s reads %s, which is set; its value is not recorded, so the run stands apart and nothing is reused. "+
+			"Put the value in the program's files instead", c.label, name))
 	}
 	for _, name := range program.VariablesRead(c.program) {
 		_, set := os.LookupEnv(name)
 		_, given := params.Get(name)
 		switch {
-		case !set || given:
+		case !set || given || slices.Contains(forBuild, name):
 		case name == seedVariable || s.Cluster != nil:
 			s.Warn(fmt.Sprintf("%s reads %s, which is set here but does not reach it; give it as option Params %[2]s=VALUE", c.label, name))
 		default:

@@ -34,8 +34,9 @@ type builder struct {
 	sources    []string
 	root       string // holds "files" and the executable
 	build      []string
-	identity   string // of the compiler
-	wantedTool string // the interpreter that the program asks for, where another will do
+	identity   string   // of the compiler
+	settings   []string // the environment's entries that the build reads, which only the cache's key may hold
+	wantedTool string   // the interpreter that the program asks for, where another will do
 	// fallback are this machine's folders that the build may search after the kept ones.
 	fallback []searchDir
 }
@@ -45,6 +46,7 @@ func newBuilder(ctx context.Context, runner *process.Runner, p *model.Program, l
 	b = &builder{Program: &copied, original: p, name: path.Base(cmp.Or(p.Main, "the program")),
 		runner: runner, language: languages[p.Language], limits: limits}
 	b.heedInterpreter()
+	b.settings = buildSettings(p)
 	b.build, b.identity, err = b.plan(ctx)
 	return b, err
 }
@@ -100,9 +102,11 @@ func build(ctx context.Context, runner *process.Runner, p *model.Program, settin
 // key names a build in the cache. Arguments and the run command do not change what is built.
 func (b *builder) key() string {
 	key := model.Program{Language: b.Language, Main: b.Main, Files: b.Files, Build: b.build, Search: b.Search, Moved: b.Moved,
-		Unkept: b.Unkept, Fingerprint: fmt.Sprint(runtime.GOARCH, b.identity, b.standard(), b.fallback, systemDirs(b.Program))}
+		Unkept: b.Unkept, Fingerprint: fmt.Sprint(runtime.GOARCH, b.identity, b.settingsDigest(), b.standard(), b.fallback, systemDirs(b.Program))}
 	return key.Digest()
 }
+
+func (b *builder) settingsDigest() string { return sumOfData([]byte(strings.Join(b.settings, "\x00"))) }
 
 func (b *builder) compileOnce(ctx context.Context) (*image, error) {
 	return cached(ctx, b.key(), func(root string) (reading, error) {
@@ -134,6 +138,9 @@ func (b *builder) plan(ctx context.Context) (build []string, identity string, er
 	build = b.Build
 	if len(build) == 0 && (!b.language.interpreted || len(b.Exec) == 0) {
 		build = b.language.build
+		if b.Language == "go" || b.Language == goModule {
+			build = slices.Insert(slices.Clone(build), 2, b.goPathFlags()...)
+		}
 	}
 	needsTool := len(b.Exec) == 0 && (b.language.interpreted || b.Language == "java")
 	if needsTool || slices.Contains(build, "{tool}") {

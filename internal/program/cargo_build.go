@@ -106,6 +106,9 @@ func (b *builder) compileWithCargo(ctx context.Context) (_ reading, err error) {
 	if b.namesItsFolder() { // where it must find this version's files, and not the next one's
 		sources = b.dir()
 	}
+	if err := shop.adopt(b.settingsDigest()); err != nil {
+		return reading{}, fmt.Errorf("preparing a build: %w", err)
+	}
 	if err := shop.lay(b.Program, sources); err != nil {
 		return reading{}, fmt.Errorf("preparing a build: %w", err)
 	}

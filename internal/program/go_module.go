@@ -13,6 +13,7 @@ import (
 	"strings"
 
 	"pzl/internal/text/lazyregexp"
+	"pzl/store/model"
 
 	"golang.org/x/mod/modfile"
 )
@@ -259,6 +260,23 @@ func (g *goProject) needs(file string, data []byte) (files []string) {
 		}
 	}
 	return files
+}
+
+func usesCgo(f model.ProgramFile) bool {
+	return path.Ext(f.Name) == ".go" && bytes.Contains(f.Data, []byte(`"C"`)) && slices.Contains(goImports(f.Data), "C")
+}
+
+// goPathFlags say whether versions share Go's cache. With -trimpath, a package compiled for one version serves the next.
+// But Go does not see an edit to a header outside a package's own folder, so C and assembly must not be shared, whatever GOFLAGS says.
+func (b *builder) goPathFlags() []string {
+	switch {
+	case slices.ContainsFunc(b.Files, func(f model.ProgramFile) bool { return usesCgo(f) || strings.EqualFold(path.Ext(f.Name), ".s") }):
+		return []string{"-trimpath=false"}
+	case b.Language == goModule:
+		return []string{"-trimpath"}
+	default:
+		return nil
+	}
 }
 
 // goSettings keep a build from the go.work of this machine.

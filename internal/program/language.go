@@ -38,8 +38,6 @@ type language struct {
 	outOfMemory string
 	// searches are the variables that list folders of libraries.
 	searches []string
-	// flags matches the variables that change what the tool makes.
-	flags *lazyregexp.Regexp
 	// standard fills in {standard}, unless the program has its own.
 	standard string
 	// class finds the name that fills in {class}.
@@ -105,13 +103,12 @@ var languages = map[string]language{
 		exec:  []string{"{out}"},
 	},
 	goModule: {
-		title: "a Go module", tools: []string{"go"}, version: []string{"version"}, flags: lazyregexp.New(`^(GO(FLAGS|AMD64|ARM64|EXPERIMENT)|CGO_\w+)=`),
-		// Without its folder's name in it, a package that Go has compiled for one version serves the next.
-		build: []string{"{tool}", "build", "-trimpath", "-buildvcs=false", "-o", "{out}", "."},
+		title: "a Go module", tools: []string{"go"}, version: []string{"version"},
+		build: []string{"{tool}", "build", "-buildvcs=false", "-o", "{out}", "."},
 		exec:  []string{"{out}"},
 	},
 	cargo: {
-		title: "a Cargo project", tools: []string{"cargo"}, version: []string{"-V"}, flags: lazyregexp.New(`^(RUSTC|RUSTFLAGS|CARGO_(ENCODED|BUILD|PROFILE)_\w+)=`),
+		title: "a Cargo project", tools: []string{"cargo"}, version: []string{"-V"},
 		build: []string{"{tool}", "build", "--release", "--bin={class}"},
 		exec:  []string{"{out}"},
 	},

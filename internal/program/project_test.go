@@ -322,3 +322,14 @@ func TestAnExportedCargoProjectBuildsByItsScripts(t *testing.T) {
 	must(t, WriteFiles(&model.Program{Files: s.Files}, dir))
 	runTool(t, dir, "sh", "-c", `dir=$PWD; `+s.Build+` && test "$(`+s.Run+`)" = 7`)
 }
+
+func TestGoSeesAHeaderOutsideItsPackage(t *testing.T) {
+	need(t, "go")
+	need(t, "gcc")
+	t.Setenv("CGO_ENABLED", "1")
+	t.Setenv("GOFLAGS", "-trimpath")
+	files := tree{"go.mod": "module m\ngo 1.20", "main.go": "package main\n// #include \"inc/n.h\"\nimport \"C\"\nfunc main() { print(C.N) }"}
+	for _, n := range []string{"1", "2"} {
+		wantPrinted(t, files.with(tree{"inc/n.h": "#define N " + n}).load(t, ".", Options{}), n)
+	}
+}

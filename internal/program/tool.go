@@ -6,7 +6,6 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
-	"slices"
 	"strings"
 
 	"pzl/internal/process"
@@ -37,13 +36,7 @@ func (b *builder) findTool(ctx context.Context) (identity string, err error) {
 	if named, _, _ := strings.Cut(string(o.Output.Bytes), "\n"); filepath.IsAbs(named) {
 		b.tool = strings.TrimSpace(named)
 	}
-	return fileIdentity(b.tool) + string(o.Output.Bytes) + b.language.ambientFlags(), nil
-}
-
-func (l language) ambientFlags() string {
-	set := slices.DeleteFunc(os.Environ(), func(entry string) bool { return l.flags == nil || !l.flags.MatchString(entry) })
-	slices.Sort(set)
-	return strings.Join(set, "\n")
+	return fileIdentity(b.tool) + string(o.Output.Bytes), nil
 }
 
 // fileIdentity changes when a tool is upgraded or its link is pointed elsewhere.

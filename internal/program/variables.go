@@ -3,9 +3,12 @@ package program
 import (
 	"bytes"
 	"maps"
+	"os"
 	"path"
+	"path/filepath"
 	"regexp"
 	"slices"
+	"strconv"
 	"strings"
 
 	"pzl/internal/text/lazyregexp"
@@ -17,7 +20,7 @@ var (
 	environmentUse = lazyregexp.New(`(?:` + strings.Join([]string{
 		`(?i:\b(?:secure_|_w|fp)?getenv(?:_opt|_s|b)?|\blookupenv|\bgetenvironment(?:variables?)?)\b(?:\(\))?`,
 		`\b(?:_*environb?|envp|os\.Environ|os\.ExpandEnv|Unix\.environment|envOr(?:Else|None))\b`,
-		`\benv::(?:\{[^}]*\b)?vars?(?:_os)?\b|\benv::\*|\b(?:option_)?env!`,
+		`\benv::(?:\{[^}]*\b)?vars?(?:_os)?\b|\benv::\*`,
 		`\b(?:process|sys)\.env\b|\benv\s*\}\s*(?:=|from)`,
 		`\$_(?:ENV|SERVER)\b|\bENV(?:IRON)?[\[{.]`,
 	}, "|") + `)(?:\.?(?:get(?:Or\w+)?\b|(?:fetch|pop|setdefault|contains|containsKey)\b|key\?|include\?))?`)
@@ -34,22 +37,26 @@ var (
 	hashComment  = lazyregexp.New(`(?m)^[ \t]*#.*`)
 
 	// commonVariable matches what sessions have, and nobody sets to tune a program.
-	commonVariable = lazyregexp.New(`^(_|PATH|HOME|USER|USERNAME|LOGNAME|HOSTNAME|LANG|LANGUAGE|TZ|TERM|COLORTERM|COLUMNS|LINES|` +
-		`TMPDIR|TMP|TEMP|PWD|OLDPWD|SHELL|SHLVL|IFS|PS[1-4]|E?UID|PPID|RANDOM|SECONDS|LINENO|OSTYPE|DISPLAY|EDITOR|VISUAL|PAGER|MAIL|` +
-		`OS|PATHEXT|COMSPEC|SYSTEMROOT|USERPROFILE|(LOCAL)?APPDATA|PZL_(DB|CACHE|CONFIG|TOKEN)|(LC|LD|XDG|SSH|BASH|TERM)_\w+)$`)
+	commonVariable = lazyregexp.New(`^(_|PATH|HOME|USER|USERNAME|LOGNAME|HOSTNAME|TZ|TMPDIR|PWD|OLDPWD|SHLVL|E?UID|PPID|OSTYPE|COLORTERM|` +
+		`PATHEXT|COMSPEC|SYSTEMROOT|USERPROFILE|(LOCAL)?APPDATA|PZL_(DB|CACHE|CONFIG|TOKEN)|(XDG|SSH|BASH)_\w+|TERM_PROGRAM\w*|LC_TERMINAL\w*)$`)
+	// commonText matches what sessions have too, but never as a number: VISUAL=1 is for the program.
+	commonText = lazyregexp.New(`^(LANG|LANGUAGE|TERM|SHELL|IFS|PS[1-4]|DISPLAY|EDITOR|VISUAL|PAGER|MAIL|OS|(LC|LD|TERM)_\w+)$`)
 	// runtimeVariable matches what a runtime or a common library reads for a program that never names it.
 	runtimeVariable = lazyregexp.New(`^(GO(GC|MAXPROCS|MEMLIMIT|DEBUG)|GHCRTS|OCAMLRUNPARAM|GLIBC_TUNABLES|PYTHON\w+|\w+_NUM_THREADS|` +
 		`(OMP|MALLOC|RUST|NODE|_?JAVA|JDK|PYPY|RUBY|MONO)_\w+)$`)
 )
 
-// VariablesRead lists, in order, the environment variables that a program's kept files read. Where one of them works
+// VariablesRead lists, in order, the environment variables that a program's kept files read as it runs. Where one works
 // a name out, as a wrapper of getenv does, every upper-case word of the program counts. So the list errs on the long
 // side, and only those that are set mean anything.
 func VariablesRead(p *model.Program) []string {
 	if p == nil {
 		return nil
 	}
-	r := scanVariables(p)
+	return scanVariables(p).all()
+}
+
+func (r *variableScan) all() []string {
 	for _, source := range r.sources {
 		for _, prefix := range r.prefixes {
 			for _, word := range upperCase.FindAllString(source, -1) {
@@ -57,7 +64,17 @@ func VariablesRead(p *model.Program) []string {
 			}
 		}
 	}
-	return slices.DeleteFunc(slices.Sorted(maps.Keys(r.names)), commonVariable.MatchString)
+	return slices.DeleteFunc(slices.Sorted(maps.Keys(r.names)), isSessionVariable)
+}
+
+// isSessionVariable goes by the value too, since TEMP is also an annealer's temperature.
+func isSessionVariable(name string) bool {
+	value := os.Getenv(name)
+	if name == "TEMP" || name == "TMP" {
+		return filepath.IsAbs(value)
+	}
+	_, err := strconv.ParseFloat(value, 64)
+	return commonVariable.MatchString(name) || commonText.MatchString(name) && err != nil
 }
 
 // Mentions reports whether a program could use a parameter of this name. It is true where pzl cannot tell.
@@ -82,9 +99,12 @@ func Mentions(p *model.Program, name string) bool {
 		}
 		return asWord.Match(f.Data)
 	}
-	inArgument := func(argument string) bool { return strings.Contains(argument, "{"+name+"}") }
-	return slices.ContainsFunc(p.Args, inArgument) || slices.ContainsFunc(p.Exec, asWord.MatchString) ||
+	return isInArguments(p, name) || slices.ContainsFunc(p.Exec, asWord.MatchString) ||
 		slices.ContainsFunc(p.Files, inFile) || slices.Contains(VariablesRead(p), name)
+}
+
+func isInArguments(p *model.Program, name string) bool {
+	return slices.ContainsFunc(p.Args, func(argument string) bool { return strings.Contains(argument, "{"+name+"}") })
 }
 
 func isBinary(data []byte) bool { return isNative(data) || bytes.IndexByte(data, 0) >= 0 }
@@ -99,17 +119,10 @@ type variableScan struct {
 
 func scanVariables(p *model.Program) *variableScan {
 	r := &variableScan{names: map[string]bool{}}
+	cargoScripts := cargoBuildScripts(p)
 	for _, f := range p.Files {
-		switch language := languageOfFile(f.Name, f.Data); {
-		case isNative(f.Data):
-			r.addExecutable(f.Data)
-		case isBinary(f.Data) || isBuildScript(p, f.Name) || language == "" && isNotes(p, f.Name):
-		case isShellScript(p, f):
-			r.addShell(hashComment.ReplaceAllString(string(f.Data), ""))
-		case slices.Contains([]string{"python", "python2", "ruby", otherScript}, language):
-			r.addSource(hashComment.ReplaceAllString(string(f.Data), ""))
-		default:
-			r.addSource(slashComment.ReplaceAllString(string(f.Data), ""))
+		if !isBuildScript(p, f.Name) && !cargoScripts[f.Name] {
+			r.addFile(p, f)
 		}
 	}
 	if command := slices.Concat(p.Exec, p.Args); slices.ContainsFunc(p.Exec, isShell) {
@@ -120,18 +133,34 @@ func scanVariables(p *model.Program) *variableScan {
 	return r
 }
 
+func (r *variableScan) addFile(p *model.Program, f model.ProgramFile) {
+	switch language := languageOfFile(f.Name, f.Data); {
+	case isNative(f.Data):
+		r.addExecutable(f.Data)
+	case isBinary(f.Data) || language == "" && isNotes(p, f.Name):
+	case isShellScript(p, f):
+		r.addShell(hashComment.ReplaceAllString(string(f.Data), ""))
+	case slices.Contains([]string{"python", "python2", "ruby", otherScript}, language):
+		r.addSource(hashComment.ReplaceAllString(string(f.Data), ""))
+	default:
+		r.addSource(slashComment.ReplaceAllString(string(f.Data), ""))
+	}
+}
+
 // isNotes tells a folder's notes and data from headers, which may have any other name.
 func isNotes(p *model.Program, name string) bool {
 	return name != p.Main && slices.Contains([]string{".md", ".txt", ".rst", ".html", ".json", ".toml", ".lock", ".csv", ".in", ".out", ".log"}, path.Ext(name))
 }
 
-func (r *variableScan) addSource(source string) {
+func (r *variableScan) addSource(source string) { r.addUses(environmentUse, source) }
+
+func (r *variableScan) addUses(uses *lazyregexp.Regexp, source string) {
 	r.sources = append(r.sources, source)
 	if !strings.Contains(strings.ToLower(source), "env") { // which spares most sources the slow search
 		return
 	}
 	source = importLine.ReplaceAllString(source, "")
-	for _, use := range environmentUse.FindAllStringIndex(source, -1) {
+	for _, use := range uses.FindAllStringIndex(source, -1) {
 		rest := source[use[1]:]
 		if m := literalName.FindStringSubmatchIndex(rest); m != nil {
 			start, end := max(m[2], m[4]), max(m[3], m[5])

@@ -26,7 +26,7 @@ func isShellScript(p *model.Program, f model.ProgramFile) bool {
 	if interpreter, found := strings.CutPrefix(string(line), "#!"); found {
 		return slices.ContainsFunc(strings.Fields(interpreter), isShell)
 	}
-	return isShellFile(f.Name) || p.Language == scripts && path.Base(f.Name) == "run"
+	return isShellFile(f.Name) || p.Language == scripts && path.Base(f.Name) == "run" || isBuildScript(p, f.Name)
 }
 
 // addShell takes the variables that a script expands before it has assigned them.

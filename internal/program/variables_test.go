@@ -28,7 +28,7 @@ func TestVariablesRead(t *testing.T) {
 		{"a.kt", `val N = System.getenv("A") ?: System.getenv()["B"]`, "A B"},
 		{"a.scala", `val N = sys.env("A") + sys.env.getOrElse("B", "") + Properties.envOrElse("C", "")`, "A B C"},
 		{"a.go", "var N = os.Getenv(\"A\"); var _, _ = os.LookupEnv(`B`)", "A B"},
-		{"a.rs", `const N: u8 = 1; std::env::var("A"); env::var_os("B"); option_env!("C"); env::args();`, "A B C"},
+		{"a.rs", `const N: u8 = 1; std::env::var("A"); env::var_os("B"); option_env!("C"); env::args();`, "A B"},
 		{"a.rs", `use std::env::{args, var}; var("A")`, "A"},
 		{"a.rs", `macro_rules! p { ($n:ident) => { env::var(stringify!($n)) } } p!(BEAM);`, "BEAM"},
 		{"a.js", `const N = +process.env.A + process.env["B"] + process.env.getter; process.env.OWN = 1`, "A B getter"},

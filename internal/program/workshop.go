@@ -41,7 +41,7 @@ func openWorkshop(ctx context.Context, key string) (*workshop, error) {
 		_, err := lock.TryLockContext(ctx, 20*time.Millisecond)
 		if err == nil && os.MkdirAll(dir, 0o700) == nil && os.Chtimes(dir, time.Time{}, time.Now()) == nil {
 			removeOldWorkshops(parent)
-			return &workshop{dir: dir, lock: lock}, nil
+			return &workshop{dir: dir, lock: lock, laid: &model.Program{}}, nil
 		}
 		if err := errors.Join(ctx.Err(), lock.Close()); err != nil {
 			return nil, err
@@ -69,6 +69,19 @@ func removeOldWorkshops(parent string) {
 		}
 		_ = lock.Close()
 	}
+}
+
+// adopt has the local crates built again if the environment's settings are not those of the last build.
+// A build script or a macro may read a variable without telling cargo.
+func (w *workshop) adopt(settings string) error {
+	file := filepath.Join(w.dir, "settings")
+	if last, err := os.ReadFile(file); err == nil && string(last) == settings {
+		return nil
+	}
+	if err := scratch.RemoveAll(w.sources()); err != nil {
+		return err
+	}
+	return os.WriteFile(file, []byte(settings), 0o600)
 }
 
 // lay puts a program's files in dir, which is the workshop's own or an empty one. Each file that
