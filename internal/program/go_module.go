@@ -8,10 +8,12 @@ import (
 	"maps"
 	"path"
 	"path/filepath"
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
+
+	"pzl/internal/text/lazyregexp"
+	"pzl/store/model"
 
 	"golang.org/x/mod/modfile"
 )
@@ -22,12 +24,12 @@ const (
 )
 
 var (
-	goMainPackage = regexp.MustCompile(`(?m)^\x{feff}?package main\b`)
-	goLeftOut     = regexp.MustCompile(`(?m)^//(go:build| \+build) ignore\s*$`)
-	goEmbed       = regexp.MustCompile(`(?m)^[ \t]*//go:embed[ \t](.*)`)
-	goEmbedWord   = regexp.MustCompile("\"[^\"]*\"|`[^`]*`|\\S+")
+	goMainPackage = lazyregexp.New(`(?m)^\x{feff}?package main\b`)
+	goLeftOut     = lazyregexp.New(`(?m)^//(go:build| \+build) ignore\s*$`)
+	goEmbed       = lazyregexp.New(`(?m)^[ \t]*//go:embed[ \t](.*)`)
+	goEmbedWord   = lazyregexp.New("\"[^\"]*\"|`[^`]*`|\\S+")
 	// goPackageFile matches the names that the go command takes from a package's folder.
-	goPackageFile = regexp.MustCompile(`^[^._].*\.(go|s|S|c|h|cc|cpp|cxx|hh|hpp|syso|pgo)$`)
+	goPackageFile = lazyregexp.New(`^[^._].*\.(go|s|S|c|h|cc|cpp|cxx|hh|hpp|syso|pgo)$`)
 )
 
 // goProject gathers one main package of a Go module, with the packages on this machine that it imports.
@@ -258,6 +260,23 @@ func (g *goProject) needs(file string, data []byte) (files []string) {
 		}
 	}
 	return files
+}
+
+func usesCgo(f model.ProgramFile) bool {
+	return path.Ext(f.Name) == ".go" && bytes.Contains(f.Data, []byte(`"C"`)) && slices.Contains(goImports(f.Data), "C")
+}
+
+// goPathFlags say whether versions share Go's cache. With -trimpath, a package compiled for one version serves the next.
+// But Go does not see an edit to a header outside a package's own folder, so C and assembly must not be shared, whatever GOFLAGS says.
+func (b *builder) goPathFlags() []string {
+	switch {
+	case slices.ContainsFunc(b.Files, func(f model.ProgramFile) bool { return usesCgo(f) || strings.EqualFold(path.Ext(f.Name), ".s") }):
+		return []string{"-trimpath=false"}
+	case b.Language == goModule:
+		return []string{"-trimpath"}
+	default:
+		return nil
+	}
 }
 
 // goSettings keep a build from the go.work of this machine.

@@ -8,11 +8,11 @@ import (
 	"os"
 	"path"
 	"path/filepath"
-	"regexp"
 	"slices"
 	"time"
 
 	"pzl/internal/scratch"
+	"pzl/internal/text/lazyregexp"
 	"pzl/store/model"
 
 	"github.com/gofrs/flock"
@@ -41,7 +41,7 @@ func openWorkshop(ctx context.Context, key string) (*workshop, error) {
 		_, err := lock.TryLockContext(ctx, 20*time.Millisecond)
 		if err == nil && os.MkdirAll(dir, 0o700) == nil && os.Chtimes(dir, time.Time{}, time.Now()) == nil {
 			removeOldWorkshops(parent)
-			return &workshop{dir: dir, lock: lock}, nil
+			return &workshop{dir: dir, lock: lock, laid: &model.Program{}}, nil
 		}
 		if err := errors.Join(ctx.Err(), lock.Close()); err != nil {
 			return nil, err
@@ -69,6 +69,19 @@ func removeOldWorkshops(parent string) {
 		}
 		_ = lock.Close()
 	}
+}
+
+// adopt has the local crates built again if the environment's settings are not those of the last build.
+// A build script or a macro may read a variable without telling cargo.
+func (w *workshop) adopt(settings string) error {
+	file := filepath.Join(w.dir, "settings")
+	if last, err := os.ReadFile(file); err == nil && string(last) == settings {
+		return nil
+	}
+	if err := scratch.RemoveAll(w.sources()); err != nil {
+		return err
+	}
+	return os.WriteFile(file, []byte(settings), 0o600)
 }
 
 // lay puts a program's files in dir, which is the workshop's own or an empty one. Each file that
@@ -103,7 +116,7 @@ func (w *workshop) lay(p *model.Program, dir string) error {
 	return nil
 }
 
-var rustReads = regexp.MustCompile(`\b(fs::read|read_to_string|read_dir|File::open|Command::new)`)
+var rustReads = lazyregexp.New(`\b(fs::read|read_to_string|read_dir|File::open|Command::new)`)
 
 // scriptsThatMayRead lists the build scripts that read files, in the packages of some changed ones.
 func scriptsThatMayRead(p *model.Program, changed []string) (scripts []string) {
