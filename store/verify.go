@@ -49,7 +49,7 @@ func (s *Store) verifySchema(ctx context.Context, t tx) (problems []string, err 
 		Name string `db:"name"`
 		SQL  string `db:"sql"`
 	}
-	const query = "SELECT name, sql FROM sqlite_schema WHERE sql IS NOT NULL"
+	const query = "SELECT name, type || ' ' || tbl_name || ' ' || sql AS sql FROM sqlite_schema WHERE sql IS NOT NULL"
 	var wanted, found []object
 	fresh := sqlx.MustOpen("sqlite", ":memory:")
 	defer fresh.Close()

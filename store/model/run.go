@@ -37,7 +37,7 @@ type Run struct {
 	Params    Vars
 	Seed      int // which repeat it is, from 1; 0 if it was not repeated
 	Seeds     int // how many repeats were asked for with it
-	// Ambient names the environment variables that its source reads and that were set, other than Params. Their values are not known.
+	// Ambient names the environment variables that its source or its build reads and that were set, other than Params. Their values are not known.
 	Ambient []string
 	Stopped string // why it was stopped early, until it is resumed
 	// RescoredFrom is the run that made its outputs, if it only scored them again. That may have been removed since.
