@@ -72,7 +72,7 @@ func (a *app) pickRuns(ctx context.Context, names []string, set string) ([]model
 		return nil, err
 	}
 	runs, err := report.PickRuns(ctx, archive, names, set)
-	if err == nil && len(names) == 0 && runs[0].Engine.Name == runs[1].Engine.Name && !runs[0].Engine.Builtin && runs[0].Engine.Recency > runs[1].Engine.Recency {
+	if err == nil && len(names) == 0 && report.IsReversed(runs[0], runs[1]) {
 		a.Warn(fmt.Sprintf("these are the last two runs, and the baseline, %s, is the later version here; name the two to turn them round", runs[0].Engine.Label()))
 	}
 	return runs, err

@@ -2,6 +2,7 @@ package main
 
 import (
 	"context"
+	"slices"
 	"strings"
 
 	"pzl/internal/ui"
@@ -27,6 +28,15 @@ func (a *app) gate(ctx context.Context, c *report.Comparison, runs []model.Run, 
 	lines := []string{"a regression cannot be ruled out"}
 	for _, doubt := range clearance.Doubts {
 		lines = append(lines, ui.DescribeDoubt(doubt, a.Command))
+	}
+	// New runs have other numbers, and change which are the last two.
+	byNumber := slices.ContainsFunc(options.Names, func(name string) bool { return strings.Trim(name, "0123456789-,") == "" })
+	if (byNumber || len(options.Names) == 0 && !report.IsReversed(runs[0], runs[1])) && !runs[0].SameEntrant(runs[1]) {
+		words := []string{"compare"}
+		for _, run := range runs {
+			words = append(words, ui.NameOf(run))
+		}
+		lines = append(lines, "then compare them by name, as in: "+a.Command(append(words, "--set", c.Set, "--fail-on-regression")...))
 	}
 	return model.Inputf("%s", strings.Join(withoutRepeats(lines), "\n  "))
 }

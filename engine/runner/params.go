@@ -31,6 +31,9 @@ func (o Options) checkSweep() error {
 		if param.Name == seedVariable && o.Repeat > 0 {
 			return model.Inputf("option Repeat sets %s itself", seedVariable)
 		}
+		if param.Name == seedVariable && len(param.Values) > 1 && o.StopEarly {
+			return model.Inputf("option StopEarly would keep only the luckiest values of %s; use option Repeat", seedVariable)
+		}
 		if err := param.check(); err != nil {
 			return err
 		}

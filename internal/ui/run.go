@@ -41,18 +41,51 @@ func Slowest(run model.Run) string {
 	return fmt.Sprintf("%s on case %d", human.Duration(run.MaxTime), run.SlowestCase)
 }
 
-// RunAgain are the words of the command that would make a run anew.
-func RunAgain(run model.Run, more ...string) []string {
+// RunAgain words the commands that would make a run anew with some seeds, or with its own if those are nil.
+func RunAgain(command Command, run model.Run, seeds []int, more ...string) string {
 	words := []string{"run", run.Revision.SetName, "--engine", run.Engine.Label()}
 	for _, param := range run.Params {
 		words = append(words, "--param", param.Name+"="+strings.ReplaceAll(param.Value, ",", `\,`))
 	}
-	seeds := max(run.Seed, run.Seeds)
-	for _, repeat := range run.Repeats {
-		seeds = max(seeds, repeat.Seed)
+	if seeds == nil {
+		seeds = []int{run.Seed}
+		for _, repeat := range run.Repeats {
+			seeds = append(seeds, repeat.Seed)
+		}
 	}
-	if seeds > 0 {
-		words = append(words, "--repeat", strconv.Itoa(seeds))
+	var commands, given []string
+	for _, seed := range slices.Compact(slices.Sorted(slices.Values(seeds))) {
+		if seed == 0 {
+			commands = append(commands, command(slices.Concat(words, more)...))
+		} else {
+			given = append(given, strconv.Itoa(seed))
+		}
 	}
-	return slices.Concat(words, more)
+	switch highest := slices.Max(seeds); {
+	case highest == 0:
+	case highest == len(given):
+		commands = append(commands, command(slices.Concat(words, []string{"--repeat", given[highest-1]}, more)...))
+	default:
+		commands = append(commands, command(slices.Concat(words, []string{"--param", "PZL_SEED=" + strings.Join(given, ",")}, more)...))
+	}
+	return strings.Join(commands, "; ")
+}
+
+// OwnLimits are the flags for the limits that a run had in place of its set's.
+func OwnLimits(run model.Run) (words []string) {
+	own, set := run.Limits, run.Revision.Settings.Limits
+	if own.Time != set.WithDefaults().Time {
+		set.Time, words = own.Time, append(words, "--time-limit", own.Time.String())
+	}
+	set = set.WithDefaults()
+	if own.Wall != set.Wall {
+		words = append(words, "--wall-limit", own.Wall.String())
+	}
+	if own.MemoryMB != set.MemoryMB {
+		words = append(words, "--memory-limit", strconv.FormatInt(own.MemoryMB, 10))
+	}
+	if own.OutputMB != set.OutputMB {
+		words = append(words, "--output-limit", strconv.FormatInt(own.OutputMB, 10))
+	}
+	return words
 }

@@ -173,6 +173,7 @@ type Repeats struct {
 	Passed  float64   // the share that were accepted
 	Scores  []float64 // of those
 	MaxTime time.Duration
+	Each    []Outcome // in order of seed
 }
 
 // FileSpan is a file with the numbers of its cases.

@@ -28,6 +28,7 @@ type audit struct {
 	regressed       bool
 	versus          Delta // on the cases that both settle
 	lowest, highest float64
+	untried         []int
 	unsettled       [2][reasons]CaseCount
 }
 
@@ -95,12 +96,26 @@ func (a *audit) question(run int, c, o *model.Outcome) Reason {
 	// A result that a program gave among other cases holds only among the same ones.
 	case own.batched && (own.terms.Input != a.terms.Input || a.runs[run].Status != model.Complete || o.Stitched):
 		return OtherTerms
-	case o.Verdict == model.JE:
+	case o.Verdict == model.JE || inSomeRepeat(o, func(one model.Outcome) bool { return one.Verdict == model.JE }):
 		return CheckerFailed
-	case o.Busy:
+	case o.Busy || inSomeRepeat(o, func(one model.Outcome) bool { return one.Busy }):
 		return BusyMachine
 	default:
 		return settled
+	}
+}
+
+func inSomeRepeat(o *model.Outcome, is func(model.Outcome) bool) bool {
+	return o.Repeats != nil && slices.ContainsFunc(o.Repeats.Each, is)
+}
+
+// noteUntriedSeeds is for a case that both runs fail: the baseline might pass with a seed that only the later run had.
+func (a *audit) noteUntriedSeeds(after *model.Outcome) {
+	for i, o := range eachOf(after) {
+		seed := a.sides[later].seeds[i]
+		if o.Verdict.Failed() && !slices.Contains(a.sides[baseline].seeds, seed) && !slices.Contains(a.untried, seed) {
+			a.untried = append(a.untried, seed)
+		}
 	}
 }
 
@@ -123,7 +138,7 @@ func (a *audit) add(c, before, after *model.Outcome, rivals []*model.Outcome) {
 	switch {
 	case was == settled && is == settled:
 		a.compare(c, before, after, rivals)
-	case a.scale.Objective.Scored() || a.marks || (is != settled || after.Verdict != model.AC) && (was != settled || !before.Verdict.Failed() || passedShare(before) > 0):
+	case a.scale.Objective.Scored() || a.marks || (is != settled || after.Verdict != model.AC) && (was != settled || !before.Verdict.Failed() || before.Repeats != nil):
 		// Only where cases are right or wrong is one result enough: the later version's pass, or the baseline's failure.
 		a.unsettled[baseline][was].add(c.CaseNo)
 		a.unsettled[later][is].add(c.CaseNo)
@@ -133,7 +148,8 @@ func (a *audit) add(c, before, after *model.Outcome, rivals []*model.Outcome) {
 // compare takes two outcomes that both hold under today's terms.
 func (a *audit) compare(c, before, after *model.Outcome, rivals []*model.Outcome) {
 	var d Difference
-	alike := pairing{alike: true}
+	alike := a.pairing
+	alike.alike = true
 	alike.describe(&d, before, after, a.scale)
 	best := a.scale.better(a.scale.better(nil, before), after)
 	for i, o := range rivals {
@@ -144,6 +160,9 @@ func (a *audit) compare(c, before, after *model.Outcome, rivals []*model.Outcome
 	a.scale.weigh(&d, best)
 	a.versus.add(a.scale, &d, 0)
 	a.regressed = a.regressed || d.Change == Regressed
+	if before.Verdict.Failed() && after.Verdict.Failed() {
+		a.noteUntriedSeeds(after)
+	}
 	both := []*model.Outcome{baseline: before, later: after}
 	for _, o := range both {
 		if o.HasScore {
@@ -153,7 +172,7 @@ func (a *audit) compare(c, before, after *model.Outcome, rivals []*model.Outcome
 			a.lowest, a.highest = min(a.lowest, slices.Min(o.Repeats.Scores)), max(a.highest, slices.Max(o.Repeats.Scores))
 		}
 	}
-	if !d.Compares && (a.scale.Objective.Scored() || !before.Verdict.Failed()) {
+	if !d.Compares && (a.scale.Objective.Scored() || !before.Verdict.Failed() || before.Repeats != nil) {
 		a.unsettled[later][NoAnswer].add(c.CaseNo)
 	}
 	a.scale.oddSigns(both, func(run int) {
@@ -171,7 +190,7 @@ func (a *audit) doubts() (doubts []Doubt) {
 		}
 		for reason := settled + 1; reason < reasons; reason++ {
 			if cases := a.unsettled[i][reason]; cases.Count > 0 {
-				doubts = append(doubts, Doubt{run, reason, cases})
+				doubts = append(doubts, Doubt{Run: run, Reason: reason, Cases: cases})
 			}
 		}
 	}
@@ -179,6 +198,9 @@ func (a *audit) doubts() (doubts []Doubt) {
 		if a.marks && !a.pointsHold(i) && !slices.ContainsFunc(doubts, func(d Doubt) bool { return d.Run.ID == run.ID }) {
 			doubts = append(doubts, Doubt{Run: run, Reason: NoPoints})
 		}
+	}
+	if a.untried != nil {
+		doubts = append(doubts, Doubt{Run: a.runs[baseline], Reason: SeedsNotRun, Seeds: slices.Sorted(slices.Values(a.untried))})
 	}
 	if a.runs[baseline].OnlyRejected() && a.runs[later].Tally[model.AC] == 0 {
 		doubts = append(doubts, Doubt{Run: a.runs[baseline], Reason: OnlyRejected})

@@ -33,6 +33,7 @@ type Doubt struct {
 	Run    model.Run
 	Reason Reason
 	Cases  CaseCount // numbered as in the set's current revision; zero if the doubt is of the whole run
+	Seeds  []int     // for SeedsNotRun; 0 is a run without one
 }
 
 // Reason is why a result does not settle its case.
@@ -53,8 +54,9 @@ const (
 	FailedSince          // this newer run of the same version fails a case that the compared one passed
 	NoPoints             // the set has bounded points, and the run has none for its cases as they are now
 	NewerNotRun          // the name means a later version of a Go engine, which has not run the set
-	SeedsNotRun          // the baseline has repeats that this run lacks, or more were asked of it; Run.Seeds says how many
+	SeedsNotRun          // the run lacks repeats that the other has, or that were asked of it
 	Ambient              // the run had a variable whose value is not known, and the baseline did not
+	Reversed             // with no names given, this baseline is a later version of the program than the run set against it
 	reasons
 )
 
@@ -70,6 +72,12 @@ func Gate(ctx context.Context, archive *store.Store, runs []model.Run, options G
 	if err != nil {
 		return clearance, err
 	}
+	if len(options.Names) == 0 || runIDs(options.Names[0]) == nil {
+		clearance.Doubts, err = unfinishedRepeats(ctx, archive, runs[0])
+		if err != nil {
+			return clearance, err
+		}
+	}
 	for i, later := range runs[1:] {
 		var rivals []model.Run
 		if set.Settings.RankBy == model.ByRelative {
@@ -78,6 +86,9 @@ func Gate(ctx context.Context, archive *store.Store, runs []model.Run, options G
 		a, err := auditRuns(ctx, archive, set, runs[0], later, rivals)
 		if err != nil || a.regression() {
 			return Clearance{Regression: err == nil}, err
+		}
+		if len(options.Names) == 0 && IsReversed(runs[0], later) {
+			clearance.Doubts = append(clearance.Doubts, Doubt{Run: runs[0], Reason: Reversed})
 		}
 		name := later.Engine.Name
 		if i+1 < len(options.Names) {
@@ -93,10 +104,18 @@ func Gate(ctx context.Context, archive *store.Store, runs []model.Run, options G
 	return clearance, nil
 }
 
+// IsReversed reports whether a baseline has what its program's file had after the other run's.
+func IsReversed(baseline, later model.Run) bool {
+	return baseline.Engine.Name == later.Engine.Name && !baseline.Engine.Builtin && baseline.Engine.Recency > later.Engine.Recency
+}
+
 // doubtsOfName asks whether a run is still what its name stands for.
 func doubtsOfName(ctx context.Context, archive *store.Store, name string, baseline, run model.Run) (doubts []Doubt, _ error) {
 	if ids := runIDs(name); ids != nil && (name != run.Engine.Name || name == strconv.FormatInt(run.ID, 10)) {
-		return nil, nil
+		if run.Repeats == nil {
+			return nil, nil
+		}
+		return lacking(run, givenSeeds(baseline)), nil
 	}
 	if name == run.Engine.Name && run.Engine.Superseded {
 		doubts = append(doubts, Doubt{Run: run, Reason: Superseded})
@@ -108,10 +127,7 @@ func doubtsOfName(ctx context.Context, archive *store.Store, name string, baseli
 	if slices.ContainsFunc(run.Ambient, func(name string) bool { return !slices.Contains(baseline.Ambient, name) }) {
 		doubts = append(doubts, Doubt{Run: run, Reason: Ambient})
 	}
-	if seeds := seedsToSettle(baseline, run, others); seeds > 0 {
-		doubts = append(doubts, Doubt{Run: run, Reason: SeedsNotRun})
-		doubts[len(doubts)-1].Run.Seeds = seeds
-	}
+	doubts = append(doubts, lacking(run, append(seedsAsked(run, others), givenSeeds(baseline)...))...)
 	for _, other := range others {
 		if other.Compare(newestOf(run)) <= 0 || other.Tally.Failed() == 0 || !other.Params.Equal(run.Params) || !sameTerms(run.Terms(), other) {
 			continue
@@ -125,29 +141,4 @@ func doubtsOfName(ctx context.Context, archive *store.Store, name string, baseli
 		}
 	}
 	return doubts, err
-}
-
-// seedsToSettle is how many repeats a run needs, or 0 if it has every seed that matters: the baseline's, those that were
-// asked for on all of today's cases, and those on which its version has ever failed.
-func seedsToSettle(baseline, run model.Run, ofVersion []model.Run) (seeds int) {
-	want := func(seed int) {
-		if seed > 0 && !slices.ContainsFunc(repeatsOf(run), func(repeat model.Run) bool { return repeat.Seed == seed }) {
-			seeds = max(seeds, seed)
-		}
-	}
-	for _, repeat := range repeatsOf(baseline) {
-		want(repeat.Seed)
-	}
-	for _, other := range ofVersion {
-		if !other.Params.Equal(run.Params) {
-			continue
-		}
-		if other.Tally.Failed() > 0 {
-			want(other.Seed)
-		}
-		for seed := 1; seed <= other.Seeds && len(other.Selection) == 0 && sameTerms(run.Terms(), other); seed++ {
-			want(seed)
-		}
-	}
-	return seeds
 }

@@ -22,6 +22,7 @@ type side struct {
 	// batched says that a program got many cases at once. Then no process took longer than the whole run, which is all that is known.
 	batched bool
 	whole   time.Duration
+	seeds   []int // of its repeats, in order
 }
 
 func sideOf(run model.Run) side {
@@ -29,7 +30,7 @@ func sideOf(run model.Run) side {
 	mayShare := err != nil || rules.Traits().ManyPerProcess // of another program's kind, nothing is known
 	return side{
 		run.Terms(), mayShare, mayShare && !run.Engine.Builtin && !run.Isolated,
-		slices.MaxFunc(repeatsOf(run), func(a, b model.Run) int { return cmp.Compare(a.Time, b.Time) }).Time,
+		slices.MaxFunc(repeatsOf(run), func(a, b model.Run) int { return cmp.Compare(a.Time, b.Time) }).Time, seedsOf(run),
 	}
 }
 
@@ -75,8 +76,28 @@ func (p *pairing) describe(d *Difference, before, after *model.Outcome, scale Sc
 		}
 	}
 	d.Change, d.Compares = classify(before, after, d.Unlike)
+	if d.Change != Regressed && (before.Repeats != nil || after.Repeats != nil) {
+		p.bySeed(d)
+	}
 	if d.Compares {
 		d.Delta = max(-math.MaxFloat64, min(scale.Value(after)-scale.Value(before), math.MaxFloat64))
+	}
+}
+
+// bySeed looks behind the worst verdicts: a failure on one seed is not to hide a new one, or an unchecked result, on another.
+func (p *pairing) bySeed(d *Difference) {
+	before := eachOf(&d.Before)
+	for i, after := range eachOf(&d.After) {
+		at := slices.Index(p.before.seeds, p.after.seeds[i])
+		if at < 0 {
+			continue
+		}
+		change, compares := classify(&before[at], &after, d.Unlike)
+		if change == Regressed {
+			d.Change, d.Compares = Regressed, true
+			return
+		}
+		d.Compares = d.Compares && compares
 	}
 }
 
@@ -93,9 +114,6 @@ func classify(before, after *model.Outcome, unlike model.Mismatch) (_ Change, co
 		return Regressed, true
 	case was.Crashed() && is == model.AC:
 		return Fixed, true
-	// It failed some repeats, and now fails more.
-	case passedShare(after) < passedShare(before) && was.Failed() && is.Failed() && is != model.JE && (is.Crashed() || unlike == 0):
-		return Regressed, true
 	case was.Crashed() && is.Failed():
 	case unlike.Has(model.OtherChecker | model.OtherFlags):
 		return TermsChanged, false

@@ -38,7 +38,9 @@ func PickRuns(ctx context.Context, archive *store.Store, names []string, setName
 	if len(names) == 0 {
 		runs := withoutRescored(ofSet(all, all[len(all)-1].Revision.SetID))
 		last := withRepeats(runs[len(runs)-1], runs)
-		runs = slices.DeleteFunc(runs, func(run model.Run) bool { return standsFor(last, run) })
+		runs = slices.DeleteFunc(runs, func(run model.Run) bool {
+			return standsFor(last, run) || last.Repeats != nil && run.SameEntrant(last)
+		})
 		if len(runs) == 0 {
 			return nil, model.Inputf("%s has only one run; run another version, then compare", last.Revision.SetName)
 		}

@@ -52,7 +52,7 @@ type GradeChange struct{ Before, After model.Grade }
 func (c *Comparison) compareGroups(ctx context.Context, archive *store.Store) error {
 	for i := range c.Runs[1:] {
 		f := &c.Runs[i+1]
-		if !c.PointsCompare(f) {
+		if !c.PointsCompare(f) || f.Run.Repeats != nil || c.Runs[0].Run.Repeats != nil { // the groups would be those of one repeat
 			continue
 		}
 		before, err := archive.Grades(ctx, c.Runs[0].Run)

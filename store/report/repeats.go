@@ -96,6 +96,7 @@ func meanOf(outcomes []*model.Outcome) model.Outcome {
 		if o.Verdict == model.AC && o.HasScore {
 			all.Scores = append(all.Scores, o.Score)
 		}
+		all.Each = append(all.Each, *o)
 		spent, outputs = spent+o.Time, outputs*0x9e3779b97f4a7c15+o.OutputHash
 		all.MaxTime, mean.Wall, mean.MemoryKB = max(all.MaxTime, o.Time), max(mean.Wall, o.Wall), max(mean.MemoryKB, o.MemoryKB)
 		mean.Stitched = mean.Stitched || o.Stitched
@@ -110,6 +111,14 @@ func meanOf(outcomes []*model.Outcome) model.Outcome {
 	all.Passed /= float64(len(outcomes))
 	mean.Repeats, mean.Time = &all, spent/time.Duration(len(outcomes))
 	return mean
+}
+
+// eachOf lists the outcomes that an outcome stands for.
+func eachOf(o *model.Outcome) []model.Outcome {
+	if o.Repeats == nil {
+		return []model.Outcome{*o}
+	}
+	return o.Repeats.Each
 }
 
 // passedShare is 1 or 0 for one run's outcome.

@@ -109,6 +109,10 @@ func (s Scale) oddSigns(outcomes []*model.Outcome, suspect func(i int)) {
 	if !s.Objective.Scored() {
 		return
 	}
+	if slices.ContainsFunc(outcomes, func(o *model.Outcome) bool { return o != nil && o.Repeats != nil }) {
+		s.oddSignsOfRepeats(outcomes, suspect)
+		return
+	}
 	gainOf := func(o *model.Outcome) float64 {
 		if o == nil || o.Verdict != model.AC || !o.HasScore {
 			return 0
@@ -132,4 +136,27 @@ func (s Scale) oddSigns(outcomes []*model.Outcome, suspect func(i int)) {
 			suspect(i)
 		}
 	}
+}
+
+// oddSignsOfRepeats looks at each repeat, since a mean would hide one odd score.
+func (s Scale) oddSignsOfRepeats(outcomes []*model.Outcome, suspect func(i int)) {
+	var (
+		all    []*model.Outcome
+		owners []int
+	)
+	for i, o := range outcomes {
+		if o == nil {
+			continue
+		}
+		for _, one := range eachOf(o) {
+			all, owners = append(all, &one), append(owners, i)
+		}
+	}
+	last := -1
+	s.oddSigns(all, func(at int) {
+		if owners[at] != last {
+			last = owners[at]
+			suspect(last)
+		}
+	})
 }

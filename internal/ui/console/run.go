@@ -61,8 +61,12 @@ func (out *Console) Outcome(ctx context.Context, archive *store.Store, outcome r
 	if run.Repeats != nil {
 		out.Say("Runs %s: %s", ui.RunIDs(run), describeRepeats(run))
 	}
-	if own := outcome.Run; own.Finished() && own.Seeds > max(len(run.Repeats), 1) {
-		out.Say("  Not all of its %d repeats have run; to finish them: %s", own.Seeds, out.Command(ui.RunAgain(own, "--reuse")...))
+	if own := outcome.Run; own.Finished() && own.Seeds > 1 && !slices.ContainsFunc(run.Repeats, func(repeat model.Run) bool { return repeat.Seed == own.Seeds }) {
+		seeds := make([]int, own.Seeds)
+		for i := range seeds {
+			seeds[i] = i + 1
+		}
+		out.Say("  Not all of its %d repeats have run; to finish them: %s", own.Seeds, ui.RunAgain(out.Command, own, seeds, append(ui.OwnLimits(own), "--reuse")...))
 	}
 	previous, err := report.Previous(ctx, archive, run)
 	// Different people's solutions are not steps of one history.
