@@ -114,6 +114,7 @@ type Settings struct {
 	// RankBy and Features, which names the first tokens of each input, are no part of the terms.
 	RankBy   RankBy   `json:"rank_by,omitempty"`
 	Features []string `json:"features,omitempty"`
+	Vetting  *Vetting `json:"vetting,omitempty"`
 	// Unsupported says why the set cannot be run at all.
 	Unsupported string `json:"unsupported,omitempty"`
 	// Notes name what the package asks for and pzl does not apply.
