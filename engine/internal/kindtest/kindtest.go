@@ -1,4 +1,4 @@
-// Package kindtest holds the checks that the queen and crush tests have in common. Only tests may import it.
+// Package kindtest holds the checks that the kinds' tests have in common. Only tests may import it.
 package kindtest
 
 import (
