@@ -100,6 +100,16 @@ ALTER TABLE results ADD metrics TEXT; -- JSON
 -- The program's arguments as one would type them, so that naming a run does not read its source.
 ALTER TABLE engine_versions ADD args TEXT;
 
+-- What a check of the problem itself has found, by a digest of all that the finding depends on.
+CREATE TABLE checks (
+    set_id  INTEGER NOT NULL REFERENCES sets ON DELETE CASCADE,
+    digest  TEXT NOT NULL,
+    verdict INTEGER NOT NULL, -- as decoded in run_results
+    message TEXT NOT NULL,
+    PRIMARY KEY (set_id, digest)
+) WITHOUT ROWID;
+ALTER TABLE sets ADD checks_seal INTEGER;
+
 DROP VIEW set_cases;
 CREATE VIEW set_cases AS
 SELECT s.name AS set_name,

@@ -89,7 +89,7 @@ func (s *Store) Merge(ctx context.Context, other *Store, options MergeOptions) (
 func (m *merger) checkOther(ctx context.Context) error {
 	problems, err := m.other.verifySchema(ctx, m.there)
 	if err == nil && len(problems) == 0 {
-		problems, err = m.there.brokenSeals(ctx, setSeal, blessingsSeal, engineSeal, runSeal)
+		problems, err = m.there.brokenSeals(ctx, setSeal, blessingsSeal, checksSeal, engineSeal, runSeal)
 	}
 	if len(problems) > 0 {
 		return m.damaged(problems[0])

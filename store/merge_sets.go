@@ -123,6 +123,13 @@ func (m *merger) copySet(ctx context.Context, their revisionRow, name string) er
 	if err := m.here.putPromises(ctx, setID, solutions); err != nil {
 		return err
 	}
+	checked, err := m.there.findChecked(ctx, their.SetID)
+	if err == nil {
+		err = m.here.putChecked(ctx, setID, checked)
+	}
+	if err != nil {
+		return err
+	}
 	return m.copyBlessings(ctx, their.SetID)
 }
 

@@ -285,6 +285,9 @@ func filledStore(t *testing.T) *Store {
 	t.Helper()
 	s := newStore(t)
 	user{t, rand.New(rand.NewPCG(7, 7))}.work(s, 40)
+	sets, err := s.Sets(t.Context())
+	check(t, err)
+	check(t, s.KeepChecked(t.Context(), sets[0], map[string]model.Checked{"a digest": {Verdict: model.WA, Message: "n is too large"}}))
 	var tables []string
 	check(t, s.reader.Select(&tables, "SELECT name FROM sqlite_schema WHERE type = 'table'"))
 	for _, table := range tables {

@@ -29,13 +29,14 @@ var (
 		"revision_programs WHERE revision_id IN (SELECT id FROM revisions WHERE set_id = ?)",
 	}, "'the settings, revisions or promises of ' || name"}
 	blessingsSeal = &sealed{"sets", "blessings_seal", []string{"blessings WHERE set_id = ?"}, "'the blessed answers of ' || name"}
+	checksSeal    = &sealed{"sets", "checks_seal", []string{"checks WHERE set_id = ?"}, "'the kept checks of ' || name"}
 	listSeal      = &sealed{"case_lists", "seal", []string{"files WHERE list_id = ?", "cases WHERE list_id = ?"}, "'some cases'"}
 	engineSeal    = &sealed{"engine_versions", "seal", []string{"engine_versions WHERE id = ?"}, "'the records of ' || name || '@' || version"}
 	runSeal       = &sealed{"runs", "seal", []string{"runs WHERE id = ?", "run_workers WHERE run_id = ?", "grades WHERE run_id = ?"},
 		"'the terms, totals or points of run ' || id"}
 	resultsSeal = &sealed{"runs", "results_seal", []string{"results WHERE run_id = ?", "placements WHERE run_id = ?"}, "'the results of run ' || id"}
 
-	allSeals = []*sealed{setSeal, blessingsSeal, listSeal, engineSeal, runSeal, resultsSeal}
+	allSeals = []*sealed{setSeal, blessingsSeal, checksSeal, listSeal, engineSeal, runSeal, resultsSeal}
 )
 
 // rowHasher has a key for each column, made from its name. That of a seal is 0, which leaves it out.

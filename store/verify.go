@@ -73,7 +73,7 @@ func (s *Store) verifySchema(ctx context.Context, t tx) (problems []string, err 
 
 // verifySeals leaves the lists to verifyLists, which reads them anyway.
 func verifySeals(ctx context.Context, t tx) ([]string, error) {
-	problems, err := t.brokenSeals(ctx, setSeal, blessingsSeal, engineSeal, runSeal, resultsSeal)
+	problems, err := t.brokenSeals(ctx, setSeal, blessingsSeal, checksSeal, engineSeal, runSeal, resultsSeal)
 	if err != nil {
 		return problems, err
 	}

@@ -43,3 +43,9 @@ type TimeRule struct {
 	// Binding says that a stated limit has to fit the rule, where otherwise the rule is advice.
 	Binding bool `json:"binding,omitempty"`
 }
+
+// Checked is what a validator or a checker said of one file, in a check of the problem.
+type Checked struct {
+	Verdict Verdict
+	Message string
+}
