@@ -8,6 +8,8 @@ import (
 	"io/fs"
 	"math"
 	"os"
+	"slices"
+	"strings"
 
 	"pzl/internal/checker"
 	"pzl/internal/program"
@@ -31,6 +33,9 @@ type Judging struct {
 	RankBy                model.RankBy
 	// Features names the first tokens of each input, such as "N M", or is "none". A token named _ is passed over.
 	Features string
+	// Validators check inputs, in place of a package's own. Each is kattis:FILE or testlib:FILE, with any arguments.
+	// An empty list, or "none", drops those that were given before.
+	Validators *[]string
 }
 
 // choices loads the checker. The objective is the set's so far, which tells what a bare checker file is.
@@ -63,7 +68,25 @@ func (j Judging) choices(objective model.Objective) (model.Choices, error) {
 	if err == nil && j.Interactor != "" {
 		choices.Interactor, choices.InteractorFile, err = loadChoice(j.Interactor, checker.ParseInteractor)
 	}
+	if err == nil && j.Validators != nil {
+		choices.Validators, err = loadValidators(*j.Validators)
+	}
 	return choices, err
+}
+
+func loadValidators(specs []string) (*[]model.ChosenValidator, error) {
+	chosen := []model.ChosenValidator{}
+	if len(specs) == 1 && strings.EqualFold(strings.TrimSpace(specs[0]), "none") {
+		return &chosen, nil
+	}
+	for _, spec := range specs {
+		validator, err := checker.ParseValidator(spec)
+		if err != nil {
+			return nil, err
+		}
+		chosen = append(chosen, validator)
+	}
+	return &chosen, nil
 }
 
 func loadChoice(spec string, parse func(string) (model.Checker, error)) (_ *model.Checker, file string, err error) {
@@ -74,15 +97,25 @@ func loadChoice(spec string, parse func(string) (model.Checker, error)) (_ *mode
 	return &chosen, file, err
 }
 
-// chosenProgram is a checker or interactor that the user gave as a file.
+// chosenProgram is a checker, interactor or validator that the user gave as a file.
 type chosenProgram struct {
 	role, option string
-	kept         **model.Checker
+	kept         **model.Program
 	file         string
 }
 
-func chosenPrograms(c *model.Choices) []chosenProgram {
-	return []chosenProgram{{"checker", "option Checker", &c.Checker, c.CheckerFile}, {"interactor", "option Interactor", &c.Interactor, c.InteractorFile}}
+func chosenPrograms(c model.Choices) (programs []chosenProgram) {
+	if c.Checker != nil && c.CheckerFile != "" {
+		programs = append(programs, chosenProgram{"checker", "option Checker", &c.Checker.Program, c.CheckerFile})
+	}
+	if c.Interactor != nil && c.InteractorFile != "" {
+		programs = append(programs, chosenProgram{"interactor", "option Interactor", &c.Interactor.Program, c.InteractorFile})
+	}
+	for i := 0; c.Validators != nil && i < len(*c.Validators); i++ {
+		validator := &(*c.Validators)[i]
+		programs = append(programs, chosenProgram{"validator", "option Validators", &validator.Program, validator.File})
+	}
+	return programs
 }
 
 // EditOptions steer Edit.
@@ -100,7 +133,7 @@ func Edit(ctx context.Context, archive *store.Store, set model.Revision, options
 	return archive.Edit(ctx, set, options.Name, choices)
 }
 
-// choose lays the request's choices over the set's, whose checker file is read again. The set is zero if it is new.
+// choose lays the request's choices over the set's, whose programs are read again. The set is zero if it is new.
 func (s *source) choose(ctx context.Context, archive *store.Store, known model.Revision) (model.Choices, error) {
 	if known.ID == 0 {
 		return s.chosen, nil
@@ -110,8 +143,9 @@ func (s *source) choose(ctx context.Context, archive *store.Store, known model.R
 	if err != nil {
 		return chosen, err
 	}
-	for i, p := range chosenPrograms(&chosen) {
-		if *chosenPrograms(&s.chosen)[i].kept != nil { // it has just been read
+	justRead := chosenPrograms(s.chosen)
+	for _, p := range chosenPrograms(chosen) {
+		if slices.Contains(justRead, p) {
 			continue
 		}
 		switch edited, err := p.edited(); {
@@ -129,19 +163,15 @@ func (s *source) choose(ctx context.Context, archive *store.Store, known model.R
 
 var errGone = errors.New("the file is gone")
 
-// edited is the program as its file now has it, or nil if that is the kept one or there is no file to read.
-func (p chosenProgram) edited() (*model.Checker, error) {
-	if p.file == "" || *p.kept == nil {
-		return nil, nil
-	}
+// edited is the program as its file now has it, or nil if that is the kept one.
+func (p chosenProgram) edited() (*model.Program, error) {
 	if _, err := os.Stat(p.file); errors.Is(err, fs.ErrNotExist) {
 		return nil, errGone
 	}
-	edited := **p.kept
-	now, err := program.Load(p.file, program.Options{})
-	if err != nil || now.Digest() == edited.Program.Digest() {
+	kept := *p.kept
+	now, err := program.Load(p.file, program.Options{Args: kept.Args})
+	if err != nil || now.Digest() == kept.Digest() {
 		return nil, err
 	}
-	edited.Program = now
-	return &edited, nil
+	return now, nil
 }

@@ -26,6 +26,9 @@ type kattis struct {
 	domjudge map[string]string
 	groups   map[string]kattisGroup // by folder, for data/ and each below it that holds tests
 	metadata int                    // how much of maxPackageMetadata is used
+	vetting  vetting
+	// sharedFlags are the output validator's that every test has, and that have become the set's.
+	sharedFlags []string
 }
 
 type kattisProblem struct {
@@ -45,11 +48,12 @@ type kattisGrading struct {
 }
 
 type kattisLimits struct {
-	Time        limit `yaml:"time_limit"`
-	Memory      limit `yaml:"memory"`
-	Output      limit `yaml:"output"`
-	CheckerTime limit `yaml:"validation_time"`
-	Passes      limit `yaml:"validation_passes"`
+	Time           limit `yaml:"time_limit"`
+	Memory         limit `yaml:"memory"`
+	Output         limit `yaml:"output"`
+	CheckerTime    limit `yaml:"validation_time"`
+	Passes         limit `yaml:"validation_passes"`
+	kattisTimeRule `yaml:",inline"`
 }
 
 func (k *kattis) isLegacy() bool {
@@ -80,6 +84,9 @@ func readKattis(ctx context.Context, f folder) (*contents, error) {
 		if err := step(); err != nil {
 			return nil, err
 		}
+	}
+	if err := k.readVetting(ctx); err != nil {
+		return nil, err
 	}
 	k.defaults = func(s *model.Settings) {
 		s.Limits.OutputMB, s.CheckerTime, s.OwnRecursionLimit = cmp.Or(s.Limits.OutputMB, 8), cmp.Or(s.CheckerTime, time.Minute), true

@@ -1,6 +1,7 @@
 package importer
 
 import (
+	"cmp"
 	"context"
 	"path"
 	"regexp"
@@ -12,9 +13,11 @@ import (
 
 // kattisGroup is the settings of a folder of tests, or of one test.
 type kattisGroup struct {
-	Flags         words `yaml:"output_validator_flags"`
-	Args          words `yaml:"output_validator_args"`
-	ProgramArgs   words `yaml:"args"`
+	Flags         words      `yaml:"output_validator_flags"`
+	Args          words      `yaml:"output_validator_args"`
+	ProgramArgs   words      `yaml:"args"`
+	InputFlags    *inputArgs `yaml:"input_validator_flags"`
+	InputArgs     *inputArgs `yaml:"input_validator_args"`
 	legacyScoring `yaml:",inline"`
 	groupScoring  `yaml:",inline"`
 }
@@ -31,6 +34,9 @@ func (k *kattis) over(inherited kattisGroup, names ...string) (kattisGroup, erro
 			if flags != nil {
 				inherited.Args = flags
 			}
+		}
+		if args := cmp.Or(own.InputArgs, own.InputFlags); args != nil {
+			args.file, inherited.InputArgs = name, args
 		}
 		if own.ProgramArgs != nil {
 			inherited.ProgramArgs = own.ProgramArgs
@@ -52,8 +58,19 @@ func (k *kattis) groupAt(dir string) (group kattisGroup, err error) {
 	if err == nil {
 		group, err = k.over(group, dir+"/testdata.yaml", dir+"/test_group.yaml")
 	}
-	k.groups[dir] = group
+	if err == nil {
+		k.groups[dir] = group
+	}
 	return group, err
+}
+
+// caseSettings are those of a test or an example, which is named without ".in".
+func (k *kattis) caseSettings(name string) (kattisGroup, error) {
+	group, err := k.groupAt(path.Dir(name))
+	if err != nil {
+		return group, err
+	}
+	return k.over(group, name+".yaml")
 }
 
 // caseNames lists the inputs without ".in", in the format's order: by bytes, a folder at a time.
@@ -61,9 +78,9 @@ func (k *kattis) caseNames(ctx context.Context) ([]string, error) {
 	if !k.f.has("data") {
 		return nil, nil
 	}
-	notTests := set("invalid_input invalid_inputs invalid_output invalid_outputs invalid_answer invalid_answers valid_output valid_outputs bad")
 	files, err := k.f.files(ctx, "data", func(n *node) bool {
-		return n.isDir() && path.Ext(n.name) == ".files" || n.parent.parent == k.f.root && notTests[n.name]
+		_, holdsExamples := exampleFolders[n.name]
+		return isCaseFiles(n) || n.parent.parent == k.f.root && holdsExamples
 	})
 	if err != nil {
 		return nil, err
@@ -84,6 +101,8 @@ func (k *kattis) caseNames(ctx context.Context) ([]string, error) {
 	slices.SortFunc(names, func(a, b string) int { return slices.Compare(strings.Split(a, "/"), strings.Split(b, "/")) })
 	return k.withoutStrays(names), nil
 }
+
+func isCaseFiles(n *node) bool { return n.isDir() && path.Ext(n.name) == ".files" }
 
 var validName = regexp.MustCompile(`^\w[\w.+-]*$`)
 
@@ -126,10 +145,7 @@ func (k *kattis) readTests(ctx context.Context) error {
 		return model.Inputf("%s is a Kattis package without tests: there is no .in file in data/; if they lie elsewhere, import that folder", k.f.root.shown)
 	}
 	for _, name := range names {
-		group, err := k.groupAt(path.Dir(name))
-		if err == nil {
-			group, err = k.over(group, name+".yaml")
-		}
+		group, err := k.caseSettings(name)
 		if err != nil {
 			return err
 		}
@@ -137,7 +153,7 @@ func (k *kattis) readTests(ctx context.Context) error {
 		if err != nil {
 			return err
 		}
-		t.Group, t.CheckerArgs, t.Args = groupNameOf(path.Dir(name)), group.Args, group.ProgramArgs
+		t.Group, t.CheckerArgs, t.Args, t.inputArgs = groupNameOf(path.Dir(name)), group.Args, group.ProgramArgs, group.InputArgs
 		if k.f.hasDir(name + ".files") {
 			if t.Files, err = readFiles(k.f, name+".files"); err != nil {
 				return err

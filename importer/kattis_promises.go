@@ -1,6 +1,7 @@
 package importer
 
 import (
+	"fmt"
 	"maps"
 	"path"
 	"regexp"
@@ -20,14 +21,43 @@ type expectation struct {
 	Message    string  `yaml:"message"`
 	Language   string  `yaml:"language"`
 	Entrypoint string  `yaml:"entrypoint"`
+	TimeUse    timeUse `yaml:"use_for_time_limit"`
 	// Others are globs over tests with expectations of their own, and keys that pzl has no use for.
 	Others map[string]yaml.Node `yaml:",inline"`
 }
 
-var descriptiveKeys = set("authors model_solution use_for_time_limit")
+var descriptiveKeys = set("authors model_solution")
+
+// timeUse is "false", "lower" or "upper", or empty where the verdicts say how a solution bounds the time limit.
+type timeUse string
+
+func (u *timeUse) UnmarshalYAML(n *yaml.Node) error {
+	var used bool
+	switch {
+	case n.Value == "lower" || n.Value == "upper" || n.Value == "false":
+		*u = timeUse(n.Value)
+	case n.Decode(&used) != nil:
+		return fmt.Errorf("found use_for_time_limit %.40q, expected false, lower or upper", n.Value)
+	case !used:
+		*u = "false"
+	}
+	return nil
+}
+
+// rules are what the format defines "lower" and "upper" as.
+func (u timeUse) rules(cases []string) []model.Rule {
+	switch u {
+	case "lower":
+		return []model.Rule{{Cases: cases, Allowed: kattisVerdicts([]string{"AC", "WA", "RTE"})}}
+	case "upper":
+		return []model.Rule{{Cases: cases, Required: one(model.TLE)}}
+	}
+	return nil
+}
 
 func (e expectation) rule(cases []string) (rule model.Rule, asksAnything bool) {
 	rule = model.Rule{Cases: cases, Allowed: kattisVerdicts(e.Permitted), Required: kattisVerdicts(e.Required), Message: e.Message}
+	rule.NotForTimeLimit = e.TimeUse == "false"
 	if e.Score != nil {
 		rule.Points = []float64{max(e.Score[0], -maxPoints), min(e.Score[1], maxPoints)}
 	}
@@ -55,17 +85,14 @@ func matching(expected map[string]expectation, label, name string) (patterns []s
 func withExpectation(p model.Promise, e expectation, replaces bool) (_ model.Promise, err error) {
 	rule, asksAnything := e.rule(nil)
 	p.Unknown = p.Unknown && !asksAnything
-	if rule.Allowed != nil && replaces {
-		p.Allowed, rule.Allowed = rule.Allowed, nil
-	} else if both := slices.DeleteFunc(slices.Clone(rule.Allowed), func(v model.Verdict) bool { return !slices.Contains(p.Allowed, v) }); len(both) > 0 {
-		p.Allowed, rule.Allowed = both, nil
-	}
-	if rule.Required != nil && (replaces || p.Required == nil) {
-		p.Required, rule.Required = rule.Required, nil
+	p.NotForTimeLimit = p.NotForTimeLimit || rule.NotForTimeLimit
+	if p.NotForTimeLimit == rule.NotForTimeLimit { // or else the entry bounds the limit, which it would not as a part of p
+		moveVerdicts(&p, &rule, replaces)
 	}
 	if len(rule.Allowed)+len(rule.Required)+len(rule.Points)+len(rule.Message) > 0 {
 		p.Rules = append(p.Rules, rule)
 	}
+	p.Rules = append(p.Rules, e.TimeUse.rules(nil)...)
 	for _, key := range slices.Sorted(maps.Keys(e.Others)) {
 		node, nested := e.Others[key], expectation{}
 		if descriptiveKeys[key] || node.Kind != yaml.MappingNode && node.Kind != yaml.AliasNode {
@@ -74,11 +101,26 @@ func withExpectation(p model.Promise, e expectation, replaces bool) (_ model.Pro
 		if err := node.Decode(&nested); err != nil {
 			return p, err
 		}
-		if rule, asksAnything := nested.rule(alternatives(strings.TrimSuffix(key, "/"))); asksAnything {
-			p.Rules, p.Unknown = append(p.Rules, rule), false
+		cases := alternatives(strings.TrimSuffix(key, "/"))
+		if rule, asksAnything := nested.rule(cases); asksAnything {
+			p.Rules = append(p.Rules, rule)
 		}
+		p.Rules = append(p.Rules, nested.TimeUse.rules(cases)...)
 	}
+	p.Unknown = p.Unknown && len(p.Rules) == 0
 	return p, nil
+}
+
+// moveVerdicts takes from a rule over all cases those that the promise itself can hold.
+func moveVerdicts(p *model.Promise, rule *model.Rule, replaces bool) {
+	if rule.Allowed != nil && replaces {
+		p.Allowed, rule.Allowed = rule.Allowed, nil
+	} else if both := slices.DeleteFunc(slices.Clone(rule.Allowed), func(v model.Verdict) bool { return !slices.Contains(p.Allowed, v) }); len(both) > 0 {
+		p.Allowed, rule.Allowed = both, nil
+	}
+	if rule.Required != nil && (replaces || p.Required == nil) {
+		p.Required, rule.Required = rule.Required, nil
+	}
 }
 
 func unknownPromise(label string) model.Promise {

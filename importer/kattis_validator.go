@@ -43,7 +43,7 @@ func (k *kattis) placeFlags(c *model.Checker) {
 	first := k.tests[0].CheckerArgs
 	differ := slices.ContainsFunc(k.tests, func(t test) bool { return !slices.Equal(t.CheckerArgs, first) })
 	if !differ {
-		c.Args = slices.Concat(c.Args, first)
+		c.Args, k.sharedFlags = slices.Concat(c.Args, first), first
 		for i := range k.tests {
 			k.tests[i].CheckerArgs = nil
 		}

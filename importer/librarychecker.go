@@ -1,6 +1,8 @@
 package importer
 
 import (
+	"bytes"
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -9,16 +11,19 @@ import (
 	"strings"
 
 	"github.com/pelletier/go-toml/v2"
+	"github.com/pelletier/go-toml/v2/unstable"
 
-	"pzl/internal/program"
 	"pzl/store/model"
 )
 
 const libraryCheckerConfig = "info.toml"
 
 type libraryCheckerInfo struct {
-	Title     string  `toml:"title"`
-	TimeLimit float64 `toml:"timelimit"`
+	Title     string                         `toml:"title"`
+	TimeLimit float64                        `toml:"timelimit"`
+	Checker   string                         `toml:"checker"`
+	Verifier  string                         `toml:"verifier"`
+	Params    map[string]unstable.RawMessage `toml:"params"`
 	Tests     []struct {
 		Name   string `toml:"name"`
 		Number int    `toml:"number"`
@@ -48,7 +53,7 @@ func parseLibraryChecker(f folder) (about libraryCheckerInfo, err error) {
 	if !tomlFits(text) {
 		return about, model.Inputf("%s has more tables and lists than the limit for such a file", f.show(libraryCheckerConfig))
 	}
-	err = toml.Unmarshal(fromLatin1(text), &about)
+	err = toml.NewDecoder(bytes.NewReader(fromLatin1(text))).EnableUnmarshalerInterface().Decode(&about)
 	if bad, ok := errors.AsType[*toml.DecodeError](err); ok {
 		line, _ := bad.Position()
 		return about, model.Inputf("%s:%d: %w", f.show(libraryCheckerConfig), line, err)
@@ -67,11 +72,12 @@ func readLibraryChecker(ctx context.Context, f folder) (*contents, error) {
 	if err != nil {
 		return nil, err
 	}
+	about.supplyHeaders(f)
 	c := &contents{settings: model.Settings{
 		Format:  "library-checker",
 		Title:   about.Title,
 		Limits:  model.Limits{Time: seconds(about.TimeLimit)},
-		Checker: loadChecker(f, model.CheckTestlib, "checker.cpp", program.Declared{}),
+		Checker: loadChecker(f, model.CheckTestlib, cmp.Or(about.Checker, "checker.cpp"), withCommonHeaders),
 	}}
 	if about.TimeLimit == 0 {
 		c.note(noTimeLimit)
@@ -84,6 +90,12 @@ func readLibraryChecker(ctx context.Context, f folder) (*contents, error) {
 		return nil, model.Inputf("%s is a Library Checker problem without its tests; generate them into in/ and out/ first", f.root.shown)
 	}
 	about.arrange(c, found)
+	var v vetting
+	if verifier := cmp.Or(about.Verifier, "verifier.cpp"); about.Verifier != "" || f.has(verifier) {
+		f.root.opened = 0
+		v.addValidator(f, model.CheckTestlib, verifier, withCommonHeaders)
+	}
+	c.settings.Vetting = v.result()
 	c.solutions = func() []Solution { return loadSolutions(f, about.claims()) }
 	return c, nil
 }
@@ -117,7 +129,7 @@ func (about libraryCheckerInfo) arrange(c *contents, found []test) {
 }
 
 func (about libraryCheckerInfo) claims() []Solution {
-	claimed := []Solution{{Name: "sol/correct.cpp", Promise: promise("correct", nil)}}
+	claimed := []Solution{{Name: "sol/correct.cpp", Promise: promise("correct", nil), declared: withCommonHeaders}}
 	for _, s := range about.Solutions {
 		var required, allowed []model.Verdict
 		label := "correct"
@@ -137,7 +149,7 @@ func (about libraryCheckerInfo) claims() []Solution {
 		if s.AllowRE {
 			allowed = append(one(model.RE), allowed...)
 		}
-		claimed = append(claimed, Solution{Name: "sol/" + s.Name, Promise: promise(label, required, allowed...)})
+		claimed = append(claimed, Solution{Name: "sol/" + s.Name, Promise: promise(label, required, allowed...), declared: withCommonHeaders})
 	}
 	return claimed
 }

@@ -14,8 +14,10 @@ const (
 	maxXMLSize         = 4 << 20
 	maxCompanionSize   = 16 << 20 // it holds its tests
 	maxPackageMetadata = 4 << 20  // of all its YAML, and what its constants add
-	maxPackagePrograms = 32 << 20 // of its checker, and again of all its solutions
-	maxArguments       = 4 << 10  // bytes in one list of flags, which every test of a group then has
+	maxPackagePrograms = 32 << 20 // of its checker, and again of its validators, its generators and its solutions
+	maxExampleBytes    = 16 << 20 // of all the examples for its validators and checker
+	maxExampleFiles    = 5000
+	maxArguments       = 4 << 10 // bytes in one list of flags, which every test of a group then has
 	maxPoints          = 1e15
 	maxTitle           = 200
 	maxLevels          = 64

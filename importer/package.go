@@ -6,7 +6,6 @@ import (
 	"fmt"
 	"math"
 	"path"
-	"path/filepath"
 	"regexp"
 	"slices"
 	"strconv"
@@ -95,35 +94,47 @@ var includesTestlib = regexp.MustCompile(`(?m)^\s*#\s*include\s*"(.*/)?testlib\.
 
 // loadChecker never fails: the cases are worth importing, and the reason stops a run.
 func loadChecker(f folder, method model.Method, name string, declared program.Declared) model.Checker {
-	warnOfLinksOut(f, name)
+	p, err := loadTool(f, "checker", name, declared)
+	if err != nil {
+		return missingChecker("%v", err)
+	}
+	return model.Checker{Method: method, Program: p}
+}
+
+// loadTool loads one of the programs that a package is made or judged with.
+func loadTool(f folder, role, name string, declared program.Declared) (*model.Program, error) {
+	warnOfLinksOut(f, role, name)
 	p, err := program.LoadDeclared(f, name, declared)
 	if err != nil {
-		// The reason is part of the set's settings, which must not depend on how its path was spelled.
-		reason := strings.NewReplacer(filepath.Join(f.root.shown, name), name, "outside "+f.root.shown, "outside the package").Replace(err.Error())
-		return missingChecker("the package's own checker is missing or malformed: %s", reason)
+		return nil, model.Inputf("the package's own %s is missing or malformed: %s", role, f.reason(err, name))
 	}
 	var needsTestlib, hasTestlib bool
 	for _, file := range p.Files {
 		if file.Name == p.Main && len(bytes.TrimSpace(file.Data)) == 0 {
-			return missingChecker("the package's own checker, %s, is empty", name)
+			return nil, model.Inputf("the package's own %s, %s, is empty", role, name)
 		}
 		needsTestlib = needsTestlib || includesTestlib.Match(file.Data)
 		hasTestlib = hasTestlib || path.Base(file.Name) == "testlib.h"
 	}
 	if needsTestlib && !hasTestlib {
-		return missingChecker("the package's own checker, %s, needs testlib.h, which the package lacks; put a copy beside it", name)
+		return nil, model.Inputf("the package's own %s, %s, needs testlib.h, which the package lacks; put a copy beside it", role, name)
 	}
-	return model.Checker{Method: method, Program: p}
+	return p, nil
+}
+
+// reason words an error about a file or folder for the set's settings, which must not depend on how its path was spelled.
+func (f folder) reason(err error, name string) string {
+	return strings.NewReplacer(f.show(name), name, "outside "+f.root.shown, "outside the package").Replace(err.Error())
 }
 
 // warnOfLinksOut names the links in or beside a program that are not followed, without which it may not build.
-func warnOfLinksOut(f folder, name string) {
+func warnOfLinksOut(f folder, role, name string) {
 	if !f.hasDir(name) {
 		name = path.Dir(name)
 	}
 	for _, entry := range f.names(name) {
 		if _, err := f.find(path.Join(name, entry)); err != nil && (name != "." || hasSuffix(entry, ".h", ".hpp")) {
-			f.warn(fmt.Sprintf("%v, so the checker is kept without it; put a copy in its place", err))
+			f.warn(fmt.Sprintf("%v, so the %s is kept without it; put a copy in its place", err, role))
 		}
 	}
 }

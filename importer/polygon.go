@@ -40,11 +40,14 @@ type polygonProblem struct {
 		Testsets   []polygonTestset `xml:"testset"`
 	} `xml:"judging"`
 	Checker *struct {
-		Name   string      `xml:"name,attr"`
-		Source polygonFile `xml:"source"`
-		Copy   polygonFile `xml:"copy"`
+		Name     string          `xml:"name,attr"`
+		Source   polygonFile     `xml:"source"`
+		Copy     polygonFile     `xml:"copy"`
+		Examples polygonExamples `xml:"testset"`
 	} `xml:"assets>checker"`
-	Interactor *struct {
+	Validators    []polygonValidator `xml:"assets>validators>validator"`
+	OldValidators []polygonValidator `xml:"assets>validator"`
+	Interactor    *struct {
 		Source polygonFile `xml:"source"`
 	} `xml:"assets>interactor"`
 	Resources []polygonResource `xml:"files>resources>file"`
@@ -150,6 +153,7 @@ func readPolygon(_ context.Context, f folder) (*contents, error) {
 	if err := sets[chosen].readScoring(f, c, p.Judging.Percent == "true"); err != nil {
 		return nil, err
 	}
+	p.readVetting(f, c, sets[chosen].Name)
 	c.solutions = func() []Solution {
 		var claimed []Solution
 		for _, s := range p.Solutions {
@@ -204,6 +208,10 @@ func (s polygonTestset) readLimits(f folder, c *contents) error {
 
 var pathPattern = regexp.MustCompile(`^[^%]*%(0[1-9])?d[^%]*$`)
 
+func isPathPattern(pattern string) bool {
+	return pathPattern.MatchString(pattern) && fs.ValidPath(path.Clean(pattern))
+}
+
 func (s polygonTestset) readTests(f folder, c *contents) error {
 	count, err := strconv.Atoi(cmp.Or(strings.TrimSpace(s.Count), strconv.Itoa(len(s.Tests))))
 	if err != nil || count < 0 || count > maxEntries {
@@ -212,7 +220,7 @@ func (s polygonTestset) readTests(f folder, c *contents) error {
 	inputs := cmp.Or(entryName(strings.TrimSpace(s.InputPattern)), "tests/%02d")
 	answers := cmp.Or(entryName(strings.TrimSpace(s.AnswerPattern)), inputs+".a")
 	for _, pattern := range []string{inputs, answers} {
-		if !pathPattern.MatchString(pattern) || !fs.ValidPath(path.Clean(pattern)) {
+		if !isPathPattern(pattern) {
 			return model.Inputf("%s: found the path pattern %.60q, expected one inside the package such as tests/%%02d", f.show(polygonConfig), pattern)
 		}
 	}

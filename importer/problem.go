@@ -41,6 +41,7 @@ type Problem struct {
 type test struct {
 	model.File
 	input, answer *node
+	inputArgs     *inputArgs // nil if a Kattis package gives its validators none for this test
 }
 
 // contents is what the reader of one format makes of a problem.

@@ -20,7 +20,7 @@ func WarnIfStale(ctx context.Context, archive *store.Store, set model.Revision, 
 	if err != nil {
 		return err
 	}
-	for _, p := range chosenPrograms(&chosen) {
+	for _, p := range chosenPrograms(chosen) {
 		if edited, err := p.edited(); errors.Is(err, errGone) {
 			warn(fmt.Sprintf("%s is the stored set; its %s %s is gone, so the kept copy is used", name, p.role, p.file))
 		} else if err != nil || edited != nil {
@@ -45,6 +45,9 @@ func WarnIfStale(ctx context.Context, archive *store.Store, set model.Revision, 
 	}
 	same := func(s *source) bool {
 		problem := s.problems[0]
+		if stored.Vetting == nil { // an older pzl did not read it
+			problem.Settings.Vetting = nil
+		}
 		return sameJSON(problem.Settings.With(chosen), stored) &&
 			(len(solutions) == 0 || len(solutionChanges(solutions, problem.Solutions())) == 0) &&
 			(!hidesPath || s.hasDigest(ctx, set.SourceDigest))

@@ -21,10 +21,10 @@ type layers struct {
 
 func (l *layers) inForce() model.Settings { return l.Declared.With(l.Chosen) }
 
-// judging leaves out the settings that bear only on reports.
+// judging leaves out the settings that bear on no result.
 func (l *layers) judging() model.Settings {
 	settings := l.inForce()
-	settings.RankBy, settings.Features = "", nil
+	settings.RankBy, settings.Features, settings.Vetting = "", nil, nil
 	return settings
 }
 
@@ -40,6 +40,20 @@ func (l *layers) programs() map[string]**model.Program {
 	declared.Included = slices.Clone(declared.Included)
 	for i := range declared.Included {
 		places[fmt.Sprint("declared included ", i)] = &declared.Included[i]
+	}
+	if declared.Vetting != nil {
+		declared.Vetting = new(*declared.Vetting)
+		places["declared examples"] = &declared.Vetting.Examples
+		declared.Vetting.Validators = slices.Clone(declared.Vetting.Validators)
+		for i := range declared.Vetting.Validators {
+			places[fmt.Sprint("declared validator ", i)] = &declared.Vetting.Validators[i].Program
+		}
+	}
+	if chosen.Validators != nil {
+		chosen.Validators = new(slices.Clone(*chosen.Validators))
+		for i := range *chosen.Validators {
+			places[fmt.Sprint("chosen validator ", i)] = &(*chosen.Validators)[i].Program
+		}
 	}
 	for role, checker := range map[string]**model.Checker{"chosen checker": &chosen.Checker, "chosen interactor": &chosen.Interactor} {
 		if *checker != nil {

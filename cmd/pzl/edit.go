@@ -30,7 +30,7 @@ revision, and later imports keep them. Old runs keep the settings they had.`,
 				return err
 			}
 			if options == (importer.EditOptions{}) {
-				return model.Inputf("say what to change: --checker, --interactor, --input-file, --output-file, --objective, --allow-zero, --full-marks, --rank-by, --features, a limit such as --time-limit, or --name")
+				return model.Inputf("say what to change: --checker, --interactor, --validator, --input-file, --output-file, --objective, --allow-zero, --full-marks, --rank-by, --features, a limit such as --time-limit, or --name")
 			}
 			edited, changed, err := importer.Edit(cmd.Context(), a.archive, set, options)
 			if err != nil {
@@ -50,6 +50,7 @@ revision, and later imports keep them. Old runs keep the settings they had.`,
 		},
 	}
 	addJudgingFlags(cmd, &options.Judging)
+	addValidatorFlag(cmd, &options.Judging)
 	addLimitFlags(cmd, &options.Judging.Limits)
 	cmd.Flags().StringVar(&options.Name, "name", "", "the set's new name")
 	return cmd

@@ -32,7 +32,18 @@ func (f *importFlags) add(cmd *cobra.Command) {
 	flags.BoolVar(&f.Solutions, "solutions", false, "keep a package's solutions as engine versions, now and at later imports")
 	flags.BoolVar(&f.DryRun, "dry-run", false, "show the pairing and check the cases, but write nothing")
 	addJudgingFlags(cmd, &f.Judging)
+	addValidatorFlag(cmd, &f.Judging)
 	completeFlag(cmd, "kind", fixed(kindNames()...))
+}
+
+func addValidatorFlag(cmd *cobra.Command, judging *importer.Judging) {
+	var given []string
+	cmd.Flags().Func("validator", "a `program` that checks inputs, in place of a package's own: kattis:FILE or\n"+
+		"testlib:FILE, and may be repeated; none drops those given before", func(spec string) error {
+		given = append(given, spec)
+		judging.Validators = &given
+		return nil
+	})
 }
 
 func (a *app) importCommand() *cobra.Command {

@@ -51,6 +51,7 @@ var flagOf = map[string]string{
 	"Set":        "--set",
 	"SkipBad":    "--skip-bad",
 	"Solutions":  "--solutions",
+	"Validators": "--validator",
 	"WithRuns":   "--with-runs",
 	"Token":      "PZL_TOKEN",
 	"URLs":       "--server",

@@ -18,6 +18,8 @@ type Promise struct {
 	Unread bool `json:"unread,omitempty"`
 	// Unknown says that the label means nothing to pzl, so that nothing is promised.
 	Unknown bool `json:"unknown,omitempty"`
+	// NotForTimeLimit says that Allowed and Required put no bound on the time limit. Each of Rules still may.
+	NotForTimeLimit bool `json:"not_for_time_limit,omitempty"`
 }
 
 // Rule is one more thing that a package promises of a solution. An empty field asks nothing.
@@ -28,6 +30,8 @@ type Rule struct {
 	Required []Verdict `json:"required,omitempty"`
 	Points   []float64 `json:"points,omitempty"`  // the least and the most, of the problem or of each group among Cases
 	Message  string    `json:"message,omitempty"` // part of what the checker says on some case
+	// NotForTimeLimit says that this rule puts no bound on the time limit.
+	NotForTimeLimit bool `json:"not_for_time_limit,omitempty"`
 }
 
 // KeptBy reports whether a run's verdicts are those that Allowed and Required promise.

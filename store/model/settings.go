@@ -111,7 +111,7 @@ type Settings struct {
 	Checker   Checker `json:"checker"`
 	Protocol
 	Scoring *Scoring `json:"scoring,omitempty"`
-	// RankBy and Features, which names the first tokens of each input, are no part of the terms.
+	// RankBy, Features, which names the first tokens of each input, and Vetting are no part of the terms.
 	RankBy   RankBy   `json:"rank_by,omitempty"`
 	Features []string `json:"features,omitempty"`
 	Vetting  *Vetting `json:"vetting,omitempty"`
@@ -154,6 +154,8 @@ type Choices struct {
 	OutputFile     *string   `json:"output_file,omitempty"`
 	RankBy         RankBy    `json:"rank_by,omitempty"`
 	Features       *[]string `json:"features,omitempty"`
+	// Validators replace a package's. An empty list undoes that.
+	Validators *[]ChosenValidator `json:"validators,omitempty"`
 	// Solutions says that later imports take the package's solutions too.
 	Solutions bool `json:"solutions,omitempty"`
 }
@@ -170,6 +172,7 @@ func (c Choices) Or(earlier Choices) Choices {
 	c.Objective = cmp.Or(c.Objective, earlier.Objective)
 	c.AllowZero, c.FullMarks = cmp.Or(c.AllowZero, earlier.AllowZero), cmp.Or(c.FullMarks, earlier.FullMarks)
 	c.RankBy, c.Features = cmp.Or(c.RankBy, earlier.RankBy), cmp.Or(c.Features, earlier.Features)
+	c.Validators = cmp.Or(c.Validators, earlier.Validators)
 	c.Limits = c.Limits.Or(earlier.Limits)
 	c.Solutions = c.Solutions || earlier.Solutions
 	return c
@@ -183,5 +186,8 @@ func (s Settings) With(c Choices) Settings {
 	s.AllowZero, s.FullMarks = *cmp.Or(c.AllowZero, &s.AllowZero), *cmp.Or(c.FullMarks, &s.FullMarks)
 	s.Checker, s.Interactor = *cmp.Or(c.Checker, &s.Checker), *cmp.Or(c.Interactor, &s.Interactor)
 	s.InputFile, s.OutputFile = *cmp.Or(c.InputFile, &s.InputFile), *cmp.Or(c.OutputFile, &s.OutputFile)
+	if c.Validators != nil && len(*c.Validators) > 0 {
+		s.Vetting = s.Vetting.with(*c.Validators)
+	}
 	return s
 }

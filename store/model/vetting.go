@@ -7,9 +7,12 @@ type Vetting struct {
 	Validators []Validator `json:"validators,omitempty"`
 	// Examples are files that a validator or the checker must reject or accept, named as below a Kattis package's data:
 	// invalid_input/NAME.in, and NAME.in, NAME.ans and NAME.out in invalid_output and valid_output.
+	// Polygon also has valid_input/NAME.in, which every validator must accept.
 	Examples *Program `json:"examples,omitempty"`
 	// Args are those that tests and examples add to a validator's, by the name of their input.
 	Args []ValidatorArgs `json:"args,omitempty"`
+	// CheckerArgs are those that output examples add to the checker's, as File.CheckerArgs does for a test.
+	CheckerArgs []ValidatorArgs `json:"checker_args,omitempty"`
 	// TimeRule is zero for a format that has none.
 	TimeRule TimeRule `json:"time_rule,omitzero"`
 	// Unread names what the package gives for checking and pzl could not take.
@@ -24,6 +27,25 @@ type Validator struct {
 	Method  Method   `json:"method"`
 	Program *Program `json:"program,omitempty"`
 	Reason  string   `json:"reason,omitempty"`
+}
+
+// ChosenValidator is one that a user gave. Later imports read it again from File, an absolute path.
+type ChosenValidator struct {
+	Validator
+	File string `json:"file"`
+}
+
+// with puts a user's validators in place of the package's. The vetting may be nil, and is not changed.
+func (v *Vetting) with(chosen []ChosenValidator) *Vetting {
+	var own Vetting
+	if v != nil {
+		own = *v
+	}
+	own.Validators = nil
+	for _, c := range chosen {
+		own.Validators = append(own.Validators, c.Validator)
+	}
+	return &own
 }
 
 // ValidatorArgs are the arguments of one validator, or of all, for some inputs.

@@ -106,6 +106,9 @@ func describeSettings(s model.Settings) string {
 		parts = append(parts, "checker "+checker.Describe(s.Checker))
 	}
 	parts = append(parts, ui.DescribeProtocol(s)...)
+	if s.Vetting != nil && len(s.Vetting.Validators) > 0 {
+		parts = append(parts, describeValidators(s.Vetting.Validators))
+	}
 	if s.Objective.Scored() || s.Scoring != nil {
 		parts = append(parts, ui.DescribeRanking(s))
 	}
@@ -122,6 +125,13 @@ func describeSettings(s model.Settings) string {
 		parts = append(parts, limits)
 	}
 	return strings.Join(parts, "; ")
+}
+
+func describeValidators(validators []model.Validator) string {
+	if len(validators) > 1 {
+		return human.Plural(int64(len(validators)), "validator")
+	}
+	return "validator " + validators[0].Name
 }
 
 // Imported says what a set now holds or, after a dry run, how its files pair up.
