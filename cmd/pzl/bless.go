@@ -54,6 +54,7 @@ an answer are left alone. If the engine fails on any case, nothing changes.
 	cmd.Flags().BoolVar(&forget, "forget", false, "drop every blessed answer instead, in a new revision")
 	cmd.Flags().StringVarP(&options.Engine, "engine", "e", "", "the `engine` to trust: NAME, NAME@VERSION, [NAME=]FILE or [NAME=]git:REV:PATH")
 	addJobsFlag(cmd, &options.Jobs)
+	addSandboxFlags(cmd, &options.Sandbox)
 	addLimitFlags(cmd, &options.Limits)
 	completeFlag(cmd, "engine", a.completeEngines())
 	return cmd

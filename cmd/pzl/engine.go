@@ -33,6 +33,7 @@ func (a *app) engineCommand() *cobra.Command {
 
 func (a *app) engineAddCommand() *cobra.Command {
 	var build, exec string
+	var sandbox model.Sandbox
 	cmd := &cobra.Command{
 		Use:   "add NAME[@VERSION] [FILE] [-- ARG...]",
 		Short: "Keep a source file, executable or command as an engine version",
@@ -49,7 +50,7 @@ kept. Nothing passes through a shell.`,
   pzl engine add jar -- java -jar build/solver.jar`,
 		Args: wantArgs(2, -1),
 		RunE: func(cmd *cobra.Command, args []string) (err error) {
-			options := runner.EngineOptions{Warn: a.Warn, Create: a.create}
+			options := runner.EngineOptions{Sandbox: sandbox, Warn: a.Warn, Create: a.create}
 			if dash := cmd.ArgsLenAtDash(); dash >= 0 {
 				args, options.Args = args[:dash], args[dash:]
 			}
@@ -72,6 +73,7 @@ kept. Nothing passes through a shell.`,
 	}
 	cmd.Flags().StringVar(&build, "build", "", "the `command` that builds it")
 	cmd.Flags().StringVar(&exec, "exec", "", "the `command` that runs it")
+	addSandboxFlags(cmd, &sandbox)
 	return cmd
 }
 

@@ -53,6 +53,7 @@ its place, so that old versions and best scores still count.`,
 	}
 	cmd.Flags().BoolVar(&options.RunMissing, "run-missing", false, "then run each version on the cases that it has no output for, such as added ones")
 	addJobsFlag(cmd, &options.Jobs)
+	addSandboxFlags(cmd, &options.Sandbox)
 	addFormatFlag(cmd, &output)
 	return cmd
 }

@@ -30,7 +30,7 @@ type runFlags struct {
 }
 
 // resumeFlags are those that may differ when a run is resumed. The rest are as the run recorded them.
-var resumeFlags = append([]string{"resume", "jobs", "fail-fast", "format", "db"}, clusterFlagNames...)
+var resumeFlags = slices.Concat([]string{"resume", "jobs", "fail-fast", "format", "db"}, clusterFlagNames, sandboxFlagNames)
 
 func (a *app) runCommand() *cobra.Command {
 	var f runFlags
@@ -43,11 +43,11 @@ a kept version such as sol@3, or a file, which is built and kept as a version.
 git:REV:PATH is the file as that commit has it, with its headers and modules.
 With no --engine, the package's own solutions run, or else the kind's newest.
 
-Programs run with your own rights: this is no sandbox.`,
+Programs run with your own rights, unless --sandbox confines them.`,
 		Example: `  pzl run tests/ --engine sol.cpp
   pzl run week3 --engine crush@1 --engine crush@2
   pzl run week3 --engine main=git:origin/main:sol.cpp --engine pr=sol.cpp
-  pzl run week3 --engines submissions/ --time-limit 2
+  pzl run week3 --engines submissions/ --sandbox --time-limit 2
   pzl run ahc --engine sol.cpp --param T=1,2,5 --param K=10,20 --stop-early
   pzl run week3 --engine sol.cpp --listen :4222
   pzl run --resume 17`,
@@ -84,6 +84,7 @@ Programs run with your own rights: this is no sandbox.`,
 	flags.BoolVar(&f.Isolate, "isolate", false, "give each case its own process")
 	flags.BoolVar(&f.watch, "watch", false, "run again whenever an engine's files or the checker's are saved, until Ctrl-C")
 	addJobsFlag(cmd, &f.Jobs)
+	addSandboxFlags(cmd, &f.Sandbox)
 	addLimitFlags(cmd, &f.Limits)
 	addFormatFlag(cmd, &f.output)
 	f.importing.add(cmd)

@@ -16,6 +16,7 @@ type showFlags struct {
 	step    int
 	picture string
 	part    console.Part
+	sandbox model.Sandbox
 }
 
 func (a *app) showCommand() *cobra.Command {
@@ -41,7 +42,7 @@ with --run it is that run's, and the case is as that run had it.`,
 			case cmd.Flags().Changed("picture") && (f.part != (console.Part{}) || f.step >= 0):
 				return model.Inputf("--picture does not go with --input, --answer, --output or --step")
 			case cmd.Flags().Changed("picture"):
-				return a.savePicture(ctx, args[0], c, attempt, f.picture)
+				return a.savePicture(ctx, args[0], c, attempt, f.picture, f.sandbox)
 			case f.part != (console.Part{}):
 				return a.Raw(ctx, a.archive, revision, c, attempt, f.part)
 			default:
@@ -57,6 +58,7 @@ with --run it is that run's, and the case is as that run had it.`,
 	flags.BoolVar(&f.part.Answer, "answer", false, "print only the answer")
 	flags.BoolVar(&f.part.Output, "output", false, "print only the output")
 	flags.StringVar(&f.picture, "picture", "", "save to this `file`, or - for stdout, the picture that the set's scorer draws of the output")
+	addSandboxFlags(cmd, &f.sandbox)
 	completeFlag(cmd, "run", a.completeRuns())
 	return cmd
 }

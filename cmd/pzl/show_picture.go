@@ -16,7 +16,7 @@ import (
 )
 
 // savePicture uses the scorer that the set has now, since a visualiser may have been added or mended after the run.
-func (a *app) savePicture(ctx context.Context, setName string, c model.StoredCase, attempt *report.Attempt, file string) error {
+func (a *app) savePicture(ctx context.Context, setName string, c model.StoredCase, attempt *report.Attempt, file string, sandbox model.Sandbox) error {
 	target, err := a.pictureTarget(file)
 	if err != nil {
 		return err
@@ -28,7 +28,7 @@ func (a *app) savePicture(ctx context.Context, setName string, c model.StoredCas
 	if err != nil {
 		return err
 	}
-	name, data, err := runner.Picture(ctx, a.archive, set, c, attempt.Result.Output, filepath.Ext(file))
+	name, data, err := runner.Picture(ctx, a.archive, set, c, attempt.Result.Output, filepath.Ext(file), sandbox)
 	if err != nil {
 		return err
 	}

@@ -15,7 +15,8 @@ type EngineOptions struct {
 	// File is a source, an executable, a folder or git:REV:PATH. Without one, Args is a command, which is fingerprinted but not kept.
 	File        string
 	Args        []string
-	Build, Exec []string // in place of its language's commands
+	Build, Exec []string      // in place of its language's commands
+	Sandbox     model.Sandbox // for its build
 	Warn        func(message string)
 	// Create makes the archive where nil is given for one. It is called only once the program has built.
 	Create func(context.Context) (*store.Store, error)
@@ -33,7 +34,7 @@ func AddEngine(ctx context.Context, archive *store.Store, options EngineOptions)
 		return model.EngineVersion{}, false, err
 	}
 	warn := orIgnore(options.Warn)
-	err = program.Try(ctx, c.program, warn)
+	err = program.Try(ctx, c.program, options.Sandbox, warn)
 	switch {
 	case errors.Is(err, program.ErrUnavailable):
 		warn(err.Error())

@@ -21,9 +21,10 @@ import (
 
 // BlessOptions steer Bless.
 type BlessOptions struct {
-	Engine string // as in Options.Engines
-	Limits model.Limits
-	Jobs   int // 0 for all cores
+	Engine  string // as in Options.Engines
+	Limits  model.Limits
+	Jobs    int // 0 for all cores
+	Sandbox model.Sandbox
 	Events
 }
 
@@ -36,7 +37,7 @@ type Blessed struct {
 
 // Bless gives each case without an answer the engine's output, in a new revision. If the engine fails on any, nothing changes.
 func Bless(ctx context.Context, archive *store.Store, set model.Revision, options BlessOptions) (Blessed, error) {
-	control := Control{Jobs: options.Jobs, Events: options.Events}.withDefaults()
+	control := Control{Jobs: options.Jobs, Sandbox: options.Sandbox, Events: options.Events}.withDefaults()
 	blessed := Blessed{Set: set, Cases: set.Cases - set.Answered}
 	if err := cmp.Or(options.Limits.Check(), importer.WarnIfStale(ctx, archive, set, false, control.Warn)); err != nil {
 		return blessed, err
@@ -45,7 +46,7 @@ func Bless(ctx context.Context, archive *store.Store, set model.Revision, option
 	if err != nil {
 		return blessed, err
 	}
-	task, err := c.taskFor(ctx, archive, set, options.Limits)
+	task, err := c.taskFor(ctx, archive, set, options.Limits, control.Sandbox)
 	if err != nil || blessed.Cases == 0 {
 		return blessed, c.noteFailure(ctx, archive, err)
 	}

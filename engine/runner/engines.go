@@ -226,8 +226,8 @@ func (c candidate) keep(ctx context.Context, archive *store.Store, notify func(s
 }
 
 // taskFor is the job of running the engine on a set. The limits override the set's.
-func (c candidate) taskFor(ctx context.Context, archive *store.Store, set model.Revision, limits model.Limits) (judge.Task, error) {
-	task := judge.Task{Kind: set.Kind, Engine: c.label, Program: c.program}
+func (c candidate) taskFor(ctx context.Context, archive *store.Store, set model.Revision, limits model.Limits, sandbox model.Sandbox) (judge.Task, error) {
+	task := judge.Task{Kind: set.Kind, Engine: c.label, Program: c.program, Sandbox: sandbox}
 	if c.builtin != nil {
 		if c.builtin.Kind != set.Kind {
 			return task, model.Inputf("%s solves %s cases, and %s is a %s set", c.label, c.builtin.Kind, set.SetName, set.Kind)
@@ -237,7 +237,7 @@ func (c candidate) taskFor(ctx context.Context, archive *store.Store, set model.
 	var err error
 	task.Settings, err = archive.Settings(ctx, set)
 	if err == nil && program.IncludedFor(c.program, task.Settings) == nil { // it may not build without those
-		err = program.Settle(ctx, c.program)
+		err = program.Settle(ctx, c.program, sandbox)
 	}
 	task.Settings.Limits = limits.Or(task.Settings.Limits).WithDefaults()
 	return task, err

@@ -4,6 +4,7 @@ import (
 	"runtime"
 
 	"pzl/importer"
+	"pzl/internal/process"
 	"pzl/store/model"
 	"pzl/store/report"
 )
@@ -46,6 +47,8 @@ type Control struct {
 	FailFast bool
 	Cluster  *Cluster // nil to judge on this machine
 	Build    string   // the version of this program, which runs record
+	// Sandbox confines every program and build, here and on workers. A run that began confined is resumed so.
+	Sandbox model.Sandbox
 	Events
 }
 
@@ -105,6 +108,7 @@ func (c Control) withDefaults() Control {
 	if c.Jobs <= 0 {
 		c.Jobs = runtime.NumCPU()
 	}
+	c.Sandbox = process.Resolved(c.Sandbox)
 	c.Warn, c.Notify, c.Progress, c.Started = orIgnore(c.Warn), orIgnore(c.Notify), orIgnore(c.Progress), orIgnore(c.Started)
 	c.Imported, c.Edited, c.Chosen = orIgnore(c.Imported), orIgnore(c.Edited), orIgnore(c.Chosen)
 	if c.Finished == nil {

@@ -11,7 +11,7 @@ import (
 
 // Picture runs a set's scorer on a case and a kept output, and returns the picture that it writes in its working folder,
 // as a contest's visualiser does. Of several, it prefers one whose name has the given ending, such as ".svg". It records nothing.
-func Picture(ctx context.Context, archive *store.Store, set model.Revision, c model.StoredCase, output model.Content, ending string) (name string, data []byte, err error) {
+func Picture(ctx context.Context, archive *store.Store, set model.Revision, c model.StoredCase, output model.Content, ending string, sandbox model.Sandbox) (name string, data []byte, err error) {
 	settings, err := archive.Settings(ctx, set)
 	if err != nil {
 		return "", nil, err
@@ -29,5 +29,5 @@ func Picture(ctx context.Context, archive *store.Store, set model.Revision, c mo
 			return "", nil, err
 		}
 	}
-	return judge.Picture(ctx, set.Kind, settings, c, output, ending)
+	return judge.Picture(ctx, set.Kind, settings, c, output, ending, sandbox)
 }

@@ -68,7 +68,7 @@ func Rescore(ctx context.Context, archive *store.Store, set model.Revision, opti
 		return nil, err
 	}
 	defer s.close()
-	task := judge.Task{Kind: set.Kind, Rechecking: true}
+	task := judge.Task{Kind: set.Kind, Rechecking: true, Sandbox: s.Sandbox}
 	if task.Settings, err = archive.Settings(ctx, set); err != nil {
 		return nil, err
 	}

@@ -121,7 +121,7 @@ func newSession(ctx context.Context, archive *store.Store, set model.Revision, o
 		s.solutions, err = archive.Solutions(ctx, set)
 	}
 	if err == nil && settings.Scoring != nil {
-		s.grader, err = points.New(ctx, settings.Scoring)
+		s.grader, err = points.New(ctx, settings.Scoring, options.Sandbox)
 	}
 	return s, err
 }
@@ -178,7 +178,7 @@ func (s *session) judge(ctx context.Context, e *entrant, cases model.Selection) 
 
 // build gives no judge for an engine that only the workers can run.
 func (s *session) build(ctx context.Context, e *entrant) (built *judge.Judge, err error) {
-	e.task, err = e.taskFor(ctx, s.archive, s.set, s.Limits)
+	e.task, err = e.taskFor(ctx, s.archive, s.set, s.Limits, s.Sandbox)
 	e.task.Isolate, e.task.Params, e.task.Seed = s.Isolate, e.params, e.seed
 	if err == nil {
 		built, err = judge.New(ctx, e.task)

@@ -45,9 +45,13 @@ func New(ctx context.Context, task Task) (*Judge, error) {
 	if err != nil {
 		return nil, program.Unavailablef("%v", err)
 	}
+	if err := program.CheckSandbox(task.Sandbox); err != nil {
+		return nil, err
+	}
 	task.Settings.Limits = task.Settings.Limits.WithDefaults()
 	traits := rules.Traits()
 	j := &Judge{task: task, rules: rules, traits: traits, batching: task.batchingFor(traits), effort: effortFor(task.Settings.Limits)}
+	j.runner.Sandbox = task.Sandbox
 	if task.Rechecking {
 		err = j.checkRecheckable()
 	} else {

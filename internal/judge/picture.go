@@ -12,7 +12,7 @@ import (
 )
 
 // Picture has a set's scorer draw the kept output of a case. Of several pictures, it prefers one with the given ending.
-func Picture(ctx context.Context, kind string, settings model.Settings, c model.StoredCase, output model.Content, ending string) (name string, data []byte, err error) {
+func Picture(ctx context.Context, kind string, settings model.Settings, c model.StoredCase, output model.Content, ending string, sandbox model.Sandbox) (name string, data []byte, err error) {
 	rules, err := registry.Rules(kind)
 	if err != nil {
 		return "", nil, err
@@ -30,7 +30,7 @@ func Picture(ctx context.Context, kind string, settings model.Settings, c model.
 		k.Input = model.Content{Bytes: append(rules.AppendCase(nil, input, c.File.Order), traits.Terminator...)}
 		k.Output = model.Content{Bytes: slices.Concat(bytes.TrimSuffix(rules.Expand(input, kept), []byte("\n")), []byte("\n"))}
 	}
-	var runner process.Runner
+	runner := process.Runner{Sandbox: sandbox}
 	defer runner.Close()
 	scorer, err := checker.New(ctx, &runner, settings)
 	if err != nil {

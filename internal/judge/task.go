@@ -15,4 +15,5 @@ type Task struct {
 	Blessing bool           // outputs are to become answers, so no checker program is asked
 	// Rechecking says that the judge is for Recheck, which needs no engine.
 	Rechecking bool
+	Sandbox    model.Sandbox // for every program of the task, and its build
 }

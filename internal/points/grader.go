@@ -24,7 +24,7 @@ type Grader struct {
 }
 
 // New checks a set's scoring, and builds its package's own grader if it has one.
-func New(ctx context.Context, scoring *model.Scoring) (*Grader, error) {
+func New(ctx context.Context, scoring *model.Scoring, sandbox model.Sandbox) (*Grader, error) {
 	g := &Grader{scoring: scoring, groups: make(map[string]*model.Group), children: make(map[string][]*model.Group)}
 	if len(scoring.Groups) == 0 || scoring.Groups[0].Name != "" {
 		return nil, model.Inputf("the set's scoring does not start with the whole problem")
@@ -49,6 +49,7 @@ func New(ctx context.Context, scoring *model.Scoring) (*Grader, error) {
 	if scoring.Grader == nil {
 		return g, nil
 	}
+	g.runner.Sandbox = sandbox
 	var err error
 	if g.built, err = program.Build(ctx, &g.runner, scoring.Grader, model.Limits{OutputMB: 1}.WithDefaults()); err != nil {
 		return nil, errors.Join(fmt.Errorf("the grader: %w", err), g.Close())

@@ -24,7 +24,7 @@ func graded(t *testing.T, scoring model.Scoring, lines ...string) (grades, warni
 		}
 		cases = append(cases, c)
 	}
-	g, err := New(t.Context(), &scoring)
+	g, err := New(t.Context(), &scoring, model.Sandbox{})
 	if err != nil {
 		t.Fatal(err)
 	}

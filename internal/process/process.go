@@ -1,5 +1,5 @@
 // Package process starts a program, holds it to its limits and says how it ended. It knows nothing of
-// cases, kinds, builds or the archive. It is no sandbox: the program has the user's own rights.
+// cases, kinds, builds or the archive. Unless its Runner has a sandbox, the program has the user's own rights.
 package process
 
 import (
@@ -77,6 +77,9 @@ func (e *StartError) Error() string {
 
 // Runner runs processes. The zero value is ready, and is safe for concurrent use.
 type Runner struct {
+	// Sandbox confines every process of the runner. It must not change once one has started.
+	Sandbox model.Sandbox
+
 	launchers launcherPool
 	cores     sync.RWMutex // shared by the scheduled attempts, except for one that has to be alone
 }
@@ -84,6 +87,9 @@ type Runner struct {
 // Start starts a program. That the system refused it may show only in Wait.
 func (r *Runner) Start(ctx context.Context, spec Spec, files Files) (Process, error) {
 	e, err := newExecution(ctx, spec, files)
+	if err == nil {
+		err = CheckSandbox(r.Sandbox)
+	}
 	if err != nil {
 		return nil, err
 	}

@@ -45,6 +45,9 @@ func newBuilder(ctx context.Context, runner *process.Runner, p *model.Program, l
 	copied := *p
 	b = &builder{Program: &copied, original: p, name: path.Base(cmp.Or(p.Main, "the program")),
 		runner: runner, language: languages[p.Language], limits: limits}
+	if err := CheckSandbox(runner.Sandbox); err != nil {
+		return nil, err
+	}
 	b.heedInterpreter()
 	b.settings = buildSettings(p)
 	b.build, b.identity, err = b.plan(ctx)

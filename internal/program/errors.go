@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"strings"
 
+	"pzl/internal/process"
 	"pzl/internal/text/safetext"
 	"pzl/store/model"
 )
@@ -20,6 +21,14 @@ func (unavailableError) Is(target error) bool { return target == ErrUnavailable 
 // Unavailablef is an input error that matches ErrUnavailable.
 func Unavailablef(format string, args ...any) error {
 	return model.Inputf("%w", unavailableError(fmt.Sprintf(format, args...)))
+}
+
+// CheckSandbox is process.CheckSandbox, with an error that matches ErrUnavailable.
+func CheckSandbox(sandbox model.Sandbox) error {
+	if err := process.CheckSandbox(sandbox); err != nil {
+		return Unavailablef("%v", err)
+	}
+	return nil
 }
 
 // CompileError is a build that failed. It is an input error.

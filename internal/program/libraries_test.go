@@ -19,7 +19,7 @@ func kept(t *testing.T, file string, o Options) (stored *model.Program) {
 	t.Helper()
 	p, err := Load(file, o)
 	must(t, err)
-	must(t, Settle(t.Context(), p))
+	must(t, Settle(t.Context(), p, model.Sandbox{}))
 	var sent bytes.Buffer
 	must(t, gob.NewEncoder(&sent).Encode(p))
 	must(t, gob.NewDecoder(&sent).Decode(&stored))
@@ -39,7 +39,7 @@ func wantOutput(t *testing.T, when string, p *model.Program, want string) {
 func warningsOf(t *testing.T, p *model.Program) string {
 	t.Helper()
 	var warnings []string
-	must(t, Try(t.Context(), p, func(warning string) { warnings = append(warnings, warning) }))
+	must(t, Try(t.Context(), p, model.Sandbox{}, func(warning string) { warnings = append(warnings, warning) }))
 	return strings.Join(warnings, "\n")
 }
 

@@ -17,6 +17,8 @@ import (
 // are argument lists in which {src}, {dir}, {out} and {memory} are replaced.
 type Options struct {
 	Build, Exec, Args []string
+	// Sandbox, if it is on, keeps the program from gathering files that are not its own.
+	Sandbox model.Sandbox
 }
 
 // Load reads a source file with the local files it includes, an executable, a

@@ -46,7 +46,7 @@ func wantPrinted(t *testing.T, p *model.Program, want string) {
 func projectWarnings(t *testing.T, p *model.Program) string {
 	t.Helper()
 	var all []string
-	must(t, Try(t.Context(), p, func(warning string) { all = append(all, warning) }))
+	must(t, Try(t.Context(), p, model.Sandbox{}, func(warning string) { all = append(all, warning) }))
 	return strings.Join(all, "\n")
 }
 
@@ -234,7 +234,7 @@ func TestAProjectBuildsFromItsKeptFilesAlone(t *testing.T) {
 				tree{name: strings.ReplaceAll(text, "ROOT", filepath.ToSlash(dir))}.write(t, dir)
 			}
 			p := loadIn(t, dir, "p")
-			must(t, Settle(t.Context(), p))
+			must(t, Settle(t.Context(), p, model.Sandbox{}))
 			stored, err := json.Marshal(p)
 			var kept model.Program
 			must(t, errors.Join(err, json.Unmarshal(stored, &kept), os.RemoveAll(dir)))

@@ -15,11 +15,11 @@ import (
 // Settle builds a program that Load has read, and makes its libraries those that the compiler read. That may change
 // its digest, so it comes before the program is kept. A later Build finds the work in the cache. Any other program,
 // or nil, is left as it is, and so is one that this machine cannot build.
-func Settle(ctx context.Context, p *model.Program) error {
+func Settle(ctx context.Context, p *model.Program, sandbox model.Sandbox) error {
 	if p == nil || originOf(p) == nil || languages[p.Language].interpreted || p.Language == executable {
 		return nil
 	}
-	var runner process.Runner
+	runner := process.Runner{Sandbox: sandbox}
 	settled, err := settle(ctx, &runner, p)
 	switch {
 	case err == nil:

@@ -9,11 +9,11 @@ import (
 )
 
 // Try settles and builds a program only to learn whether it builds. Its errors are Build's.
-func Try(ctx context.Context, p *model.Program, warn func(string)) error {
-	if err := Settle(ctx, p); err != nil {
+func Try(ctx context.Context, p *model.Program, sandbox model.Sandbox, warn func(string)) error {
+	if err := Settle(ctx, p, sandbox); err != nil {
 		return err
 	}
-	var runner process.Runner
+	runner := process.Runner{Sandbox: sandbox}
 	built, err := Build(ctx, &runner, p, model.Limits{})
 	if err == nil {
 		for _, warning := range built.Warnings {

@@ -47,6 +47,8 @@ var flagOf = map[string]string{
 	"Pin":        "--pin",
 	"Recursive":  "--recursive",
 	"Rows":       "--size",
+	"Sandbox":    "--sandbox",
+	"Read":       "--sandbox-read",
 	"Seed":       "--seed",
 	"Set":        "--set",
 	"SkipBad":    "--skip-bad",
