@@ -66,6 +66,18 @@ type Traits struct {
 	AnswerSeparator string
 }
 
+// OwnCheck is how the puzzle reads an answer.
+func (t Traits) OwnCheck() model.OwnCheck {
+	switch {
+	case t.Opaque:
+		return model.ReadsTokens
+	case t.IgnoresAnswers:
+		return model.ReadsNever
+	default:
+		return model.ReadsBytes
+	}
+}
+
 // Sample is the start of an input file and of its answer file, for telling its kind.
 type Sample struct {
 	Input, Answer []byte // Answer is nil without an answer file

@@ -10,7 +10,6 @@ import (
 	"path/filepath"
 	"strings"
 
-	"pzl/engine"
 	"pzl/internal/text/naming"
 	"pzl/store"
 	"pzl/store/model"
@@ -59,7 +58,7 @@ func Import(ctx context.Context, archive *store.Store, paths []string, options I
 	if err != nil {
 		return Imported{}, err
 	}
-	chosen, err := options.Judging.choices(known.Settings.Objective)
+	chosen, err := options.Judging.Choices(known.Settings.Objective)
 	if err != nil {
 		return Imported{}, err
 	}
@@ -84,7 +83,7 @@ func Import(ctx context.Context, archive *store.Store, paths []string, options I
 // It calls visit for each, with the input error of one that could not be imported, and stops at any other error.
 func ImportTree(ctx context.Context, archive *store.Store, dir string, options ImportOptions, visit func(path string, imported Imported, err error)) error {
 	options = options.withDefaults()
-	chosen, err := options.Judging.choices("")
+	chosen, err := options.Judging.Choices("")
 	if err != nil {
 		return err
 	}
@@ -186,7 +185,7 @@ func (s *source) store(ctx context.Context, archive *store.Store) (done Imported
 	first := s.problems[0]
 	in := model.Import{
 		Name: s.Set, Names: s.names, Origin: s.origin, Reading: s.toRemember(),
-		Kind: first.Kind, OwnCheck: ownCheck(first.rules.Traits()), SourceDigest: digest, Declared: first.Settings, Chosen: plan.chosen,
+		Kind: first.Kind, OwnCheck: first.rules.Traits().OwnCheck(), SourceDigest: digest, Declared: first.Settings, Chosen: plan.chosen,
 		Fill: func(sink model.CaseSink) (err error) {
 			done.Summary, err = s.read(ctx, sink)
 			return err
@@ -203,17 +202,6 @@ func (s *source) store(ctx context.Context, archive *store.Store) (done Imported
 		done.Solutions, err = archive.Solutions(ctx, done.Set)
 	}
 	return done, err
-}
-
-func ownCheck(traits engine.Traits) model.OwnCheck {
-	switch {
-	case traits.Opaque:
-		return model.ReadsTokens
-	case traits.IgnoresAnswers:
-		return model.ReadsNever
-	default:
-		return model.ReadsBytes
-	}
 }
 
 // check reads every case and says what store would make of them, storing nothing. The archive may be nil.

@@ -38,8 +38,8 @@ type Judging struct {
 	Validators *[]string
 }
 
-// choices loads the checker. The objective is the set's so far, which tells what a bare checker file is.
-func (j Judging) choices(objective model.Objective) (model.Choices, error) {
+// Choices loads the programs that the judging names. The objective is the set's so far, which tells what a bare checker file is.
+func (j Judging) Choices(objective model.Objective) (model.Choices, error) {
 	choices := model.Choices{Objective: j.Objective, AllowZero: j.AllowZero, FullMarks: j.FullMarks, Limits: j.Limits, RankBy: j.RankBy}
 	if j.Objective != "" && j.Objective != model.Exact && !j.Objective.Scored() {
 		return choices, model.Unknown("objective", string(j.Objective), []string{string(model.Exact), string(model.Maximise), string(model.Minimise)})
@@ -126,7 +126,7 @@ type EditOptions struct {
 
 // Edit changes a stored set without reading its files. Other judging makes a new revision, which it reports.
 func Edit(ctx context.Context, archive *store.Store, set model.Revision, options EditOptions) (_ model.Revision, revised bool, _ error) {
-	choices, err := options.Judging.choices(set.Settings.Objective)
+	choices, err := options.Judging.Choices(set.Settings.Objective)
 	if err != nil {
 		return set, false, err
 	}

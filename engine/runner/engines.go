@@ -51,10 +51,12 @@ func storedEngine(ctx context.Context, archive *store.Store, version model.Engin
 }
 
 // FindVersion looks up a kept program by name@version, or what a bare name means.
-func FindVersion(ctx context.Context, archive *store.Store, name string) (model.EngineVersion, error) {
-	versions, err := archive.Engines(ctx)
-	if err != nil {
-		return model.EngineVersion{}, err
+func FindVersion(ctx context.Context, archive *store.Store, name string) (_ model.EngineVersion, err error) {
+	var versions []model.EngineVersion
+	if archive != nil {
+		if versions, err = archive.Engines(ctx); err != nil {
+			return model.EngineVersion{}, err
+		}
 	}
 	versions = slices.DeleteFunc(versions, func(version model.EngineVersion) bool { return version.Builtin })
 	if version, ok := model.FindVersion(versions, name); ok {
@@ -227,19 +229,26 @@ func (c candidate) keep(ctx context.Context, archive *store.Store, notify func(s
 
 // taskFor is the job of running the engine on a set. The limits override the set's.
 func (c candidate) taskFor(ctx context.Context, archive *store.Store, set model.Revision, limits model.Limits, sandbox model.Sandbox) (judge.Task, error) {
-	task := judge.Task{Kind: set.Kind, Engine: c.label, Program: c.program, Sandbox: sandbox}
+	if c.builtin != nil && c.builtin.Kind != set.Kind {
+		return judge.Task{}, model.Inputf("%s solves %s cases, and %s is a %s set", c.label, c.builtin.Kind, set.SetName, set.Kind)
+	}
+	settings, err := archive.Settings(ctx, set)
+	if err != nil {
+		return judge.Task{}, err
+	}
+	settings.Limits = limits.Or(settings.Limits)
+	return c.taskUnder(ctx, set.Kind, settings, sandbox)
+}
+
+func (c candidate) taskUnder(ctx context.Context, kind string, settings model.Settings, sandbox model.Sandbox) (task judge.Task, err error) {
+	settings.Limits, settings.Vetting = settings.Limits.WithDefaults(), nil
+	task = judge.Task{Kind: kind, Engine: c.label, Program: c.program, Settings: settings, Sandbox: sandbox}
 	if c.builtin != nil {
-		if c.builtin.Kind != set.Kind {
-			return task, model.Inputf("%s solves %s cases, and %s is a %s set", c.label, c.builtin.Kind, set.SetName, set.Kind)
-		}
 		task.Builtin = c.label
 	}
-	var err error
-	task.Settings, err = archive.Settings(ctx, set)
-	if err == nil && program.IncludedFor(c.program, task.Settings) == nil { // it may not build without those
+	if program.IncludedFor(c.program, settings) == nil { // it may not build without those
 		err = program.Settle(ctx, c.program, sandbox)
 	}
-	task.Settings.Limits = limits.Or(task.Settings.Limits).WithDefaults()
 	return task, err
 }
 

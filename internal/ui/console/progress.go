@@ -30,7 +30,7 @@ func (out *Console) StartProgress(run runner.Start) {
 	out.startBar(run.Label, run.Done, run.Cases, run.Workers)
 }
 
-// startBar ends the line with what more gives, unless that is nil.
+// startBar ends the line with what more gives, unless that is nil. A total of 0 is not known.
 func (out *Console) startBar(title string, done, total int64, more func() string) {
 	if !isTerminal(os.Stderr) {
 		return
@@ -38,13 +38,13 @@ func (out *Console) startBar(title string, done, total int64, more func() string
 	out.StopProgress()
 	p, start := &progressBar{}, time.Now()
 	status := func(s decor.Statistics) string {
-		line := fmt.Sprintf(" %s/%s", human.Count(s.Current), human.Count(total))
+		line := " " + human.Count(s.Current) + titleIf(total > 0, "/"+human.Count(total))
 		if score := p.score.Load(); score != nil { // first, since a narrow terminal cuts the line
 			line += ", " + safetext.Line(*score)
 		}
 		if rate := float64(s.Current-done) / time.Since(start).Seconds(); rate > 0 {
 			left := time.Duration(float64(total-s.Current) / rate * float64(time.Second))
-			line += fmt.Sprintf(", %s/s, %s left", human.Rate(rate), left.Round(time.Second))
+			line += fmt.Sprintf(", %s/s", human.Rate(rate)) + titleIf(total > 0, fmt.Sprintf(", %s left", left.Round(time.Second)))
 		}
 		if failed := p.failed.Load(); failed > 0 {
 			line += ", " + human.Count(failed) + " failed"
@@ -56,7 +56,7 @@ func (out *Console) startBar(title string, done, total int64, more func() string
 	}
 	p.container = mpb.New(mpb.WithOutput(os.Stderr), mpb.WithWidth(16))
 	// A total one too high keeps the bar from ending by itself, before stop.
-	p.bar = p.container.AddBar(total+1, mpb.PrependDecorators(decor.Name(safetext.Line(title))), mpb.AppendDecorators(decor.Any(status)))
+	p.bar = p.container.AddBar(total+min(total, 1), mpb.PrependDecorators(decor.Name(safetext.Line(title))), mpb.AppendDecorators(decor.Any(status)))
 	p.bar.SetCurrent(done)
 	out.stderr.redirect(p.container)
 	out.bar = p

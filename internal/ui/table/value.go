@@ -25,6 +25,9 @@ func Text(s string) Value { return Value{present: true, text: s} }
 // Int is a whole number.
 func Int[T ~int | ~int64](n T) Value { return literal(strconv.FormatInt(int64(n), 10)) }
 
+// Unsigned is a whole number that may be too large for Int.
+func Unsigned(n uint64) Value { return literal(strconv.FormatUint(n, 10)) }
+
 // Bool is true or false.
 func Bool(b bool) Value { return literal(strconv.FormatBool(b)) }
 
