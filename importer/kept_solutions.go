@@ -63,7 +63,11 @@ func (s *source) readSolutions(setName string, kept []model.Solution) []Solution
 
 // namedSolutions names each of the package's solutions as an engine.
 func (s *source) namedSolutions(setName string, earlier []model.Solution) (named []model.NewSolution) {
-	for _, solution := range s.readSolutions(setName, earlier) {
+	solutions, namesakes := s.readSolutions(setName, earlier), make(map[string]int)
+	for _, solution := range solutions {
+		namesakes[naming.Stem(solution.Name)]++
+	}
+	for _, solution := range solutions {
 		// Every package has an accepted/sol, so these are named after their set.
 		_, name, inFolder := strings.Cut(solution.Name, "/")
 		if !inFolder {
@@ -74,6 +78,9 @@ func (s *source) namedSolutions(setName string, earlier []model.Solution) (named
 			Names:   []string{naming.Stem(name), name},
 			Origin:  filepath.Join(s.origin, filepath.FromSlash(solution.Name)),
 			Program: solution.Program,
+		}
+		if namesakes[naming.Stem(solution.Name)] > 1 { // only the language tells them apart
+			next.Names = []string{name}
 		}
 		if at := keptAs(earlier, solution); at >= 0 {
 			next.Name = earlier[at].Engine.Name

@@ -41,6 +41,9 @@ func enginesInFolder(ctx context.Context, archive *store.Store, dir string) (ent
 	if entries, err = joinFragments(ctx, archive, entries); err != nil {
 		return nil, nil, err
 	}
+	if err := showLanguages(ctx, archive, entries, unreadable); err != nil {
+		return nil, nil, err
+	}
 	for i := range entries {
 		entries[i].nameFrom(dir)
 	}
@@ -74,6 +77,32 @@ func joinFragments(ctx context.Context, archive *store.Store, entries []candidat
 		}
 	}
 	return entries, nil
+}
+
+// showLanguages names new engines by their extensions too, where a folder has solutions that differ only in those.
+func showLanguages(ctx context.Context, archive *store.Store, entries []candidate, unreadable []Outcome) error {
+	stemOf := func(file string) string { return filepath.Join(filepath.Dir(file), naming.Stem(filepath.Base(file))) }
+	namesakes := make(map[string]int)
+	for _, e := range entries {
+		namesakes[stemOf(e.label)]++
+	}
+	for _, o := range unreadable {
+		namesakes[stemOf(o.Label)]++
+	}
+	for i, e := range entries {
+		names := naming.WithExtension(e.label)
+		if namesakes[stemOf(e.label)] < 2 || len(names) == 0 {
+			continue
+		}
+		kept, err := e.name(ctx, archive)
+		if err != nil {
+			return err
+		}
+		if at := slices.Index(e.pending.Names, strings.ReplaceAll(names[0], "@", "_")); kept == "" && at >= 0 {
+			entries[i].pending.Names = e.pending.Names[at:]
+		}
+	}
+	return nil
 }
 
 // nameFrom names a new engine by its whole path below dir, so that the first student's is ana/sol and not just sol.

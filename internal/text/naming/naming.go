@@ -22,15 +22,31 @@ func Origin(path string) string {
 }
 
 // Candidates lists the names for a file or folder, from the shortest: "tests", "B/tests", "2015/B/tests".
+// A file's names WithExtension come last, so that one that it got in a folder is still known as its own.
 func Candidates(path string) []string {
-	if absolute, err := filepath.Abs(path); err == nil {
-		path = absolute
+	path = absolute(path)
+	if info, err := os.Stat(path); err == nil && info.IsDir() {
+		return Under(filepath.Dir(path), filepath.Base(path))
 	}
+	return append(Under(filepath.Dir(path), Stem(filepath.Base(path))), WithExtension(path)...)
+}
+
+// WithExtension lists the names that tell a file from others of its stem: "sol-py", "ana/sol-py". It is empty if there
+// is no extension. With a dot, the name would be the file's too, and would go on meaning the kept version after an edit.
+func WithExtension(path string) []string {
 	name := filepath.Base(path)
-	if info, err := os.Stat(path); err != nil || !info.IsDir() {
-		name = Stem(name)
+	extension, ok := strings.CutPrefix(name, Stem(name)+".")
+	if !ok {
+		return nil
 	}
-	return Under(filepath.Dir(path), name)
+	return Under(filepath.Dir(absolute(path)), Stem(name)+"-"+extension)
+}
+
+func absolute(path string) string {
+	if absolute, err := filepath.Abs(path); err == nil {
+		return absolute
+	}
+	return path
 }
 
 // Under lists a name alone, and then with more and more of the folders above it.
