@@ -56,6 +56,17 @@ CREATE TABLE grades (
     PRIMARY KEY (run_id, place)
 ) WITHOUT ROWID;
 
+-- The solutions that could not be built when a folder of them, or the set's own, was last run.
+CREATE TABLE build_failures (
+    set_id    INTEGER NOT NULL REFERENCES sets ON DELETE CASCADE,
+    origin    TEXT NOT NULL,
+    folder    TEXT NOT NULL, -- '' for the set's own
+    label     TEXT NOT NULL,
+    message   TEXT NOT NULL,
+    failed_at TEXT NOT NULL,
+    PRIMARY KEY (set_id, origin, folder)
+) WITHOUT ROWID;
+
 -- Digests of the rows that each of these owns; store/seal.go says which.
 ALTER TABLE sets ADD seal INTEGER;
 ALTER TABLE sets ADD blessings_seal INTEGER;

@@ -111,7 +111,7 @@ func (m *merger) checkSeal(ctx context.Context, s *sealed, id, sum int64) error 
 }
 
 func (m *merger) mergeAll(ctx context.Context) error {
-	for _, step := range []func(context.Context) error{m.mergeEngines, m.mergeSets, m.mergeRuns, m.here.digestRevisions} {
+	for _, step := range []func(context.Context) error{m.mergeEngines, m.mergeSets, m.mergeBuildFailures, m.mergeRuns, m.here.digestRevisions} {
 		if err := step(ctx); err != nil {
 			return err
 		}

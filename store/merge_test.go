@@ -288,6 +288,7 @@ func filledStore(t *testing.T) *Store {
 	sets, err := s.Sets(t.Context())
 	check(t, err)
 	check(t, s.KeepChecked(t.Context(), sets[0], map[string]model.Checked{"a digest": {Verdict: model.WA, Message: "n is too large"}}))
+	check(t, s.SetBuildFailures(t.Context(), sets[0], "/class", []model.BuildFailure{{Label: "bob.c", Origin: "/class/bob.c", Message: "no main"}}))
 	var tables []string
 	check(t, s.reader.Select(&tables, "SELECT name FROM sqlite_schema WHERE type = 'table'"))
 	for _, table := range tables {

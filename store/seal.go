@@ -26,7 +26,7 @@ type sealed struct {
 var (
 	setSeal = &sealed{"sets", "seal", []string{
 		"sets WHERE id = ?", "set_identities WHERE set_id = ?", "case_lists WHERE set_id = ?", "revisions WHERE set_id = ?", "promises WHERE set_id = ?",
-		"revision_programs WHERE revision_id IN (SELECT id FROM revisions WHERE set_id = ?)",
+		"revision_programs WHERE revision_id IN (SELECT id FROM revisions WHERE set_id = ?)", "build_failures WHERE set_id = ?",
 	}, "'the settings, revisions or promises of ' || name"}
 	blessingsSeal = &sealed{"sets", "blessings_seal", []string{"blessings WHERE set_id = ?"}, "'the blessed answers of ' || name"}
 	checksSeal    = &sealed{"sets", "checks_seal", []string{"checks WHERE set_id = ?"}, "'the kept checks of ' || name"}
