@@ -54,7 +54,7 @@ damaged; 2 bad usage or input; 3 archive or system failure; 130 interrupted.`,
 		{"Run:", []*cobra.Command{a.demoCommand(), a.importCommand(), a.runCommand(), a.stressCommand(), a.blessCommand(), a.rescoreCommand(), a.editCommand(), a.engineCommand()}},
 		{"Look:", []*cobra.Command{
 			a.setsCommand(), a.enginesCommand(), a.runsCommand(), a.resultsCommand(), a.showCommand(), a.compareCommand(),
-			a.historyCommand(), a.leaderboardCommand(), a.queryCommand(), a.serveCommand(), a.reportCommand(),
+			a.historyCommand(), a.leaderboardCommand(), a.matrixCommand(), a.queryCommand(), a.serveCommand(), a.reportCommand(),
 		}},
 		{"Look after the archive:", []*cobra.Command{a.exportCommand(), a.rmCommand(), a.noteCommand(), a.mergeCommand(), a.verifyCommand(), a.backupCommand(), a.restoreCommand()}},
 		{"Without an archive:", []*cobra.Command{a.solveCommand(), a.genCommand(), a.workerCommand()}},
