@@ -49,7 +49,7 @@ func TestReadmeExample(t *testing.T) {
 		shell := exec.Command("sh", "-c", command)
 		shell.Dir = f.dir
 		got, err := shell.CombinedOutput()
-		if steady(string(got)) != steady(want) || (err != nil) != strings.Contains(want, "Look closer") {
+		if steady(string(got)) != steady(want) || (err != nil) != strings.Contains(want, " fails on seed ") {
 			t.Errorf("$ %s\n%s%v\nThe README has:\n%s", command, got, err, want)
 		}
 	}

@@ -1,6 +1,7 @@
 package main
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -136,7 +137,7 @@ func (a *app) endRuns(ctx context.Context, outcomes []runner.Outcome, err error,
 		err = a.printOutcomes(ctx, outcomes, f)
 	}
 	if last := len(outcomes) - 1; err == nil && f.resume == "" && last >= 0 && outcomes[last].Err == nil {
-		err = a.offerRescore(ctx, outcomes[last].Run.Revision)
+		err = cmp.Or(a.offerRescore(ctx, outcomes[last].Run.Revision), a.offerFindings(ctx, outcomes[last]))
 	}
 	if err == nil && slices.ContainsFunc(outcomes, runner.Outcome.Failed) {
 		return exitStatus(exitFailed)

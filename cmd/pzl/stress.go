@@ -1,6 +1,7 @@
 package main
 
 import (
+	"context"
 	"errors"
 	"fmt"
 	"strings"
@@ -9,6 +10,7 @@ import (
 
 	"pzl/engine/runner"
 	"pzl/importer"
+	"pzl/internal/text/human"
 	"pzl/internal/ui/console"
 	"pzl/internal/ui/table"
 	"pzl/store"
@@ -70,7 +72,7 @@ It exits 1 on a finding, and 0 if there is none.`,
 	flags.Int64Var(&options.Count, "count", 0, "stop after this many seeds")
 	flags.Var((*timeValue)(&options.For), "for", "stop after this long, such as 10s or 5m (default: 1m, unless there is a --count)")
 	flags.Uint64Var(&options.Seed, "seed", 1, "the first seed")
-	flags.StringVar(&options.Order, "order", "", "for crush: board-first or move-first (default: the set's, or board-first)")
+	flags.StringVar(&options.Order, "order", "", "for crush: board-first or move-first (default: the set's, or the one that the engine reads)")
 	flags.BoolVar(&options.Isolate, "isolate", false, "give each case its own process")
 	addJobsFlag(cmd, &options.Jobs)
 	addLimitFlags(cmd, &options.Judging.Limits)
@@ -81,4 +83,15 @@ It exits 1 on a finding, and 0 if there is none.`,
 	completeFlag(cmd, "engine", a.completeEngines())
 	completeFlag(cmd, "against", a.completeEngines())
 	return cmd
+}
+
+// offerFindings reminds the author of a version of the cases that were found beside its set.
+func (a *app) offerFindings(ctx context.Context, outcome runner.Outcome) error {
+	set := outcome.Run.Revision
+	findings, found, err := runner.Findings(ctx, a.archive, set)
+	if found && findings.SetID != set.SetID && !outcome.AmongRivals {
+		a.Tell(fmt.Sprintf("note: stress has found %s more; to run those too: %s",
+			human.Plural(findings.Cases, "case"), a.Command("run", findings.SetName, "--engine", outcome.Run.Engine.Label())))
+	}
+	return err
 }

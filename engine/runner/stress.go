@@ -26,7 +26,7 @@ type StressOptions struct {
 	Seed    uint64
 	Count   int64
 	For     time.Duration
-	Order   string // in which the programs read a case's fields; empty for the set's
+	Order   string // in which the programs read a case's fields; empty for the set's, or with a kind for the one that suits the engine
 	Isolate bool
 	// Judging goes over the target's own, which it leaves as it is.
 	Judging importer.Judging
@@ -98,6 +98,9 @@ func Stress(ctx context.Context, archive *store.Store, options StressOptions) (d
 	done.Tried, done.Different, done.NextSeed, done.Took = hunt.tried, int64(len(hunt.seen)), hunt.first+hunt.handedOut, time.Since(began)
 	if err != nil || found == nil {
 		return done, cmp.Or(err, hunt.checkVariety())
+	}
+	if done.Tried == int64(hunt.handedOut) { // one case a seed; how far other jobs had got beyond this one is chance
+		done.Tried = int64(found.seed()-hunt.first) + 1
 	}
 	s.Notify(fmt.Sprintf("Seed %d gives %s; making it smaller", found.seed(), found.verdict))
 	firstSize := len(s.fileOf(found.cases))

@@ -120,30 +120,43 @@ func (h *search) trySeeds(ctx context.Context, first, count uint64) (cases []spe
 }
 
 // isolate looks among the failed cases of one process for one that also fails alone.
-// It gives nil if the process ran out of time only for the sum of its cases, which were more than any judge has promised.
 func (h *search) isolate(ctx context.Context, whole *failure, results []model.Result) (*failure, error) {
-	var times []time.Duration
 	for i := range results {
 		if results[i].Verdict == model.AC {
 			continue
 		}
-		alone, found, err := h.try(ctx, h.judged, whole.cases[i:i+1])
+		if _, found, err := h.try(ctx, h.judged, whole.cases[i:i+1]); err != nil || found != nil {
+			return found, err
+		}
+	}
+	return h.unlessOnlySlow(ctx, whole)
+}
+
+// unlessOnlySlow gives nil for a process that ran out of time for the sum of its cases. No judge has promised so many.
+func (h *search) unlessOnlySlow(ctx context.Context, whole *failure) (*failure, error) {
+	if whole.verdict != model.TLE || len(whole.cases) == 1 {
+		return whole, nil
+	}
+	limits, half := h.task.Settings.Limits, (len(whole.cases)+1)/2
+	var cpu, wall time.Duration
+	for cases := range slices.Chunk(whole.cases, half) {
+		results, found, err := h.try(ctx, h.judged, cases)
+		if found != nil {
+			found, err = h.unlessOnlySlow(ctx, found)
+		}
 		if err != nil || found != nil {
 			return found, err
 		}
-		times = append(times, alone[0].Time)
+		for _, r := range results {
+			cpu, wall = cpu+r.Time, wall+r.Process.Wall
+		}
 	}
-	var work time.Duration
-	startUp := slices.Min(times)
-	for _, spent := range times {
-		work += spent - startUp
-	}
-	if whole.verdict != model.TLE || work < h.task.Settings.Limits.Time/4 {
+	if cpu < limits.Time/2 && wall < limits.Wall/2 {
 		return whole, nil
 	}
 	h.mutex.Lock()
 	defer h.mutex.Unlock()
-	h.most = max(1, min(h.most, uint64(len(results)/4)))
+	h.most = max(1, min(h.most, uint64(half/2)))
 	return nil, nil
 }
 

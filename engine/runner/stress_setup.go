@@ -53,7 +53,7 @@ type stress struct {
 func newStress(ctx context.Context, archive *store.Store, options StressOptions) (*stress, error) {
 	s := &stress{StressOptions: options, archive: archive}
 	s.runner.Sandbox = s.Sandbox
-	for _, step := range []func(context.Context) error{s.findTarget, s.chooseLike, s.chooseEngine, s.chooseReference, s.buildGenerator, s.buildJudges, s.buildValidators} {
+	for _, step := range []func(context.Context) error{s.findTarget, s.chooseLike, s.chooseEngine, s.chooseReference, s.buildGenerator, s.buildJudges, s.buildValidators, s.findOrder} {
 		if err := step(ctx); err != nil {
 			s.close()
 			return nil, err
@@ -76,7 +76,7 @@ func (s *stress) findTarget(ctx context.Context) (err error) {
 		isKind = errors.Is(err, model.ErrUnknown)
 	}
 	if isKind {
-		s.settings.Objective = s.rules.Traits().Objective
+		s.settings = settingsOfKind(s.rules.Traits())
 	} else if err := s.findSet(ctx); err != nil {
 		return err
 	}
@@ -86,6 +86,15 @@ func (s *stress) findTarget(ctx context.Context) (err error) {
 	choices, err := s.Judging.Choices(s.settings.Objective)
 	s.settings = s.settings.With(choices)
 	return err
+}
+
+// settingsOfKind stand in for a set's. Where a case takes microseconds, an endless loop need not be given the usual ten seconds.
+func settingsOfKind(traits engine.Traits) model.Settings {
+	settings := model.Settings{Objective: traits.Objective}
+	if !traits.Opaque && !traits.Slow {
+		settings.Limits.Time = 2 * time.Second
+	}
+	return settings
 }
 
 func (s *stress) findSet(ctx context.Context) (err error) {

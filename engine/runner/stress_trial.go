@@ -187,8 +187,11 @@ func (s *stress) try(ctx context.Context, engine *judge.Judge, cases []specimen)
 	if r.Verdict == model.JE || r.Verdict == model.Unjudged {
 		return nil, nil, s.blame(cases[at], "the checker gave no verdict", fmt.Sprintf("%s: %s", r.Verdict, r.Message))
 	}
-	if !s.together {
+	switch {
+	case !s.together:
 		cases, at = cases[at:at+1], 0
+	case r.Verdict != model.WA: // the whole process failed
+		at = len(cases) - 1
 	}
 	return results, &failure{cases, at, r.Verdict, r.Message}, nil
 }

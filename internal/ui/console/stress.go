@@ -1,12 +1,10 @@
 package console
 
 import (
-	"cmp"
 	"context"
 	"fmt"
 	"strconv"
 
-	"pzl/engine/registry"
 	"pzl/engine/runner"
 	"pzl/internal/text/human"
 	"pzl/internal/ui"
@@ -58,7 +56,7 @@ func (out *Console) Stressed(ctx context.Context, archive *store.Store, s runner
 
 func describeTried(s runner.Stressed) string {
 	tried := human.Plural(s.Tried, "case")
-	if s.Different < min(s.Tried, 1_000_000) {
+	if s.Finding == nil && s.Different < min(s.Tried, 1_000_000) {
 		tried += fmt.Sprintf(" (%s different)", human.Count(s.Different))
 	}
 	return tried + titleIf(s.Reference != "", " against "+s.Reference) + " in " + human.Duration(s.Took)
@@ -95,9 +93,6 @@ func describeFinding(s runner.Stressed) []string {
 	if f.Unsteady {
 		lines = append(lines, "  It passed when run again, so it does not fail every time: look for chance, unset memory or a close limit.")
 	}
-	if rules, err := registry.Rules(f.Run.Revision.Kind); err == nil && len(rules.Traits().Orders) > 1 && s.NextSeed > 0 && s.Tried <= int64(f.Run.Jobs)*2 {
-		lines = append(lines, "  That was among its first cases: if it reads the fields in another order, say so with option Order.")
-	}
 	return lines
 }
 
@@ -128,6 +123,6 @@ func (out *Console) drawFinding(ctx context.Context, archive *store.Store, f *ru
 		kept = fmt.Sprintf("cases %d to %d", f.Cases.First, f.Cases.Last)
 	}
 	out.Say("")
-	out.Say("Kept as %s of %s. To try a fix: %s", kept, set.SetName, out.Command("run", set.SetName, "--engine", cmp.Or(titleIf(f.Run.Engine.Builtin, f.Run.Engine.Name), "FILE")))
+	out.Say("Kept as %s of %s. To try a fix: %s", kept, set.SetName, out.Command("run", set.SetName, "--engine", "FILE"))
 	return nil
 }
