@@ -87,7 +87,8 @@ func Stress(ctx context.Context, archive *store.Store, options StressOptions) (d
 	if s.reference != nil {
 		done.Reference = s.reference.label
 	}
-	if done.Earlier, done.Finding, err = s.replay(ctx); err != nil || done.Finding != nil {
+	done.Earlier, done.Finding, err = s.replay(ctx)
+	if err != nil || done.Finding != nil {
 		return done, err
 	}
 
@@ -109,7 +110,8 @@ func Stress(ctx context.Context, archive *store.Store, options StressOptions) (d
 		_, _, keepErr := s.keep(context.WithoutCancel(ctx), found)
 		return done, errors.Join(err, keepErr)
 	}
-	if done.Finding, err = s.keepAndRecord(ctx, found); err == nil {
+	done.Finding, err = s.keepAndRecord(ctx, found)
+	if err == nil {
 		done.Finding.FirstSize, done.Finding.Uncut = int64(firstSize), uncut
 	}
 	return done, err

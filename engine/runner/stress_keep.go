@@ -87,7 +87,8 @@ func (s *stress) kept(ctx context.Context) (set model.Revision, files []keptFile
 
 func (s *stress) specimenOf(ctx context.Context, c *model.Case) (one specimen, err error) {
 	one.answered = c.HasAnswer
-	if one.input, err = io.ReadAll(s.archive.OpenContent(ctx, c.Input)); err == nil && c.HasAnswer {
+	one.input, err = io.ReadAll(s.archive.OpenContent(ctx, c.Input))
+	if err == nil && c.HasAnswer {
 		one.answer, err = io.ReadAll(s.archive.OpenContent(ctx, c.Answer))
 	}
 	return one, err
@@ -96,7 +97,8 @@ func (s *stress) specimenOf(ctx context.Context, c *model.Case) (one specimen, e
 // keep adds a failure, unless that is nil, to the findings, and gives their set the target's checker and limits as they are now.
 // The set is zero if there is nothing to keep.
 func (s *stress) keep(ctx context.Context, found *failure) (set model.Revision, files []keptFile, err error) {
-	if set, files, err = s.kept(ctx); err != nil || found == nil && files == nil {
+	set, files, err = s.kept(ctx)
+	if err != nil || found == nil && files == nil {
 		return set, nil, err
 	}
 	if found != nil && s.placeOf(files, found) < 0 {
@@ -215,8 +217,8 @@ func (s *stress) replay(ctx context.Context) (*model.Run, *Finding, error) {
 	c := file.cases[failed.CaseNo-file.First]
 	if failed.Verdict == model.JE || failed.Verdict == model.Unjudged {
 		err = s.blame(c, "the checker gave no verdict", describeFailure(failed.Result))
-	} else if err = s.validate(ctx, c); err == nil {
-		err = s.vouch(ctx, c)
+	} else {
+		err = cmp.Or(s.validate(ctx, c), s.vouch(ctx, c))
 	}
 	if err != nil {
 		return &run, nil, fmt.Errorf("%w\nThat is case %d of %s. If it was kept in error, start afresh with: pzl rm set %[3]s", err, failed.CaseNo, set.SetName)

@@ -240,7 +240,8 @@ func (s *stress) buildGenerator(ctx context.Context) (err error) {
 }
 
 func (s *stress) buildJudges(ctx context.Context) (err error) {
-	if s.task, err = s.taskOf(ctx, s.engine); err == nil {
+	s.task, err = s.taskOf(ctx, s.engine)
+	if err == nil {
 		s.task.Isolate = s.Isolate
 		s.judged, err = s.newJudge(ctx, s.task)
 	}

@@ -42,13 +42,15 @@ func (s *stress) shrink(ctx context.Context, found *failure, nextSeed uint64) (_
 		if found, err = s.tryMoreSeeds(ctx, found, nextSeed); err != nil {
 			return found, "", err
 		}
-		if uncut, err = s.whyNoCuts(ctx); err != nil || uncut != "" {
+		uncut, err = s.whyNoCuts(ctx)
+		if err != nil || uncut != "" {
 			smaller = func([]byte) iter.Seq[[]byte] { return slices.Values([][]byte{}) }
 		}
 	}
 	if err == nil && found.verdict == model.TLE && uncut == "" {
 		var done bool
-		if found, done, err = s.shrinkInHaste(ctx, found, smaller); done {
+		found, done, err = s.shrinkInHaste(ctx, found, smaller)
+		if done {
 			return found, "", err
 		}
 	}
