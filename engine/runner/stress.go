@@ -26,7 +26,7 @@ type StressOptions struct {
 	Seed    uint64
 	Count   int64
 	For     time.Duration
-	Order   string // in which the programs read a case's fields; empty for the set's
+	Order   string // in which the programs read a case's fields; empty for the set's, or with a kind for the one that suits the engine
 	Isolate bool
 	// Judging goes over the target's own, which it leaves as it is.
 	Judging importer.Judging
@@ -87,7 +87,8 @@ func Stress(ctx context.Context, archive *store.Store, options StressOptions) (d
 	if s.reference != nil {
 		done.Reference = s.reference.label
 	}
-	if done.Earlier, done.Finding, err = s.replay(ctx); err != nil || done.Finding != nil {
+	done.Earlier, done.Finding, err = s.replay(ctx)
+	if err != nil || done.Finding != nil {
 		return done, err
 	}
 
@@ -99,6 +100,9 @@ func Stress(ctx context.Context, archive *store.Store, options StressOptions) (d
 	if err != nil || found == nil {
 		return done, cmp.Or(err, hunt.checkVariety())
 	}
+	if done.Tried == int64(hunt.handedOut) { // one case a seed; how far other jobs had got beyond this one is chance
+		done.Tried = int64(found.seed()-hunt.first) + 1
+	}
 	s.Notify(fmt.Sprintf("Seed %d gives %s; making it smaller", found.seed(), found.verdict))
 	firstSize := len(s.fileOf(found.cases))
 	found, uncut, err := s.shrink(ctx, found, done.NextSeed)
@@ -106,7 +110,8 @@ func Stress(ctx context.Context, archive *store.Store, options StressOptions) (d
 		_, _, keepErr := s.keep(context.WithoutCancel(ctx), found)
 		return done, errors.Join(err, keepErr)
 	}
-	if done.Finding, err = s.keepAndRecord(ctx, found); err == nil {
+	done.Finding, err = s.keepAndRecord(ctx, found)
+	if err == nil {
 		done.Finding.FirstSize, done.Finding.Uncut = int64(firstSize), uncut
 	}
 	return done, err
