@@ -91,17 +91,20 @@ func (m *Matrix) Cells(ctx context.Context, v *MatrixVersion, room []Cell) ([]Ce
 		return cells, nil
 	}
 	counts := v.Counts()
-	put := func(caseNo int64, o *model.Outcome) error {
+	put := func(caseNo int64, o *model.Outcome) {
 		decides := o.Verdict != model.JE && o.Verdict != model.Unjudged && !o.Busy
 		cells[caseNo-1] = Cell{Verdict: o.Verdict, Counts: counts && decides, HasScore: o.HasScore, Score: o.Score, Time: o.Time}
-		return nil
 	}
 	results := outcomesOf(m.archive, v.Run, false)
 	if !slices.ContainsFunc(repeatsOf(v.Run), func(run model.Run) bool { return run.Revision.ListID != m.Set.ListID }) {
-		return cells, results(ctx, func(o model.Outcome) error { return put(o.CaseNo, &o) })
+		return cells, results(ctx, func(o model.Outcome) error {
+			put(o.CaseNo, &o)
+			return nil
+		})
 	}
 	return cells, merge(ctx, []source{casesOf(m.archive, m.Set, false), results}, 2, func(both []*model.Outcome) error {
-		return put(both[0].CaseNo, both[1])
+		put(both[0].CaseNo, both[1])
+		return nil
 	})
 }
 
