@@ -148,9 +148,10 @@ func checkSharing(home *node, tests []test) error {
 	}
 	var total int64
 	for _, t := range tests {
-		total += t.input.size
-		if t.answer != nil {
-			total += t.answer.size
+		for _, n := range []*node{t.input, t.answer} {
+			if n != nil && !n.generated {
+				total += n.size
+			}
 		}
 	}
 	if root.archived && total > maxSharing*root.limit {

@@ -29,6 +29,11 @@ type ImportOptions struct {
 	// SolutionsIfAny is Solutions for a package that has some, and nothing for any other path.
 	SolutionsIfAny bool
 	DryRun         bool // read and check every case, but store nothing
+	// Generate builds and runs the generators and the main solution of a Polygon or Library Checker package, for the
+	// inputs and answers that it lacks. With or without it, a set keeps those while all that they were made from is unchanged.
+	Generate bool
+	// Progress is told how far each stage of that has got, from done being 0 to its being total, one call at a time. It may be nil.
+	Progress func(stage string, done, total int)
 	// Notify is told of a checker or solution that has changed since the last import. It may be nil.
 	Notify func(message string)
 	// Create makes the archive where nil is given for one. It is called only once the files have proved sound.
@@ -63,7 +68,7 @@ func Import(ctx context.Context, archive *store.Store, paths []string, options I
 	if err != nil {
 		return Imported{}, err
 	}
-	s, err := openSource(ctx, known, paths, options)
+	s, err := openSource(ctx, archive, known, paths, options, chosen)
 	if err != nil {
 		return Imported{}, err
 	}
@@ -71,7 +76,10 @@ func Import(ctx context.Context, archive *store.Store, paths []string, options I
 	if options.Origin != "" && options.Set != "" {
 		s.names = []string{options.Set}
 	}
-	s.Set, s.chosen = name, chosen
+	if options.Generate && s.problems[0].contents.shortfall == nil {
+		options.Warn(paths[0] + ": option Generate ran nothing, since it makes only the tests that a Polygon or Library Checker package lacks")
+	}
+	s.Set = name
 	imported, _, err := s.importInto(ctx, archive)
 	if _, isList := errors.AsType[*model.FaultList](err); isList && !options.SkipBad {
 		err = fmt.Errorf("%w\nNothing was imported. The files were read as %s; "+
@@ -91,8 +99,9 @@ func ImportTree(ctx context.Context, archive *store.Store, dir string, options I
 	prefix := options.Set
 	options.Set = ""
 	// One source serves each problem in turn, since the warnings of Walk go through it.
-	s := &source{ImportOptions: options}
+	s := &source{ImportOptions: options, chosen: chosen}
 	reading := s.reading()
+	reading.generation = s.generation(func() *store.Store { return archive })
 	reading.known = func(origin string) model.Revision {
 		set, _ := findSet(ctx, archive, "", origin) // its import meets the same error
 		return set
@@ -126,6 +135,9 @@ func (o ImportOptions) withDefaults() ImportOptions {
 	}
 	if o.Notify == nil {
 		o.Notify = func(string) {}
+	}
+	if o.Progress == nil {
+		o.Progress = func(string, int, int) {}
 	}
 	if o.Create == nil {
 		o.Create = func(context.Context) (*store.Store, error) { return nil, model.Inputf("%w", store.ErrNoArchive) }
@@ -222,8 +234,10 @@ func (s *source) check(ctx context.Context, archive *store.Store) (Imported, err
 	if err != nil {
 		return Imported{}, err
 	}
-	summary, err := s.read(ctx, discard{})
-	if err != nil {
+	var summary Summary
+	if stored := s.problems[0].contents.stored; stored != nil {
+		summary = Summary{Cases: stored.Cases, Answered: stored.Answered}
+	} else if summary, err = s.read(ctx, discard{}); err != nil {
 		return Imported{}, err
 	}
 	if len(plan.solutions) > 0 {

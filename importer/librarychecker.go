@@ -5,8 +5,8 @@ import (
 	"cmp"
 	"context"
 	"errors"
-	"fmt"
 	"regexp"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -34,6 +34,7 @@ type libraryCheckerInfo struct {
 		Wrong    bool   `toml:"wrong"`
 		AllowTLE bool   `toml:"allow_tle"`
 		AllowRE  bool   `toml:"allow_re"`
+		Function bool   `toml:"function"`
 	} `toml:"solutions"`
 }
 
@@ -82,14 +83,13 @@ func readLibraryChecker(ctx context.Context, f folder) (*contents, error) {
 	if about.TimeLimit == 0 {
 		c.note(noTimeLimit)
 	}
-	found, err := pairFolders(ctx, f, "in", "out", func(input string) string { return strings.TrimSuffix(input, ".in") + ".out" })
+	found, err := pairFolders(ctx, f, "in", "out", libraryCheckerAnswer)
 	if err != nil {
 		return nil, err
 	}
-	if len(found) == 0 {
-		return nil, model.Inputf("%s is a Library Checker problem without its tests; generate them into in/ and out/ first", f.root.shown)
+	if err := about.arrange(f, c, found); err != nil {
+		return nil, err
 	}
-	about.arrange(c, found)
 	var v vetting
 	if verifier := cmp.Or(about.Verifier, "verifier.cpp"); about.Verifier != "" || f.has(verifier) {
 		f.root.opened = 0
@@ -100,32 +100,52 @@ func readLibraryChecker(ctx context.Context, f folder) (*contents, error) {
 	return c, nil
 }
 
-// arrange puts the tests in the order of info.toml, and any that it does not list after them.
-func (about libraryCheckerInfo) arrange(c *contents, found []test) {
-	left := map[string]test{}
+// arrange puts the tests in the order of info.toml, also those that are not there, and any that it does not list after them.
+func (about libraryCheckerInfo) arrange(f folder, c *contents, found []test) error {
+	left, listed := map[string]test{}, map[string]bool{}
 	for _, t := range found {
 		left[t.Name] = t
 	}
 	declared := 0
 	for _, generator := range about.Tests {
-		stem := withoutEnding(generator.Name)
-		declared += min(max(generator.Number, 0), maxEntries)
-		for i := range min(generator.Number, len(found)) {
-			if t, ok := left[fmt.Sprintf("in/%s_%02d.in", stem, i)]; ok {
-				t.Group = stem
+		if generator.Number > maxGenerated+len(found)-declared {
+			return model.Inputf("%s declares more than the limit of %d tests that are not there", f.show(libraryCheckerConfig), maxGenerated)
+		}
+		if len(generator.Name) > maxTestName {
+			return model.Inputf("%s: the name of the tests %.40q is over the limit of %d bytes", f.show(libraryCheckerConfig), generator.Name, maxTestName)
+		}
+		declared += max(generator.Number, 0)
+		for i := range generator.Number {
+			if name := libraryCheckerInput(generator.Name, i); !listed[name] {
+				t := left[name]
+				t.Name, t.Group, listed[name] = name, withoutEnding(generator.Name), true
 				c.tests = append(c.tests, t)
-				delete(left, t.Name)
 			}
 		}
 	}
-	if len(found) < declared {
-		c.unsupported("it has %d of the %d tests that info.toml declares; generate the rest", len(found), declared)
-	}
 	for _, t := range found {
-		if _, ok := left[t.Name]; ok {
+		if !listed[t.Name] {
 			c.tests = append(c.tests, t)
 		}
 	}
+	admit := func() error {
+		if len(found) == 0 {
+			return model.Inputf("%s is a Library Checker problem without its tests; generate them with option Generate, which runs its programs", f.root.shown)
+		}
+		if len(found) < declared {
+			c.unsupported("it has %d of the %d tests that info.toml declares; option Generate makes the rest", len(found), declared)
+		}
+		return nil
+	}
+	if !slices.ContainsFunc(c.tests, func(t test) bool { return t.answer == nil }) {
+		return admit()
+	}
+	c.shortfall = &shortfall{
+		recipe:     func() (*recipe, error) { return about.recipe(f, c.tests) },
+		answerName: func(i int) string { return "out" + libraryCheckerAnswer(strings.TrimPrefix(c.tests[i].Name, "in")) },
+		admit:      admit,
+	}
+	return nil
 }
 
 func (about libraryCheckerInfo) claims() []Solution {
@@ -149,7 +169,11 @@ func (about libraryCheckerInfo) claims() []Solution {
 		if s.AllowRE {
 			allowed = append(one(model.RE), allowed...)
 		}
-		claimed = append(claimed, Solution{Name: "sol/" + s.Name, Promise: promise(label, required, allowed...), declared: withCommonHeaders})
+		solution := Solution{Name: "sol/" + s.Name, Promise: promise(label, required, allowed...), declared: withCommonHeaders}
+		if s.Function {
+			solution.declared.IncludeDirs, solution.grader = []string{commonHeaders, "grader"}, "grader/grader.cpp"
+		}
+		claimed = append(claimed, solution)
 	}
 	return claimed
 }

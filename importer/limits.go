@@ -18,6 +18,8 @@ const (
 	maxExampleBytes    = 16 << 20 // of all the examples for its validators and checker
 	maxExampleFiles    = 5000
 	maxArguments       = 4 << 10 // bytes in one list of flags, which every test of a group then has
+	maxGenerated       = 10_000  // the tests that info.toml may declare and not hold
+	maxTestName        = 255
 	maxPoints          = 1e15
 	maxTitle           = 200
 	maxLevels          = 64

@@ -30,12 +30,13 @@ type node struct {
 	shown  string // how messages name it: a path that works from where the user stands
 	origin string // the absolute path; on disk it is also where to read
 
-	archived bool
-	content  func() (io.ReadCloser, error) // of a file that is not read from origin
-	link     string                        // where an archived link points
-	children map[string]*node
-	opened   int64 // of a problem's root: the bytes of the programs that are being loaded from it
-	limit    int64 // of an archive's root: how far the archive may expand
+	generated bool // it is no part of the package, but made by its programs
+	archived  bool
+	content   func() (io.ReadCloser, error) // of a file that is not read from origin
+	link      string                        // where an archived link points
+	children  map[string]*node
+	opened    int64 // of a problem's root: the bytes of the programs that are being loaded from it
+	limit     int64 // of an archive's root: how far the archive may expand
 }
 
 // onDisk is the node at a path that the user gave, which may itself be a link to anywhere.

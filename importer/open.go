@@ -1,5 +1,6 @@
 // Package importer finds test sets in files, folders, archives and judge
-// packages, and streams their cases into an archive or any other sink. It runs nothing that it reads, and holds no SQL.
+// packages, and streams their cases into an archive or any other sink. It holds no SQL,
+// and runs nothing that it reads unless ImportOptions.Generate says so.
 package importer
 
 import (
@@ -28,6 +29,7 @@ type Options struct {
 	known       func(origin string) model.Revision
 	interactive bool // the user has given an interactor
 	scored      bool // or a scorer, which needs no answers
+	generation  generation
 }
 
 func (o Options) knownAt(home *node) model.Revision {
@@ -208,6 +210,9 @@ func (op opener) openSite(ctx context.Context, s site, others map[*node]bool) (*
 			op.Warn(s.node.shown + " is a package, which says where its tests are; the globs were not used")
 		}
 		c, err = s.read(ctx, f)
+	}
+	if err == nil && c.shortfall != nil {
+		err = op.makeUp(ctx, f, c)
 	}
 	var p *Problem
 	if err == nil {

@@ -47,6 +47,7 @@ type Solution struct {
 	Promise model.Promise
 
 	declared program.Declared
+	grader   string // a source with the main function, for a solution that has none
 }
 
 // loadSolutions fills in the programs, and leaves out with a warning those that cannot be loaded.
@@ -54,8 +55,7 @@ func loadSolutions(f folder, claimed []Solution) []Solution {
 	var loaded []Solution
 	f.root.opened = 0
 	for _, s := range claimed {
-		var err error
-		if s.Program, err = program.LoadDeclared(f, s.Name, s.declared); err != nil {
+		if err := s.load(f); err != nil {
 			warnLeftOut(f, err)
 			continue
 		}
@@ -65,6 +65,38 @@ func loadSolutions(f folder, claimed []Solution) []Solution {
 		loaded = append(loaded, s)
 	}
 	return loaded
+}
+
+func (s *Solution) load(f folder) (err error) {
+	if s.Program, err = program.LoadDeclared(f, s.Name, s.declared); err != nil || s.grader == "" {
+		return err
+	}
+	grader, err := program.LoadDeclared(f, s.grader, s.declared)
+	if err != nil {
+		return err
+	}
+	// Either may have been moved down to make room for a header above it, and the two must lie side by side.
+	own := s.Program
+	lower(own, path.Dir(grader.Main))
+	lower(grader, path.Dir(own.Main))
+	for _, file := range grader.Files {
+		if !slices.ContainsFunc(own.Files, func(other model.ProgramFile) bool { return other.Name == file.Name }) {
+			own.Files = append(own.Files, file)
+		}
+	}
+	return nil
+}
+
+// lower moves a program down until its main file is in dir, if that is below it.
+func lower(p *model.Program, dir string) {
+	levels, isBelow := strings.CutSuffix(dir+"/", strings.TrimSuffix(p.Main, path.Base(p.Main)))
+	if !isBelow {
+		return
+	}
+	p.Main = path.Join(levels, p.Main)
+	for i := range p.Files {
+		p.Files[i].Name = path.Join(levels, p.Files[i].Name)
+	}
 }
 
 func warnLeftOut(f folder, err error) {

@@ -50,8 +50,9 @@ type polygonProblem struct {
 	Interactor    *struct {
 		Source polygonFile `xml:"source"`
 	} `xml:"assets>interactor"`
-	Resources []polygonResource `xml:"files>resources>file"`
-	Solutions []struct {
+	Executables []polygonFile     `xml:"files>executables>executable>source"`
+	Resources   []polygonResource `xml:"files>resources>file"`
+	Solutions   []struct {
 		Tag    string      `xml:"tag,attr"`
 		Source polygonFile `xml:"source"`
 	} `xml:"assets>solutions>solution"`
@@ -76,9 +77,11 @@ type polygonTestset struct {
 	InputPattern  string `xml:"input-path-pattern"`
 	AnswerPattern string `xml:"answer-path-pattern"`
 	Tests         []struct {
-		Group  string `xml:"group,attr"`
-		Points string `xml:"points,attr"`
-		Sample string `xml:"sample,attr"`
+		Group    string `xml:"group,attr"`
+		Points   string `xml:"points,attr"`
+		Sample   string `xml:"sample,attr"`
+		Command  string `xml:"cmd,attr"`
+		FromFile string `xml:"from-file,attr"`
 	} `xml:"tests>test"`
 	Groups []polygonGroup `xml:"groups>group"`
 }
@@ -147,7 +150,7 @@ func readPolygon(_ context.Context, f folder) (*contents, error) {
 			c.note("the testset %q is not imported", other.Name)
 		}
 	}
-	if err := cmp.Or(sets[chosen].readLimits(f, c), sets[chosen].readTests(f, c)); err != nil {
+	if err := cmp.Or(sets[chosen].readLimits(f, c), p.readTests(f, c, sets[chosen])); err != nil {
 		return nil, err
 	}
 	if err := sets[chosen].readScoring(f, c, p.Judging.Percent == "true"); err != nil {
@@ -209,10 +212,10 @@ func (s polygonTestset) readLimits(f folder, c *contents) error {
 var pathPattern = regexp.MustCompile(`^[^%]*%(0[1-9])?d[^%]*$`)
 
 func isPathPattern(pattern string) bool {
-	return pathPattern.MatchString(pattern) && fs.ValidPath(path.Clean(pattern))
+	return len(pattern) <= maxTestName && pathPattern.MatchString(pattern) && fs.ValidPath(path.Clean(pattern))
 }
 
-func (s polygonTestset) readTests(f folder, c *contents) error {
+func (p polygonProblem) readTests(f folder, c *contents, s polygonTestset) error {
 	count, err := strconv.Atoi(cmp.Or(strings.TrimSpace(s.Count), strconv.Itoa(len(s.Tests))))
 	if err != nil || count < 0 || count > maxEntries {
 		return model.Inputf("%s: found the test-count %.40q, expected a number up to %d", f.show(polygonConfig), s.Count, maxEntries)
@@ -224,15 +227,15 @@ func (s polygonTestset) readTests(f folder, c *contents) error {
 			return model.Inputf("%s: found the path pattern %.60q, expected one inside the package such as tests/%%02d", f.show(polygonConfig), pattern)
 		}
 	}
-	answered := 0
+	answered, answerName := 0, func(i int) string { return path.Clean(fmt.Sprintf(answers, i+1)) }
 	for i := range count {
-		input := path.Clean(fmt.Sprintf(inputs, i+1))
-		if !f.has(input) {
+		t := test{File: model.File{Name: path.Clean(fmt.Sprintf(inputs, i+1))}}
+		if f.has(t.Name) {
+			if t, err = pairListed(f, t.Name, answerName(i)); err != nil {
+				return err
+			}
+		} else if i >= len(s.Tests) { // so nothing says how to make it
 			continue
-		}
-		t, err := pairListed(f, input, path.Clean(fmt.Sprintf(answers, i+1)))
-		if err != nil {
-			return err
 		}
 		t.Worth = &model.Worth{}
 		if i < len(s.Tests) {
@@ -246,11 +249,23 @@ func (s polygonTestset) readTests(f folder, c *contents) error {
 		}
 		c.tests = append(c.tests, t)
 	}
-	if answered == count && count > 0 {
-		return nil
+	if count == 0 {
+		return admitPolygonLack(f, c, 0, 0)
 	}
+	if answered < count {
+		c.shortfall = &shortfall{
+			recipe:     func() (*recipe, error) { return p.recipe(f, s, c.tests, count) },
+			answerName: answerName,
+			admit:      func() error { return admitPolygonLack(f, c, count, answered) },
+		}
+	}
+	return nil
+}
+
+func admitPolygonLack(f folder, c *contents, count, answered int) error {
 	lack := fmt.Sprintf("a Polygon package without its tests: of the %d that it declares, %s and %s are there; "+
-		"download the full package, or run its doall.sh", count, human.Plural(int64(len(c.tests)), "input"), human.Plural(int64(answered), "answer"))
+		"option Generate makes the rest by running the package's programs, or download the full package",
+		count, human.Plural(len(c.tests), "input"), human.Plural(answered, "answer"))
 	switch len(c.tests) {
 	case 0:
 		return model.Inputf("%s is %s", f.root.shown, lack)

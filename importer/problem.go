@@ -51,7 +51,12 @@ type contents struct {
 	solutions func() []Solution // nil if the format has none
 	// defaults, unless nil, fills in what the package's judge assumes.
 	defaults func(*model.Settings)
-	resource io.Closer // an archive within the package, or nil
+	resource io.Closer // an archive within the package, the tests that were generated, or nil
+
+	shortfall    *shortfall // nil if the package has all its tests, or its format cannot make any
+	recipeDigest string     // of what made up for the shortfall, if anything has
+	// stored, unless nil, is the set that holds what the recipe makes. The tests then have no files to read.
+	stored *model.Revision
 }
 
 func (c *contents) note(format string, args ...any) {

@@ -30,13 +30,14 @@ type source struct {
 }
 
 // openSource opens one path, or several that are to be one set. The set that they revise is zero if there is none.
-func openSource(ctx context.Context, known model.Revision, paths []string, o ImportOptions) (*source, error) {
-	s := &source{ImportOptions: o, names: naming.Candidates(paths[0]), origin: cmp.Or(o.Origin, originOf(paths))}
+func openSource(ctx context.Context, archive *store.Store, known model.Revision, paths []string, o ImportOptions, chosen model.Choices) (*source, error) {
+	s := &source{ImportOptions: o, names: naming.Candidates(paths[0]), origin: cmp.Or(o.Origin, originOf(paths)), chosen: chosen}
 	if known.Origin == s.origin {
 		s.recall(known.Reading)
 	}
 	options := s.reading()
-	options.KnownKind, options.known = known.Kind, func(string) model.Revision { return model.Revision{ID: known.ID, Settings: known.Settings} }
+	options.KnownKind, options.known = known.Kind, func(string) model.Revision { return known }
+	options.generation = s.generation(func() *store.Store { return archive })
 	options.interactive = options.interactive || known.Settings.Interactor.Program != nil
 	options.scored = options.scored || o.Judging.Checker == "" && known.Settings.Checker.Method == model.CheckScorer
 	for _, path := range paths {
@@ -95,7 +96,7 @@ func (s *source) recall(last model.ReadOptions) {
 
 // toRemember is what recall is given at the next import.
 func (s *source) toRemember() model.ReadOptions {
-	r := model.ReadOptions{Order: s.Order, InputGlob: s.InputGlob, AnswerGlob: s.AnswerGlob}
+	r := model.ReadOptions{Order: s.Order, InputGlob: s.InputGlob, AnswerGlob: s.AnswerGlob, Recipe: s.problems[0].contents.recipeDigest}
 	if s.Answers != "" {
 		r.Answers = naming.Origin(s.Answers)
 	}
@@ -113,6 +114,15 @@ func (s *source) reading() Options {
 		}
 	}
 	return options
+}
+
+// generation asks for the archive late, since an import of many problems may create it.
+func (s *source) generation(archive func() *store.Store) generation {
+	// The import itself tells of the programs that have changed.
+	silent := &source{ImportOptions: ImportOptions{}.withDefaults(), chosen: s.chosen}
+	return generation{allowed: s.Generate, notify: s.Notify, progress: s.Progress, chosen: func(ctx context.Context, known model.Revision) (model.Choices, error) {
+		return silent.choose(ctx, archive(), known)
+	}}
 }
 
 func (s *source) add(problem *Problem, from string, several bool) error {
@@ -150,6 +160,9 @@ func (s *source) files() (files []model.File) {
 }
 
 func (s *source) digest(ctx context.Context) (string, error) {
+	if stored := s.problems[0].contents.stored; stored != nil {
+		return stored.SourceDigest, nil
+	}
 	hash := sha256.New()
 	for i, problem := range s.problems {
 		digest, err := problem.Digest(ctx)

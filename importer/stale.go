@@ -52,21 +52,24 @@ func WarnIfStale(ctx context.Context, archive *store.Store, set model.Revision, 
 			(len(solutions) == 0 || len(solutionChanges(solutions, problem.Solutions())) == 0) &&
 			(!hidesPath || s.hasDigest(ctx, set.SourceDigest))
 	}
-	if stillReads(ctx, set, same) {
+	if stillReads(ctx, archive, set, same) {
 		return nil
 	}
 	path := set.Origin
 	if hidesPath {
 		path = "./" + name
 	}
+	if set.Reading.Recipe != "" {
+		path += " with option Generate"
+	}
 	warn(fmt.Sprintf("%s is the stored set; its files have changed since, and %s would import them first", name, path))
 	return nil
 }
 
 // stillReads reports whether the set's path opens as the same. Whether it was read with SkipBad is not remembered.
-func stillReads(ctx context.Context, set model.Revision, same func(*source) bool) bool {
+func stillReads(ctx context.Context, archive *store.Store, set model.Revision, same func(*source) bool) bool {
 	for _, skipBad := range []bool{false, true} {
-		s, err := openSource(ctx, set, []string{set.Origin}, ImportOptions{Options: Options{SkipBad: skipBad}}.withDefaults())
+		s, err := openSource(ctx, archive, set, []string{set.Origin}, ImportOptions{Options: Options{SkipBad: skipBad}}.withDefaults(), model.Choices{})
 		if err != nil {
 			return false
 		}

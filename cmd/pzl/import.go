@@ -30,6 +30,7 @@ func (f *importFlags) add(cmd *cobra.Command) {
 	flags.StringVar(&f.AnswerGlob, "answer-glob", "", "which files are answers, such as 'out/*.txt'")
 	flags.BoolVar(&f.SkipBad, "skip-bad", false, "import the good cases, and list the bad ones")
 	flags.BoolVar(&f.Solutions, "solutions", false, "keep a package's solutions as engine versions, now and at later imports")
+	flags.BoolVar(&f.Generate, "generate", false, "make the tests that a Polygon or Library Checker package lacks, by building\nand running its generators and its main solution")
 	flags.BoolVar(&f.DryRun, "dry-run", false, "show the pairing and check the cases, but write nothing")
 	addJudgingFlags(cmd, &f.Judging)
 	addValidatorFlag(cmd, &f.Judging)
@@ -62,6 +63,7 @@ nothing if the cases are the same.`,
 		Example: `  pzl import tests/ --set week3
   pzl gen queen --count 1000 | pzl import - --set random
   pzl import --recursive contests/ --dry-run
+  pzl import polygon-package.zip --generate
   pzl import tools/in --checker scorer:vis.py --objective max`,
 		Args: wantArgs(1, -1),
 		RunE: func(cmd *cobra.Command, paths []string) error {
@@ -87,6 +89,7 @@ nothing if the cases are the same.`,
 func (a *app) importOptions(flags importFlags) importer.ImportOptions {
 	options := flags.ImportOptions
 	options.Stdin, options.Warn, options.Notify, options.Create = os.Stdin, a.Warn, a.Tell, a.create
+	options.Progress = a.StageProgress
 	return options
 }
 

@@ -39,6 +39,10 @@ type limitsYAML struct {
 	Output      int64   `yaml:"output,omitempty"`
 	CheckerTime int64   `yaml:"validation_time,omitempty"`
 	Passes      int     `yaml:"validation_passes,omitempty"`
+
+	Multiplier  float64          `yaml:"time_multiplier,omitempty"`
+	Margin      float64          `yaml:"time_safety_margin,omitempty"`
+	Multipliers *multipliersYAML `yaml:"time_multipliers,omitempty"`
 }
 
 // kattis writes a package in either version of the format.
@@ -49,6 +53,9 @@ type kattis struct {
 	// wrapped says that a script of ours stands between the judge and the set's programs.
 	wrapped bool
 	flags   []string // for the validator, on every test
+
+	validators []inputValidator
+	inputArgs  map[string][]model.ValidatorArgs // by the name of their input
 }
 
 func (w *Writer) writeKattis() error {
@@ -57,7 +64,7 @@ func (w *Writer) writeKattis() error {
 	if err := k.writeValidator(); err != nil {
 		return err
 	}
-	for _, write := range []func() error{k.writeTests, k.writeProblemYAML, k.writeIncluded, k.writeSolutions} {
+	for _, write := range []func() error{k.writeInputValidators, k.writeTests, k.writeExamples, k.writeProblemYAML, k.writeIncluded, k.writeSolutions} {
 		if err := write(); err != nil {
 			return err
 		}
@@ -134,6 +141,7 @@ func (k *kattis) writeProblemYAML() error {
 			problem.Limits.Resolution = problem.Limits.Time // the limit must be a multiple of it
 		}
 	}
+	k.fillTimeRule(&problem.Limits)
 	err := problem.Type.Encode(types)
 	if len(types) == 1 {
 		err = problem.Type.Encode(types[0])

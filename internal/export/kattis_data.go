@@ -8,6 +8,8 @@ import (
 	"slices"
 	"strings"
 
+	"go.yaml.in/yaml/v4"
+
 	"pzl/internal/checker"
 	"pzl/internal/points"
 	"pzl/store/model"
@@ -144,7 +146,7 @@ func (k *kattis) stemsIn(leaves []leaf) []string {
 	switch {
 	case inOrder(func(i int, folder string) string { return folder + "/" + k.pairs[i].stem() }):
 	case inOrder(func(i int, folder string) string { return folder + "/" + numbered(i, len(stems), k.pairs[i].stem()) }):
-	case k.scoring != nil || slices.ContainsFunc(leaves, func(l leaf) bool { return len(l.args) > 0 }):
+	case k.scoring != nil || k.hasLegacyInputFlags() || slices.ContainsFunc(leaves, func(l leaf) bool { return len(l.args) > 0 }):
 		k.warn("the tests come in another order, since the format takes them group by group")
 	default:
 		k.warn("the groups are not in the format's order, so they are kept only in the file names")
@@ -154,8 +156,9 @@ func (k *kattis) stemsIn(leaves []leaf) []string {
 }
 
 type testYAML struct {
-	ValidatorArgs []string `yaml:"output_validator_args,omitempty"`
-	Args          []string `yaml:"args,omitempty"`
+	ValidatorArgs []string  `yaml:"output_validator_args,omitempty"`
+	Args          []string  `yaml:"args,omitempty"`
+	InputArgs     yaml.Node `yaml:"input_validator_args,omitempty"`
 }
 
 func (k *kattis) writeExtras(stem string, p pair, l leaf) (err error) {
@@ -177,15 +180,26 @@ func (k *kattis) writeExtras(stem string, p pair, l leaf) (err error) {
 		p.CheckerArgs = nil
 	}
 	if extra := slices.Concat(p.CheckerArgs, k.worthFlags(l)); len(extra) > 0 { // a test's own list replaces its group's
-		own.ValidatorArgs = slices.Concat(k.flags, extra)
-		if !k.hasValidator() {
-			own.ValidatorArgs = checker.WithLaterFlagsWinning(own.ValidatorArgs)
-		}
+		own.ValidatorArgs = k.withFlags(extra)
 	}
-	if err == nil && len(own.Args)+len(own.ValidatorArgs) > 0 {
-		err = k.writeYAML(stem+".yaml", own)
+	return cmp.Or(err, k.writeTestYAML(stem, own, p.File), k.writeFiles(stem+".files", p.Files))
+}
+
+// withFlags is all that the output validator gets for a test that adds some arguments.
+func (k *kattis) withFlags(added []string) []string {
+	if k.hasValidator() {
+		return slices.Concat(k.flags, added)
 	}
-	return cmp.Or(err, k.writeFiles(stem+".files", p.Files))
+	return checker.WithLaterFlagsWinning(slices.Concat(k.flags, added))
+}
+
+// writeTestYAML adds the input validators' arguments, and writes nothing for a test that has no settings.
+func (k *kattis) writeTestYAML(stem string, own testYAML, input model.File) (err error) {
+	own.InputArgs, err = k.inputArgsYAML(input)
+	if err != nil || len(own.Args)+len(own.ValidatorArgs) == 0 && own.InputArgs.IsZero() {
+		return err
+	}
+	return k.writeYAML(stem+".yaml", own)
 }
 
 // setApart gives each of the leaves that would share a folder one of its own, by adding a separator and a number.

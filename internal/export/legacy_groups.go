@@ -19,6 +19,7 @@ type testdataYAML struct {
 	RejectScore *float64 `yaml:"reject_score,omitempty"`
 	Range       string   `yaml:"range,omitempty"`
 	Flags       *string  `yaml:"output_validator_flags,omitempty"`
+	InputFlags  *string  `yaml:"input_validator_flags,omitempty"`
 }
 
 func (k *kattis) writeLegacyGroups(leaves []leaf) error {
@@ -40,6 +41,9 @@ func (k *kattis) writeLegacyGroups(leaves []leaf) error {
 		if hasFlags {
 			own.Flags = new(k.legacyFlags(slices.Concat(l.args, k.worthFlags(l))))
 			k.warn("DOMjudge reads no testdata.yaml, and so not the validator's flags for single groups")
+		}
+		if k.hasLegacyInputFlags() {
+			own.InputFlags = new(k.legacyInputFlags(l))
 		}
 		if *own != (testdataYAML{}) {
 			folders[l.folder] = own

@@ -25,6 +25,8 @@ func (w *Writer) writeOJ() error {
 	lost("limits", w.settings.Limits != model.Limits{})
 	lost("checker", w.settings.Checker.Method != model.CheckDefault)
 	lost("interactor", w.settings.Interactor.Method != model.CheckDefault)
+	lost("input validators", len(w.vetting().Validators) > 0)
+	lost("examples for testing the validators", w.vetting().Examples != nil)
 	lost("passes", w.settings.Passes > 1)
 	lost("points", w.settings.Scoring != nil || w.settings.FullMarks > 0)
 	lost("solutions", len(w.Solutions) > 0)

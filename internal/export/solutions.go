@@ -27,6 +27,7 @@ type expectationYAML struct {
 	Required   []string                   `yaml:"required,omitempty,flow"`
 	Score      []float64                  `yaml:"score,omitempty,flow"`
 	Message    string                     `yaml:"message,omitempty"`
+	TimeUse    *bool                      `yaml:"use_for_time_limit,omitempty"`
 	Groups     map[string]expectationYAML `yaml:",inline"`
 }
 
@@ -128,7 +129,7 @@ func legacyFolderOf(tally model.Tally) string {
 func (k *kattis) describe(s Solution, name string, entries map[string]expectationYAML) {
 	p := s.Promise
 	if k.legacy {
-		if len(p.Rules) > 0 {
+		if len(p.Rules) > 0 || p.NotForTimeLimit {
 			k.warn("the legacy format has only folders, so it promises less of %s", s.Name)
 		}
 		return
@@ -139,12 +140,21 @@ func (k *kattis) describe(s Solution, name string, entries map[string]expectatio
 	shared.Permitted = slices.Compact(slices.Sorted(slices.Values(append(shared.Permitted, permitted...))))
 	entries[folder] = shared
 	entry := expectationYAML{Permitted: permitted, Required: verdictNames(p.Required), Groups: map[string]expectationYAML{}}
+	if p.NotForTimeLimit {
+		entry.TimeUse = new(false)
+	}
 	if len(s.Program.Files) > 1 && !program.IsPlain(s.Program) {
 		entry.Entrypoint = cmp.Or(s.Program.Entry, s.Program.Main)
 	}
 	for _, rule := range p.Rules {
 		own := expectationYAML{Permitted: verdictNames(rule.Allowed), Required: verdictNames(rule.Required), Score: rule.Points, Message: rule.Message}
+		if rule.NotForTimeLimit {
+			own.TimeUse = new(false)
+		}
 		for _, glob := range rule.Cases {
+			if _, taken := entry.Groups[glob]; taken {
+				k.warn("only the last of what %s promises on %s is written", s.Name, glob)
+			}
 			entry.Groups[glob] = own
 		}
 		switch {

@@ -32,6 +32,7 @@ var flagOf = map[string]string{
 	"Engines":    "--engine",
 	"Exec":       "--exec",
 	"Folder":     "--engines",
+	"Generate":   "--generate",
 	"Height":     "--height",
 	"Host":       "--name",
 	"Interactor": "--interactor",

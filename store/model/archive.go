@@ -11,6 +11,8 @@ type ReadOptions struct {
 	Answers    string `json:"answers,omitempty"`
 	InputGlob  string `json:"input_glob,omitempty"`
 	AnswerGlob string `json:"answer_glob,omitempty"`
+	// Recipe is a digest of what the tests were generated from, if they were. While it holds, imports keep them.
+	Recipe string `json:"recipe,omitempty"`
 }
 
 // Revision is a set as it stood at one time.

@@ -134,6 +134,18 @@ func describeValidators(validators []model.Validator) string {
 	return "validator " + validators[0].Name
 }
 
+// StageProgress shows a bar for each stage of generating a package's tests.
+func (out *Console) StageProgress(stage string, done, total int) {
+	switch {
+	case done == total:
+		out.StopProgress()
+	case done == 0:
+		out.startBar(stage, 0, int64(total), nil)
+	case out.bar != nil:
+		out.bar.bar.SetCurrent(int64(done))
+	}
+}
+
 // Imported says what a set now holds or, after a dry run, how its files pair up.
 func (out *Console) Imported(row Import) error {
 	for _, line := range row.Lines() {
