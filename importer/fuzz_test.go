@@ -63,6 +63,14 @@ func FuzzKattis(f *testing.F) {
 	}), kattisConfig, "data/secret/test_group.yaml", domjudgeConfig, submissionsConfig)
 }
 
+func FuzzVetting(f *testing.F) {
+	const group, example = "data/test_group.yaml", "data/valid_output/1.yaml"
+	fuzzFile(f, kattisPackage("limits: {time_multiplier: 2, time_multipliers: {ac_to_time_limit: 3}}", tree{
+		group: "input_validator_args: {v: [a], w.c: b}", example: "input_validator_flags: {name: v, flags: a}\noutput_validator_args: [x]",
+		"input_validators/v.c": cProgram,
+	}).with(namedFiles("data/valid_output/1.in data/valid_output/1.ans data/valid_output/1.out")), kattisConfig, group, example)
+}
+
 func FuzzPolygon(f *testing.F) { fuzzFile(f, polygonPackage("", ""), polygonConfig) }
 
 func FuzzBOCA(f *testing.F) { fuzzFile(f, bocaPackage(nil), bocaConfig, "limits/cpp", "compare/cpp") }

@@ -29,11 +29,14 @@ import (
 )
 
 // leastMakingLimits are generous, since these programs are not being judged, and this machine may be slower than their judge.
-var leastMakingLimits = model.Limits{Time: 30 * time.Second, MemoryMB: 2048, OutputMB: 1024}
+var leastMakingLimits = model.Limits{Time: 30 * time.Second, Wall: time.Minute, MemoryMB: 2048, OutputMB: 1024}
 
 func makingLimits(own model.Limits) model.Limits {
 	least := leastMakingLimits
-	return model.Limits{Time: max(least.Time, 5*own.Time), MemoryMB: max(least.MemoryMB, own.MemoryMB), OutputMB: max(least.OutputMB, own.OutputMB)}
+	return model.Limits{
+		Time: max(least.Time, 5*own.Time), Wall: max(least.Wall, 10*own.Time),
+		MemoryMB: max(least.MemoryMB, own.MemoryMB), OutputMB: max(least.OutputMB, own.OutputMB),
+	}
 }
 
 // scratchDir holds the files that were made, until the problem is closed.
