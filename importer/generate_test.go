@@ -128,6 +128,7 @@ func TestGenerateLargeTestsInAnArchive(t *testing.T) {
 }
 
 func TestGenerateFailures(t *testing.T) {
+	w := newWorkshop(t)
 	broken := func(file, body string) tree { return generatedPackage().with(tree{file: script(body)}) }
 	for want, files := range map[string]tree{
 		`tests/02: the generator command "gen  -n=1 $HOME *" failed: exit code 3` + "\nbad n": broken("files/gen.sh", "echo bad n >&2; exit 3"),
@@ -143,7 +144,7 @@ func TestGenerateFailures(t *testing.T) {
 		"declares 9 tests, and describes only 4":                                              generatedPackage("<tests>", "<test-count>9</test-count><tests>"),
 		"the main solution solutions/m.sh cannot be run":                                      generatedPackage("<assets>", "<assets><interactor/>"),
 	} {
-		t.Run("", func(t *testing.T) { newWorkshop(t).wantFailure(files, want) })
+		w.wantFailure(files, want)
 	}
 }
 

@@ -151,7 +151,7 @@ func (a *inputArgs) UnmarshalYAML(n *yaml.Node) error {
 	}
 	room := maxArguments
 	a.malformed = err != nil || !fitsExpanded(n, &room, maxLevels)
-	return nil
+	return nil //nolint:nilerr // it is reported as unread, and must not stop the import
 }
 
 // addInputArgs gives each validator its own arguments for an input, and then the solution's.

@@ -55,7 +55,8 @@ func loadSolutions(f folder, claimed []Solution) []Solution {
 	var loaded []Solution
 	f.root.opened = 0
 	for _, s := range claimed {
-		if err := s.load(f); err != nil {
+		err := s.load(f)
+		if err != nil {
 			warnLeftOut(f, err)
 			continue
 		}
@@ -68,7 +69,8 @@ func loadSolutions(f folder, claimed []Solution) []Solution {
 }
 
 func (s *Solution) load(f folder) (err error) {
-	if s.Program, err = program.LoadDeclared(f, s.Name, s.declared); err != nil || s.grader == "" {
+	s.Program, err = program.LoadDeclared(f, s.Name, s.declared)
+	if err != nil || s.grader == "" {
 		return err
 	}
 	grader, err := program.LoadDeclared(f, s.grader, s.declared)
