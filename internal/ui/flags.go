@@ -35,6 +35,7 @@ var flagOf = map[string]string{
 	"Generator":  "--generator",
 	"Exec":       "--exec",
 	"Folder":     "--engines",
+	"Generate":   "--generate",
 	"Height":     "--height",
 	"Host":       "--name",
 	"Interactor": "--interactor",
