@@ -9,6 +9,7 @@ import (
 
 	"pzl/internal/process"
 	"pzl/internal/program"
+	"pzl/internal/scratch"
 	"pzl/store/model"
 )
 
@@ -19,6 +20,8 @@ type Validator struct {
 	model.Validator
 	// Unusable says why it cannot be run here. Such a one vouches for nothing.
 	Unusable string
+	// Broken says that it is Unusable by its own fault, and so would be on any machine.
+	Broken bool
 
 	runner *process.Runner
 	built  *program.Built
@@ -41,7 +44,7 @@ func NewValidators(ctx context.Context, runner *process.Runner, vetting *model.V
 		}
 		v.built, err = program.Build(ctx, runner, declared.Program, validatorLimits)
 		if model.IsInput(err) {
-			v.Unusable = err.Error()
+			v.Unusable, v.Broken = err.Error(), !errors.Is(err, program.ErrUnavailable)
 		} else if err != nil {
 			return nil, errors.Join(err, all.Close())
 		}
@@ -70,13 +73,24 @@ func (v *Validator) ArgsFor(vetting *model.Vetting, input string) (args []string
 }
 
 // Validate gives AC for a valid input and WA for one that the validator rejects, as it may by an assertion.
-// It gives JE if the validator is unusable, fails to start or breaks a limit.
-func (v *Validator) Validate(ctx context.Context, input model.Content, args []string) (Finding, error) {
+// It gives JE if the validator is unusable, fails to start or breaks a limit. The files are put in its folder.
+func (v *Validator) Validate(ctx context.Context, input model.Content, args []string, files ...model.ProgramFile) (Finding, error) {
 	if v.built == nil {
 		return Finding{Judgement: broken("%s", v.Unusable)}, nil
 	}
 	spec := v.built.Spec
 	spec.Argv, spec.Stdin, spec.MergeStderr = slices.Concat(spec.Argv, args), input, true
+	if len(files) > 0 {
+		dir, err := scratch.Dir("validate")
+		if err != nil {
+			return Finding{}, err
+		}
+		defer func() { _ = scratch.RemoveAll(dir) }() // at worst a temporary folder stays
+		if err := program.WriteFiles(&model.Program{Files: files}, dir); err != nil {
+			return Finding{}, err
+		}
+		spec.Dir = dir
+	}
 	o, err := v.built.Run(ctx, v.runner, spec)
 	defer process.Discard(o.Output)
 	r, err := replyOf(o, err, true)
