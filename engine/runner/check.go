@@ -3,12 +3,10 @@ package runner
 import (
 	"cmp"
 	"context"
-	"errors"
 	"slices"
 	"sync"
 
 	"pzl/importer"
-	"pzl/internal/text/naming"
 	"pzl/store"
 	"pzl/store/model"
 )
@@ -99,25 +97,6 @@ func (c *check) open(ctx context.Context, archive *store.Store) error {
 	control.FailFast, control.Scoring, control.Finished = false, nil, func(Outcome) error { return nil }
 	c.session, err = newSession(ctx, archive, set, Options{Reuse: !c.options.Fresh, Note: "check", Control: control})
 	return err
-}
-
-// find gives the set. Whatever is said of a stored one's files goes in the report, since the conclusion is then not about them.
-func (c *check) find(ctx context.Context, archive *store.Store) (*store.Store, model.Revision, error) {
-	options := Options{Target: c.options.Target, Import: c.options.Import, Control: c.options.Control}
-	if archive != nil && !naming.AlwaysPath(options.Target) && naming.Exists(options.Target) {
-		set, err := archive.Set(ctx, options.Target)
-		if err != nil && !errors.Is(err, model.ErrUnknown) {
-			return nil, set, err
-		}
-		if set.Origin == naming.Origin(options.Target) {
-			options.Target = "./" + options.Target
-		}
-	}
-	if options.Import.Warn == nil {
-		options.Import.Warn = c.options.Warn
-	}
-	options.Warn = func(message string) { c.flag(Flaw{Kind: FlawStale, Severity: Unchecked, Detail: message}) }
-	return findOrImport(ctx, archive, options)
 }
 
 // isOldImport reports whether the set is of a package that was read before pzl kept its validators.

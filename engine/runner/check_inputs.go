@@ -40,7 +40,7 @@ func (c *check) checkInputs(ctx context.Context) error {
 			c.flag(Flaw{Kind: FlawNoValidator, Severity: Missing})
 		}
 		for _, e := range c.examplesIn("invalid_input") {
-			c.flag(Flaw{Kind: FlawInvalidAccepted, Severity: Unchecked, Place: placeOfExample(e.file.Name)})
+			c.flag(Flaw{Kind: FlawInvalidAccepted, Severity: Unchecked, Place: c.placeOfExample(e.file.Name)})
 		}
 		return nil
 	}
@@ -105,7 +105,7 @@ func isRejection(flaw Flaw) bool { return flaw.Kind == FlawInputRejected }
 // checkInputExamples blames no example on the package if a validator that might reject it could not be asked.
 func (c *check) checkInputExamples(ctx context.Context, validators []validator, haveAll bool) error {
 	for _, e := range c.examplesIn("invalid_input") {
-		place := placeOfExample(e.file.Name)
+		place := c.placeOfExample(e.file.Name)
 		flaws, err := c.validate(ctx, validators, &e.test, place)
 		switch {
 		case err != nil:
@@ -120,8 +120,12 @@ func (c *check) checkInputExamples(ctx context.Context, validators []validator, 
 		}
 		c.count(&c.report.InvalidInputs, flaws)
 	}
-	for _, e := range slices.Concat(c.examplesIn("valid_output"), c.examplesIn("invalid_output")) {
-		flaws, err := c.validate(ctx, validators, &e.test, placeOfExample(e.file.Name))
+	valid := c.examplesIn("valid_input")
+	if c.settings.Format == "kattis" { // Polygon lets a checker's tests have any input
+		valid = slices.Concat(valid, c.examplesIn("valid_output"), c.examplesIn("invalid_output"))
+	}
+	for _, e := range valid {
+		flaws, err := c.validate(ctx, validators, &e.test, c.placeOfExample(e.file.Name))
 		if err != nil {
 			return err
 		}

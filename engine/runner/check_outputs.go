@@ -218,7 +218,7 @@ func (c *check) checkOutputExamples(ctx context.Context) error {
 		if err != nil {
 			return err
 		}
-		place := placeOfExample(cmp.Or(e.output.Name, e.file.Name))
+		place := c.placeOfExample(cmp.Or(e.output.Name, e.file.Name))
 		if i < len(valid) {
 			c.count(&c.report.OutputExamples, mustPass(said, FlawValidRejected, place))
 		} else {
@@ -228,11 +228,18 @@ func (c *check) checkOutputExamples(ctx context.Context) error {
 	return nil
 }
 
-func (c *check) checkerArgsFor(string) []string { return nil }
+func (c *check) checkerArgsFor(example string) (args []string) {
+	for _, given := range c.vetting.CheckerArgs {
+		if slices.Contains(given.Inputs, example) {
+			args = append(args, given.Args...)
+		}
+	}
+	return args
+}
 
 func (c *check) passOverOutputExamples(why string) {
 	for _, e := range slices.Concat(c.examplesIn("valid_output"), c.examplesIn("invalid_output")) {
-		c.flag(Flaw{Kind: FlawUnread, Severity: Unchecked, Place: placeOfExample(cmp.Or(e.output.Name, e.file.Name)), Detail: why})
+		c.flag(Flaw{Kind: FlawUnread, Severity: Unchecked, Place: c.placeOfExample(cmp.Or(e.output.Name, e.file.Name)), Detail: why})
 	}
 }
 

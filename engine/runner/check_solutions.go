@@ -174,7 +174,7 @@ func rulesOf(p model.Promise) []model.Rule {
 	if p.Unknown {
 		return nil
 	}
-	return append([]model.Rule{{Allowed: p.Allowed, Required: p.Required}}, p.Rules...)
+	return append([]model.Rule{{Allowed: p.Allowed, Required: p.Required, NotForTimeLimit: p.NotForTimeLimit}}, p.Rules...)
 }
 
 func coversFile(rule model.Rule, file string) bool {

@@ -147,8 +147,12 @@ func (c *check) examplesIn(folder string) (examples []example) {
 	return examples
 }
 
-// placeOfExample names an example's file as the package has it.
-func placeOfExample(name string) Place { return Place{File: "data/" + name} }
+func (c *check) placeOfExample(name string) Place {
+	if c.settings.Format == "kattis" {
+		name = "data/" + name
+	}
+	return Place{File: name}
+}
 
 // tryAll calls try with each of so many tests, Jobs at a time, and tells the events how far it is.
 func (c *check) tryAll(ctx context.Context, label string, total int64, tests iter.Seq2[*test, error], try func(context.Context, *test) error) error {

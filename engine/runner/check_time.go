@@ -34,13 +34,15 @@ func (c *check) inTime(s *solution) []model.Rule {
 		return nil
 	}
 	return slices.DeleteFunc(rulesOf(s.promise), func(rule model.Rule) bool {
-		return len(rule.Allowed) == 0 || slices.Contains(rule.Allowed, model.TLE)
+		return rule.NotForTimeLimit || len(rule.Allowed) == 0 || slices.Contains(rule.Allowed, model.TLE)
 	})
 }
 
 // tooSlow gives the rules by which a solution bounds the limit from above.
 func tooSlow(s *solution) []model.Rule {
-	return slices.DeleteFunc(rulesOf(s.promise), func(rule model.Rule) bool { return !slices.Equal(rule.Required, []model.Verdict{model.TLE}) })
+	return slices.DeleteFunc(rulesOf(s.promise), func(rule model.Rule) bool {
+		return rule.NotForTimeLimit || !slices.Equal(rule.Required, []model.Verdict{model.TLE})
+	})
 }
 
 // casesOf is nil both for every case and for none, and so also says which.

@@ -1,0 +1,66 @@
+package runner
+
+import (
+	"context"
+	"errors"
+	"slices"
+	"strings"
+
+	"pzl/importer"
+	"pzl/internal/text/naming"
+	"pzl/store"
+	"pzl/store/model"
+)
+
+// find gives the set. Whatever is said of a stored one's files goes in the report, since the conclusion is then not about them.
+func (c *check) find(ctx context.Context, archive *store.Store) (_ *store.Store, set model.Revision, err error) {
+	options := Options{Target: c.options.Target, Import: c.options.Import, Control: c.options.Control}
+	if archive != nil && !naming.AlwaysPath(options.Target) && naming.Exists(options.Target) {
+		if set, err = archive.Set(ctx, options.Target); err != nil && !errors.Is(err, model.ErrUnknown) {
+			return nil, set, err
+		}
+		if set.Origin == naming.Origin(options.Target) {
+			options.Target = "./" + options.Target
+		}
+	}
+	warn, imported := c.options.Warn, false
+	if c.options.Import.Warn != nil {
+		warn = c.options.Import.Warn
+	}
+	options.Import.Warn = c.catchLeftOut(warn)
+	options.Warn = func(message string) { c.flag(Flaw{Kind: FlawStale, Severity: Unchecked, Detail: message}) }
+	options.Imported = func(done importer.Imported) {
+		imported = true
+		c.options.Imported(done)
+	}
+	archive, set, err = findOrImport(ctx, archive, options)
+	if err == nil && !imported && set.Settings.Format != "" {
+		c.findLeftOut(ctx, set)
+	}
+	return archive, set, err
+}
+
+// catchLeftOut puts in the report the package's solutions that could not be read, and passes on any other warning.
+// The archive keeps no trace of those.
+func (c *check) catchLeftOut(warn func(string)) func(string) {
+	return func(message string) {
+		_, why, leftOut := strings.Cut(message, ": a solution was left out: ")
+		flaw := Flaw{Kind: FlawSolutionUnusable, Severity: Unchecked, Detail: why}
+		if !leftOut {
+			warn(message)
+		} else if !slices.Contains(c.report.Flaws, flaw) {
+			c.flag(flaw)
+		}
+	}
+}
+
+// findLeftOut looks at the package that a stored set came from.
+func (c *check) findLeftOut(ctx context.Context, set model.Revision) {
+	problem, err := importer.Open(ctx, set.Origin, importer.Options{Kind: set.Kind, Warn: c.catchLeftOut(func(string) {})})
+	if err != nil {
+		c.flag(Flaw{Kind: FlawStale, Severity: Unchecked, Detail: "the package cannot be read at " + set.Origin + ", so only what the archive has of it was checked"})
+		return
+	}
+	defer problem.Close()
+	problem.Solutions()
+}
