@@ -46,6 +46,7 @@ Whatever else could not be checked is named.`,
 	flags.StringVar(&f.Folder, "engines", "", "a `folder` of solutions that must be accepted, except for those in\nwrong_answer, time_limit_exceeded and run_time_error")
 	flags.BoolVar(&f.Fresh, "fresh", false, "reuse nothing, as when times were measured on a busy machine")
 	addJobsFlag(cmd, &f.Jobs)
+	addSandboxFlags(cmd, &f.Sandbox)
 	addLimitFlags(cmd, &f.Limits)
 	flags.Lookup("time-limit").Usage = "CPU time for each process, such as 2 or 500ms (default: the set's, or derived)"
 	addFormatFlag(cmd, &f.output)

@@ -51,7 +51,7 @@ damaged; 2 bad usage or input; 3 archive or system failure; 130 interrupted.`,
 		title    string
 		commands []*cobra.Command
 	}{
-		{"Run:", []*cobra.Command{a.demoCommand(), a.importCommand(), a.runCommand(), a.stressCommand(), a.blessCommand(), a.rescoreCommand(), a.editCommand(), a.engineCommand()}},
+		{"Run:", []*cobra.Command{a.demoCommand(), a.importCommand(), a.runCommand(), a.checkCommand(), a.stressCommand(), a.blessCommand(), a.rescoreCommand(), a.editCommand(), a.engineCommand()}},
 		{"Look:", []*cobra.Command{
 			a.setsCommand(), a.enginesCommand(), a.runsCommand(), a.resultsCommand(), a.showCommand(), a.compareCommand(),
 			a.historyCommand(), a.leaderboardCommand(), a.queryCommand(), a.serveCommand(), a.reportCommand(),

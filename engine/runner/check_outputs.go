@@ -15,7 +15,7 @@ import (
 	"pzl/store/model"
 )
 
-func (c *check) newProcessRunner() *process.Runner { return &process.Runner{} }
+func (c *check) newProcessRunner() *process.Runner { return &process.Runner{Sandbox: c.Sandbox} }
 
 // newJudge makes one that has a stand-in for a solution, or with none is given outputs. It takes every case as a file's bytes.
 func (c *check) newJudge(ctx context.Context, settings model.Settings, standIn *model.Program) (*judge.Judge, error) {
@@ -23,7 +23,8 @@ func (c *check) newJudge(ctx context.Context, settings model.Settings, standIn *
 	if standIn != nil {
 		settings.InputFile, settings.OutputFile = "", ""
 	}
-	return judge.New(ctx, judge.Task{Kind: generic.Kind.Name(), Engine: "a stand-in", Program: standIn, Rechecking: standIn == nil, Settings: settings})
+	return judge.New(ctx, judge.Task{Kind: generic.Kind.Name(), Engine: "a stand-in", Program: standIn, Rechecking: standIn == nil,
+		Settings: settings, Sandbox: c.Sandbox})
 }
 
 // checkerLimits has only as much of the solutions' limits as raises a checker's own, so that most edits of those leave its findings alone.
