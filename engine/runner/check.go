@@ -7,6 +7,7 @@ import (
 	"sync"
 
 	"pzl/importer"
+	"pzl/internal/process"
 	"pzl/store"
 	"pzl/store/model"
 )
@@ -32,7 +33,7 @@ type CheckOptions struct {
 // The archive may be nil if CheckOptions.Import can create it.
 func Check(ctx context.Context, archive *store.Store, options CheckOptions) (CheckReport, error) {
 	options.Control = options.withDefaults()
-	if err := options.Limits.Check(); err != nil {
+	if err := cmp.Or(options.Limits.Check(), process.CheckSandbox(options.Sandbox)); err != nil {
 		return CheckReport{}, err
 	}
 	c := &check{options: options}
@@ -55,7 +56,7 @@ func Check(ctx context.Context, archive *store.Store, options CheckOptions) (Che
 	if err := cmp.Or(err, c.memo.keep(context.WithoutCancel(ctx), c.archive, c.set)); err != nil {
 		return CheckReport{}, err
 	}
-	c.report.Ran, c.report.Reused = c.report.Ran+c.memo.ran, c.report.Reused+c.memo.reused
+	c.countWork(c.memo.ran, c.memo.reused, 0)
 	sortFlaws(c.report.Flaws)
 	return c.report, nil
 }
@@ -103,6 +104,8 @@ func (c *check) open(ctx context.Context, archive *store.Store) error {
 func (c *check) isOldImport() bool {
 	return c.settings.Vetting == nil && (c.settings.Format == "kattis" || c.settings.Format == "polygon")
 }
+
+func (c *check) newProcessRunner() *process.Runner { return &process.Runner{Sandbox: c.Sandbox} }
 
 func (c *check) flag(flaw Flaw) {
 	c.mutex.Lock()

@@ -2,6 +2,7 @@ package runner
 
 import (
 	"context"
+	"fmt"
 	"slices"
 
 	"pzl/internal/checker"
@@ -69,7 +70,7 @@ func (c *check) usableAmong(all checker.Validators) (usable []validator) {
 		case v.Unusable != "":
 			c.flag(Flaw{Kind: FlawValidatorUnusable, Severity: Unchecked, Subject: v.Name, Detail: v.Unusable})
 		default:
-			usable = append(usable, validator{v, string(v.Method) + v.Program.Digest()})
+			usable = append(usable, validator{v, fmt.Sprint(v.Method, v.Program.Digest(), c.Sandbox)})
 			c.report.Validators = append(c.report.Validators, v.Name)
 		}
 	}

@@ -10,12 +10,9 @@ import (
 
 	"pzl/engine/generic"
 	"pzl/internal/judge"
-	"pzl/internal/process"
 	"pzl/internal/program"
 	"pzl/store/model"
 )
-
-func (c *check) newProcessRunner() *process.Runner { return &process.Runner{Sandbox: c.Sandbox} }
 
 // newJudge makes one that has a stand-in for a solution, or with none is given outputs. It takes every case as a file's bytes.
 func (c *check) newJudge(ctx context.Context, settings model.Settings, standIn *model.Program) (*judge.Judge, error) {
@@ -73,7 +70,7 @@ func (c *check) checkJudging(ctx context.Context, solutions []*solution) error {
 	return err
 }
 
-func (c *check) checkerDigest() string { return fmt.Sprint(c.set.CheckerDigest, c.checkerLimits()) }
+func (c *check) checkerDigest() string { return fmt.Sprint(c.set.CheckerDigest, c.checkerLimits(), c.Sandbox) }
 
 // checkerQuestion is about a test, and still lacks its output.
 func (c *check) checkerQuestion(t *test) question {

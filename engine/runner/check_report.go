@@ -21,8 +21,9 @@ type CheckReport struct {
 	// Solutions are those that ran, each with its file as its Label if it has one.
 	Solutions []Outcome
 	Timing    Timing
-	// Ran and Reused count the times that a program was given a test, and that an earlier result stood in for that.
-	Ran, Reused int64
+	// Ran counts the times that a program was given a test, Reused those that an earlier result stood in for that,
+	// and Rejudged those that a new checker was given a solution's earlier output.
+	Ran, Reused, Rejudged int64
 }
 
 // Ready reports whether nothing is at fault, and nothing went unchecked that no problem can do without.

@@ -28,27 +28,34 @@ func (c *check) limitsFor(limit time.Duration) model.Limits {
 }
 
 // runOnce gives a run that answers a trial: an earlier one if that still does, or else a new one of as little as may be.
-func (c *check) runOnce(ctx context.Context, s *solution, t trial) (model.Run, error) {
+func (c *check) runOnce(ctx context.Context, s *solution, t trial) (_ model.Run, err error) {
 	c.Limits = c.limitsFor(t.limit)
+	var rejudged int64
 	if !c.options.Fresh && len(s.ambient) == 0 {
-		if err := c.rejudge(ctx, s, t); err != nil {
+		if rejudged, err = c.rejudge(ctx, s, t); err != nil {
 			return model.Run{}, err
 		}
 		earlier, err := c.standingRun(ctx, s, t)
 		if err != nil || earlier.ID != 0 {
-			c.report.Reused += earlier.Tally.Total()
+			c.countWork(0, earlier.Tally.Total(), rejudged)
 			return earlier, err
 		}
 	}
 	e := &entrant{candidate: &s.candidate, cases: t.cases, ambient: s.ambient}
-	var err error
 	if t.untilTimeOut {
 		err = c.judgeUntilTimeOut(ctx, e)
 	} else {
 		err = c.judge(ctx, e, e.cases)
 	}
-	c.report.Ran, c.report.Reused = c.report.Ran+e.run.Tally.Total()-e.run.Reused, c.report.Reused+e.run.Reused
+	c.countWork(e.run.Tally.Total()-e.run.Reused, e.run.Reused, rejudged)
 	return e.run, err
+}
+
+// countWork takes the results that were rejudged out of the reused ones.
+func (c *check) countWork(ran, reused, rejudged int64) {
+	c.report.Ran += ran
+	c.report.Reused += max(0, reused-rejudged)
+	c.report.Rejudged += rejudged
 }
 
 func (c *check) judgeUntilTimeOut(ctx context.Context, e *entrant) error {
@@ -93,9 +100,12 @@ func (c *check) isDoubtful(ctx context.Context, s *solution, run model.Run) (dou
 		return true, nil
 	}
 	if run.OnlyRejected() {
-		checkerWorked := func(o Outcome) bool { return o.Run.ID < run.ID && o.Run.Tally[model.AC] > 0 }
-		if !slices.ContainsFunc(c.report.Solutions, checkerWorked) {
-			return true, nil
+		others, err := c.archive.Runs(ctx, model.RunFilter{SetID: c.set.SetID})
+		showsCheckerWorked := func(other model.Run) bool {
+			return other.ID < run.ID && other.Tally[model.AC] > 0 && other.Revision.CheckerDigest == run.Revision.CheckerDigest
+		}
+		if !slices.ContainsFunc(others, showsCheckerWorked) {
+			return true, err
 		}
 	}
 	if run.Tally[model.TLE] == 0 {
@@ -110,26 +120,31 @@ func (c *check) isDoubtful(ctx context.Context, s *solution, run model.Run) (dou
 }
 
 // rejudge has a new checker judge the outputs of the solution's last such run, so that it need not run again.
-func (c *check) rejudge(ctx context.Context, s *solution, t trial) error {
+func (c *check) rejudge(ctx context.Context, s *solution, t trial) (outputs int64, _ error) {
 	if !c.rules.traits.Opaque || c.judgesLive() {
-		return nil
+		return 0, nil
 	}
 	runs, err := c.archive.Runs(ctx, model.RunFilter{SetID: c.set.SetID, EngineName: s.known.Name, Version: s.known.Version})
 	runs = slices.DeleteFunc(runs, func(run model.Run) bool {
 		return !c.isLikeNext(run, s, t) || run.Status != model.Complete && run.Status != model.Partial || run.Tally.Total() == 0
 	})
 	if len(runs) == 0 || slices.ContainsFunc(runs, func(run model.Run) bool { return run.Revision.CheckerDigest == c.set.CheckerDigest }) {
-		return err
+		return 0, err
 	}
 	source := runs[len(runs)-1]
 	alike, err := runsAlike(ctx, c.archive, source.Revision, c.set)
 	if err != nil || !alike {
-		return err
+		return 0, err
 	}
 	j, err := c.newJudge(ctx, c.settings, nil)
 	if err != nil {
-		return err
+		return 0, err
 	}
 	defer j.Close()
-	return c.rescore(ctx, source, judge.Task{Kind: c.set.Kind}, j)
+	c.outcomes = nil
+	err = c.rescore(ctx, source, judge.Task{Kind: c.set.Kind}, j)
+	for _, o := range c.outcomes {
+		outputs += o.Run.Tally[model.AC] + o.Run.Tally[model.WA] + o.Run.Tally[model.JE]
+	}
+	return outputs, err
 }

@@ -33,6 +33,9 @@ func (c *check) find(ctx context.Context, archive *store.Store) (_ *store.Store,
 		imported = true
 		c.options.Imported(done)
 	}
+	if options.Import.SkipBad {
+		c.flag(Flaw{Kind: FlawUnread, Severity: Unchecked, Detail: "any cases that option SkipBad left out"})
+	}
 	archive, set, err = findOrImport(ctx, archive, options)
 	if err == nil && !imported && set.Settings.Format != "" {
 		c.findLeftOut(ctx, set)
@@ -45,6 +48,7 @@ func (c *check) find(ctx context.Context, archive *store.Store) (_ *store.Store,
 func (c *check) catchLeftOut(warn func(string)) func(string) {
 	return func(message string) {
 		_, why, leftOut := strings.Cut(message, ": a solution was left out: ")
+		why, _, _ = strings.Cut(why, "; say how to run it") // which a package's solution cannot be told
 		flaw := Flaw{Kind: FlawSolutionUnusable, Severity: Unchecked, Detail: why}
 		if !leftOut {
 			warn(message)

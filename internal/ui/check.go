@@ -99,7 +99,23 @@ func solutionFacts(r runner.CheckReport) []CheckFact {
 	for i, label := range labels {
 		labels[i] = fmt.Sprint(counts[label], " ", label)
 	}
-	return orElse(counted("solutions", topic, kept, "promise", "# kept ("+strings.Join(labels, ", ")+")"), "solutions", topic, "not checked")
+	text := "# kept (" + strings.Join(labels, ", ") + ")"
+	if slices.ContainsFunc(r.Solutions, func(o runner.Outcome) bool { return o.Run.Tally[model.Unjudged] > 0 }) {
+		text += ", with no verdict where there is no answer"
+	}
+	if unusable := countOf(r, runner.FlawSolutionUnusable); unusable > 0 {
+		text += "; " + human.Count(unusable) + " more could not be run"
+	}
+	return orElse(counted("solutions", topic, kept, "promise", text), "solutions", topic, "not checked")
+}
+
+func countOf(r runner.CheckReport, kind runner.FlawKind) (count int) {
+	for _, flaw := range r.Flaws {
+		if flaw.Kind == kind {
+			count++
+		}
+	}
+	return count
 }
 
 // limitWords is exact, where a measured time is rounded.
@@ -129,7 +145,11 @@ func timeFacts(r runner.CheckReport) []CheckFact {
 			Text: fmt.Sprintf("%s gives %s: %g× the slowest, rounded up to a multiple of %s", rule, limitWords(t.ByRule), t.Rule.Multiplier, limitWords(t.Rule.Resolution))})
 	}
 	if t.Slowest != nil {
-		facts = append(facts, CheckFact{Key: "slowest_accepted", Topic: "Slowest accepted", Timed: *t.Slowest, Text: timedWords(r, t.Slowest)})
+		mayFail := slices.ContainsFunc(r.Solutions, func(o runner.Outcome) bool {
+			return o.Label == t.Slowest.Solution && o.Promise != nil && len(o.Promise.Allowed) > 1
+		})
+		text := timedWords(r, t.Slowest) + onlyIf(mayFail, " (it must be in time too)")
+		facts = append(facts, CheckFact{Key: "slowest_accepted", Topic: "Slowest accepted", Timed: *t.Slowest, Text: text})
 	}
 	if t.Fastest != nil {
 		facts = append(facts, CheckFact{Key: "fastest_too_slow", Topic: "Fastest too slow", Timed: *t.Fastest, Text: timedWords(r, t.Fastest)})
@@ -141,23 +161,22 @@ func timeFacts(r runner.CheckReport) []CheckFact {
 	return facts
 }
 
-func over(t *runner.Timed) string {
-	if t.Over {
-		return "over "
-	}
-	return ""
-}
+func over(t *runner.Timed) string { return onlyIf(t.Over, "over ") }
 
 func timedWords(r runner.CheckReport, t *runner.Timed) string {
 	return over(t) + human.Duration(t.Time) + ", " + t.Solution + " on " + DescribePlace(r, t.Place)
 }
 
 func reuseFacts(r runner.CheckReport) []CheckFact {
-	if r.Ran+r.Reused == 0 {
+	total := r.Ran + r.Reused + r.Rejudged
+	if total == 0 {
 		return nil
 	}
-	return []CheckFact{{Key: "reused", Topic: "Work", Passed: runner.Passed{Count: r.Reused, Of: r.Reused + r.Ran},
-		Text: fmt.Sprintf("%s new, %s reused", human.Plural(r.Ran, "result"), human.Count(r.Reused))}}
+	text := fmt.Sprintf("%s of %s reused", human.Count(r.Reused), human.Plural(total, "result"))
+	if r.Rejudged > 0 {
+		text += ", " + human.Count(r.Rejudged) + " judged again from kept outputs"
+	}
+	return []CheckFact{{Key: "reused", Topic: "Work", Passed: runner.Passed{Count: r.Reused, Of: total}, Text: text}}
 }
 
 // WithoutLimitNote drops the note that a package with no time limit gets the default, which in a check it does not.

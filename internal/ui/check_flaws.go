@@ -11,32 +11,29 @@ import (
 
 // DescribeFlaw words a flaw, with the file that it is about first.
 func DescribeFlaw(r runner.CheckReport, f runner.Flaw) string {
-	return WithFlags(flawWords(r, f)) + flawDetail(f)
-}
-
-// flawDetail is what a program or the library said. Only the library's words name options.
-func flawDetail(f runner.Flaw) string {
+	words, detail := flawWords(r, f), f.Detail
 	switch f.Kind {
-	case runner.FlawStale, runner.FlawUnread, runner.FlawNoPromise:
-		return ""
-	case runner.FlawValidatorUnusable, runner.FlawCheckerUnusable, runner.FlawSolutionUnusable:
-		if !strings.Contains(f.Detail, "compile") { // a compiler quotes the user's source
-			f.Detail = WithFlags(f.Detail)
+	case runner.FlawNoPromise, runner.FlawPromiseBroken:
+		return words
+	case runner.FlawStale, runner.FlawUnread, runner.FlawValidatorUnusable, runner.FlawCheckerUnusable, runner.FlawSolutionUnusable:
+		if !strings.Contains(detail, "did not compile") { // a compiler quotes the user's source
+			detail = WithFlags(detail)
 		}
 	}
-	if f.Detail == "" {
-		return ""
+	if words == "" {
+		return detail
 	}
-	return ": " + f.Detail
+	return words + prefixed(": ", detail)
 }
 
 func flawWords(r runner.CheckReport, f runner.Flaw) string {
 	file, timing := DescribePlace(r, f.Place), r.Timing
+	firstOnly := onlyIf(!isGeneric(r), "; later cases of the file are not listed")
 	switch f.Kind {
 	case runner.FlawOldImport:
 		return "the inputs: an older pzl imported this set without its validators, examples and time rule; import it again"
 	case runner.FlawStale, runner.FlawUnread:
-		return strings.TrimPrefix(file+": "+f.Detail, ": ")
+		return file
 	case runner.FlawNoValidator:
 		return "the inputs: there is no validator that runs here; give one with --validator kattis:FILE or testlib:FILE"
 	case runner.FlawValidatorUnusable:
@@ -55,9 +52,9 @@ func flawWords(r runner.CheckReport, f runner.Flaw) string {
 	case runner.FlawRespelled:
 		return "the inputs' spacing: a " + r.Set.Kind + " set keeps only the cases, so validators got them as pzl writes them; --kind generic keeps the bytes"
 	case runner.FlawDuplicate:
-		return file + ": the same input as " + f.Subject
+		return file + ": the same input as " + f.Subject + firstOnly
 	case runner.FlawNoAnswer:
-		return file + ": it has no answer"
+		return file + ": it has no answer" + firstOnly
 	case runner.FlawCheckerUnusable:
 		return "no output can be judged, so no answer or solution was checked"
 	case runner.FlawCheckerFailed:
@@ -80,7 +77,7 @@ func flawWords(r runner.CheckReport, f runner.Flaw) string {
 	case runner.FlawSolutionUnusable:
 		return cmp.Or(f.Subject, "a solution") + " cannot be run"
 	case runner.FlawPromiseBroken:
-		return f.Subject + ": not " + promiseOf(r, f.Subject) + " as promised" + prefixed(", on ", file)
+		return f.Subject + ": it is to be " + promiseOf(r, f.Subject) + ", but " + onlyIf(file != "", "on "+file+" it got ") + f.Detail
 	case runner.FlawNoPromise:
 		return f.Subject + ": " + f.Detail + " promises nothing, so any verdict will do"
 	case runner.FlawNoLimit:
@@ -104,11 +101,13 @@ func DescribePlace(r runner.CheckReport, place runner.Place) string {
 	return place.File
 }
 
-func prefixed(prefix, text string) string {
-	if text == "" {
-		return ""
+func prefixed(prefix, text string) string { return onlyIf(text != "", prefix+text) }
+
+func onlyIf(condition bool, text string) string {
+	if condition {
+		return text
 	}
-	return prefix + text
+	return ""
 }
 
 func promiseOf(r runner.CheckReport, solution string) string {

@@ -1,0 +1,2 @@
+problem_format_version: 2025-09
+name: Pairs
