@@ -200,6 +200,18 @@ func TestCheckReportStaysShort(t *testing.T) {
 	}
 }
 
+func TestCheckSuspectsATestOnWhichAllFail(t *testing.T) {
+	p := newDraft(t, doubling, files{"data/secret/3.ans": "7\n", "submissions/accepted/b.sh": script("b", doubles)})
+	const suspicion = "All 2 fail on data/secret/3.in"
+	if report := p.finish(p.start("check", "p"), exitFailed).stdout.String(); !strings.Contains(report, suspicion) || !strings.Contains(report, "pzl show p 3 --run") {
+		t.Error(report)
+	}
+	p.edit(files{"submissions/accepted/b.sh": script("b", "exit 1")})
+	if report := p.finish(p.start("check", "p"), exitFailed).stdout.String(); strings.Contains(report, "All 2 fail") {
+		t.Error(report)
+	}
+}
+
 func TestSettingGuide(t *testing.T) {
 	t.Parallel()
 	needTools(t, "gcc", "sh", "python3")

@@ -102,7 +102,7 @@ func (c *check) open(ctx context.Context, archive *store.Store) error {
 
 // isOldImport reports whether the set is of a package that was read before pzl kept its validators.
 func (c *check) isOldImport() bool {
-	return c.settings.Vetting == nil && (c.settings.Format == "kattis" || c.settings.Format == "polygon")
+	return c.settings.Vetting == nil && slices.Contains([]string{"kattis", "polygon", "library-checker"}, c.settings.Format)
 }
 
 func (c *check) newProcessRunner() *process.Runner { return &process.Runner{Sandbox: c.Sandbox} }

@@ -64,6 +64,9 @@ func (out *Console) sayFlaws(r runner.CheckReport, flaws []runner.Flaw, most int
 			out.Say("  … and %s more like that; --limit 0 lists all", human.Count(count-shown))
 		}
 		if first := flaws[0]; first.Severity == runner.Fault && first.RunID != 0 && first.Case != 0 {
+			if first.Kind == runner.FlawPromiseBroken && count > 1 && flaws[count-1].Place == first.Place {
+				out.Say("  All %s fail on %s, so the fault may be that test's.", human.Count(count), ui.DescribePlace(r, first.Place))
+			}
 			out.Say("  Look closer: %s", out.Command("show", r.Set.SetName, strconv.FormatInt(first.Case, 10), "--run", strconv.FormatInt(first.RunID, 10)))
 		}
 		flaws = flaws[count:]
