@@ -70,7 +70,9 @@ func (c *check) checkJudging(ctx context.Context, solutions []*solution) error {
 	return err
 }
 
-func (c *check) checkerDigest() string { return fmt.Sprint(c.set.CheckerDigest, c.checkerLimits(), c.Sandbox) }
+func (c *check) checkerDigest() string {
+	return fmt.Sprint(c.set.CheckerDigest, c.checkerLimits(), c.Sandbox)
+}
 
 // checkerQuestion is about a test, and still lacks its output.
 func (c *check) checkerQuestion(t *test) question {

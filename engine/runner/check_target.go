@@ -16,7 +16,8 @@ import (
 func (c *check) find(ctx context.Context, archive *store.Store) (_ *store.Store, set model.Revision, err error) {
 	options := Options{Target: c.options.Target, Import: c.options.Import, Control: c.options.Control}
 	if archive != nil && !naming.AlwaysPath(options.Target) && naming.Exists(options.Target) {
-		if set, err = archive.Set(ctx, options.Target); err != nil && !errors.Is(err, model.ErrUnknown) {
+		set, err = archive.Set(ctx, options.Target)
+		if err != nil && !errors.Is(err, model.ErrUnknown) {
 			return nil, set, err
 		}
 		if set.Origin == naming.Origin(options.Target) {
