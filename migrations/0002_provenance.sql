@@ -87,6 +87,8 @@ ALTER TABLE runs ADD params TEXT NOT NULL DEFAULT '{}';   -- JSON
 ALTER TABLE runs ADD seed INTEGER NOT NULL DEFAULT 0;
 ALTER TABLE runs ADD seeds INTEGER NOT NULL DEFAULT 0;    -- how many repeats were asked for
 ALTER TABLE runs ADD ambient TEXT NOT NULL DEFAULT '';    -- names of variables, separated by spaces
+ALTER TABLE runs ADD sandboxed INTEGER NOT NULL DEFAULT 0;
+ALTER TABLE runs ADD sandbox_read TEXT NOT NULL DEFAULT '[]';  -- JSON: the folders that its programs could also read
 ALTER TABLE runs ADD stopped TEXT NOT NULL DEFAULT '';
 ALTER TABLE runs ADD rescored_from INTEGER;               -- a run, which may have been removed since
 ALTER TABLE runs ADD max_time_ns INTEGER NOT NULL DEFAULT 0;
@@ -159,7 +161,9 @@ SELECT r.id AS run_id,
        nullif(r.seed, 0) AS seed,
        nullif(r.stopped, '') AS stopped,
        r.rescored_from,
-       nullif(e.args, '') AS args
+       nullif(e.args, '') AS args,
+       r.sandboxed,
+       r.sandbox_read
 FROM runs r
 JOIN revisions v ON v.id = r.revision_id
 JOIN sets s ON s.id = v.set_id

@@ -43,13 +43,14 @@ func (s *Store) StartRun(ctx context.Context, run model.Run, reuse bool) (*Recor
 func (t tx) insertRun(ctx context.Context, run model.Run, identity string) (int64, error) {
 	id, err := t.insertNamed(ctx, `
 		INSERT INTO runs (revision_id, engine_version_id, status, started_at, heartbeat, limits, isolated, selection, jobs, host, build, git_commit, note, identity,
-			params, seed, seeds, ambient, rescored_from)
+			params, seed, seeds, ambient, sandboxed, sandbox_read, rescored_from)
 		VALUES (:revision_id, :engine_version_id, 'running', :started_at, 0, :limits, :isolated, :selection, :jobs, :host, :build, :git_commit, :note, :identity,
-			:params, :seed, :seeds, :ambient, nullif(:rescored_from, 0))`,
+			:params, :seed, :seeds, :ambient, :sandboxed, :sandbox_read, nullif(:rescored_from, 0))`,
 		runRow{
 			RevisionID: run.Revision.ID, EngineID: run.Engine.ID, StartedAt: timeColumn{run.StartedAt}, Limits: asJSON(run.Limits), Isolated: run.Isolated,
 			Selection: run.Selection.String(), Jobs: run.Jobs, Host: run.Host, Build: run.Build, GitCommit: run.GitCommit, Note: run.Note, Identity: identity,
 			Params: asJSON(run.Params), Seed: run.Seed, Seeds: run.Seeds, Ambient: strings.Join(run.Ambient, " "), Rescored: run.RescoredFrom,
+			Sandboxed: run.Sandbox.On, SandboxRead: asJSON(append([]string{}, run.Sandbox.Read...)),
 		})
 	t.created(runSeal, id)
 	return id, err

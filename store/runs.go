@@ -10,46 +10,48 @@ import (
 )
 
 type runRow struct {
-	ID         int64                    `db:"id"`
-	RevisionID int64                    `db:"revision_id"`
-	EngineID   int64                    `db:"engine_version_id"`
-	Status     model.Status             `db:"status"`
-	StartedAt  timeColumn               `db:"started_at"`
-	Limits     jsonColumn[model.Limits] `db:"limits"`
-	Isolated   bool                     `db:"isolated"`
-	Selection  string                   `db:"selection"`
-	Jobs       int                      `db:"jobs"`
-	Host       string                   `db:"host"`
-	Build      string                   `db:"build"`
-	GitCommit  string                   `db:"git_commit"`
-	Note       string                   `db:"note"`
-	Params     jsonColumn[model.Vars]   `db:"params"`
-	Seed       int                      `db:"seed"`
-	Seeds      int                      `db:"seeds"`
-	Ambient    string                   `db:"ambient"`
-	Stopped    string                   `db:"stopped"`
-	Rescored   int64                    `db:"rescored_from"`
-	Identity   string                   `db:"identity"` // only written
-	Workers    jsonColumn[[]string]     `db:"workers"`
-	AC         int64                    `db:"ac"`
-	Unjudged   int64                    `db:"unjudged"`
-	WA         int64                    `db:"wa"`
-	TLE        int64                    `db:"tle"`
-	MLE        int64                    `db:"mle"`
-	OLE        int64                    `db:"ole"`
-	RE         int64                    `db:"re"`
-	JE         int64                    `db:"je"`
-	Reused     int64                    `db:"reused"`
-	Scored     int64                    `db:"scored"`
-	Score      float64                  `db:"total_score"`
-	Lowest     float64                  `db:"lowest_score"`
-	Highest    float64                  `db:"highest_score"`
-	Time       time.Duration            `db:"time_ns"`
-	MaxTime    time.Duration            `db:"max_time_ns"`
-	Slowest    int64                    `db:"slowest_no"`
-	MemoryKB   int64                    `db:"memory_kb"`
-	Placements int64                    `db:"placements"`
-	Checksum   int64                    `db:"checksum"`
+	ID          int64                    `db:"id"`
+	RevisionID  int64                    `db:"revision_id"`
+	EngineID    int64                    `db:"engine_version_id"`
+	Status      model.Status             `db:"status"`
+	StartedAt   timeColumn               `db:"started_at"`
+	Limits      jsonColumn[model.Limits] `db:"limits"`
+	Isolated    bool                     `db:"isolated"`
+	Selection   string                   `db:"selection"`
+	Jobs        int                      `db:"jobs"`
+	Host        string                   `db:"host"`
+	Build       string                   `db:"build"`
+	GitCommit   string                   `db:"git_commit"`
+	Note        string                   `db:"note"`
+	Params      jsonColumn[model.Vars]   `db:"params"`
+	Seed        int                      `db:"seed"`
+	Seeds       int                      `db:"seeds"`
+	Ambient     string                   `db:"ambient"`
+	Sandboxed   bool                     `db:"sandboxed"`
+	SandboxRead jsonColumn[[]string]     `db:"sandbox_read"`
+	Stopped     string                   `db:"stopped"`
+	Rescored    int64                    `db:"rescored_from"`
+	Identity    string                   `db:"identity"` // only written
+	Workers     jsonColumn[[]string]     `db:"workers"`
+	AC          int64                    `db:"ac"`
+	Unjudged    int64                    `db:"unjudged"`
+	WA          int64                    `db:"wa"`
+	TLE         int64                    `db:"tle"`
+	MLE         int64                    `db:"mle"`
+	OLE         int64                    `db:"ole"`
+	RE          int64                    `db:"re"`
+	JE          int64                    `db:"je"`
+	Reused      int64                    `db:"reused"`
+	Scored      int64                    `db:"scored"`
+	Score       float64                  `db:"total_score"`
+	Lowest      float64                  `db:"lowest_score"`
+	Highest     float64                  `db:"highest_score"`
+	Time        time.Duration            `db:"time_ns"`
+	MaxTime     time.Duration            `db:"max_time_ns"`
+	Slowest     int64                    `db:"slowest_no"`
+	MemoryKB    int64                    `db:"memory_kb"`
+	Placements  int64                    `db:"placements"`
+	Checksum    int64                    `db:"checksum"`
 }
 
 // findRuns returns runs from the oldest to the newest, with the status as stored.
@@ -60,7 +62,7 @@ func findRuns(ctx context.Context, t tx, condition string, args ...any) ([]model
 	var rows []runRow
 	err := t.SelectContext(ctx, &rows, `
 		SELECT r.id, revision_id, engine_version_id, status, started_at, limits, isolated, selection, jobs, host, build, r.git_commit, note,
-		       params, seed, seeds, ambient, stopped, coalesce(rescored_from, 0) AS rescored_from, max_time_ns, slowest_no,
+		       params, seed, seeds, ambient, sandboxed, sandbox_read, stopped, coalesce(rescored_from, 0) AS rescored_from, max_time_ns, slowest_no,
 		       (SELECT json_group_array(worker) FROM run_workers WHERE run_id = r.id) AS workers,
 		       ac, unjudged, wa, tle, mle, ole, re, je, reused, scored, total_score, lowest_score, highest_score, time_ns, memory_kb, placements, checksum`+
 		matching+" ORDER BY r.started_at, coalesce(r.rescored_from, r.id), r.id", args...)
@@ -98,6 +100,7 @@ func findRuns(ctx context.Context, t tx, condition string, args ...any) ([]model
 			Limits: r.Limits.value, Isolated: r.Isolated, Selection: selection, Jobs: r.Jobs, Host: r.Host, Build: r.Build,
 			GitCommit: r.GitCommit, Note: r.Note, Workers: r.Workers.value,
 			Params: r.Params.value, Seed: r.Seed, Seeds: r.Seeds, Ambient: slices.Collect(strings.FieldsSeq(r.Ambient)), Stopped: r.Stopped, RescoredFrom: r.Rescored,
+			Sandbox: model.Sandbox{On: r.Sandboxed, Read: append([]string(nil), r.SandboxRead.value...)},
 			Totals: model.Totals{
 				Tally: model.Tally{
 					model.AC: r.AC, model.Unjudged: r.Unjudged, model.WA: r.WA, model.TLE: r.TLE,

@@ -17,7 +17,7 @@ func (a *app) workerCommand() *cobra.Command {
 the command to paste. The server's token goes in PZL_TOKEN.
 
 A worker executes whatever the holders of that token send it, with your own
-rights: this is no sandbox.`,
+rights, unless it or the run has --sandbox.`,
 		Example: `  PZL_TOKEN=... pzl worker --server tls://192.0.2.7:4222 --pin 5be1...
   pzl worker --server tls://nats.example.org --creds team.creds -j 16`,
 		Args: wantArgs(0, 0),
@@ -31,6 +31,7 @@ rights: this is no sandbox.`,
 	}
 	addAccessFlags(cmd, &options.Access, "take work from the NATS server at this `URL`; commas separate a cluster's")
 	addJobsFlag(cmd, &options.Jobs)
+	addSandboxFlags(cmd, &options.Sandbox)
 	cmd.Flags().StringVar(&options.Host, "name", "", "the `host` that results record (default: this machine's name)")
 	return cmd
 }

@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 
+	"pzl/internal/process"
 	"pzl/internal/program"
 	"pzl/store"
 	"pzl/store/model"
@@ -24,16 +25,20 @@ type EngineOptions struct {
 
 // AddEngine builds a program and keeps it, and reports whether it is a new version.
 func AddEngine(ctx context.Context, archive *store.Store, options EngineOptions) (_ model.EngineVersion, added bool, err error) {
+	if err := process.CheckSandbox(options.Sandbox); err != nil {
+		return model.EngineVersion{}, false, err
+	}
 	var c candidate
 	if options.File == "" {
 		c, err = commandEngine(options.Label, options.Args)
 	} else {
-		c, err = fileEngine(ctx, nil, options.Label, options.File, program.Options{Build: options.Build, Exec: options.Exec, Args: options.Args})
+		c, err = fileEngine(ctx, nil, options.Label, options.File, program.Options{Build: options.Build, Exec: options.Exec, Args: options.Args, Sandbox: options.Sandbox})
 	}
 	if err != nil {
 		return model.EngineVersion{}, false, err
 	}
 	warn := orIgnore(options.Warn)
+	c.warnOfLeftOut(warn)
 	err = program.Try(ctx, c.program, options.Sandbox, warn)
 	switch {
 	case errors.Is(err, program.ErrUnavailable):

@@ -39,13 +39,15 @@ type Blessed struct {
 func Bless(ctx context.Context, archive *store.Store, set model.Revision, options BlessOptions) (Blessed, error) {
 	control := Control{Jobs: options.Jobs, Sandbox: options.Sandbox, Events: options.Events}.withDefaults()
 	blessed := Blessed{Set: set, Cases: set.Cases - set.Answered}
-	if err := cmp.Or(options.Limits.Check(), importer.WarnIfStale(ctx, archive, set, false, control.Warn)); err != nil {
+	if err := cmp.Or(options.Limits.Check(), control.checkSandbox(), checkHidden(set, control.Sandbox, control.Warn),
+		importer.WarnIfStale(ctx, archive, set, false, control.Warn)); err != nil {
 		return blessed, err
 	}
-	c, err := resolveEngine(ctx, archive, options.Engine, control.Warn)
+	c, err := resolveEngine(ctx, archive, options.Engine, fenceFor(set, control.Sandbox), control.Warn)
 	if err != nil {
 		return blessed, err
 	}
+	c.warnOfLeftOut(control.Warn)
 	task, err := c.taskFor(ctx, archive, set, options.Limits, control.Sandbox)
 	if err != nil || blessed.Cases == 0 {
 		return blessed, c.noteFailure(ctx, archive, err)

@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"pzl/internal/cluster"
+	"pzl/store/model"
 )
 
 // Access is how to reach a NATS server or cluster.
@@ -35,12 +36,15 @@ type WorkOptions struct {
 	Host   string               // as results record it; empty for the machine's name
 	Jobs   int                  // 0 for all cores
 	Notify func(message string) // gets the worker's news, from any goroutine; may be nil
+	// Sandbox, if it is on, confines every run's programs, with these folders in place of the run's.
+	Sandbox model.Sandbox
 }
 
 // Work judges cases for every run on a server, until ctx ends or the server refuses it. It needs no archive.
 func Work(ctx context.Context, options WorkOptions) error {
-	control := Control{Jobs: options.Jobs, Events: Events{Notify: options.Notify}}.withDefaults()
-	return cluster.Work(ctx, cluster.WorkerOptions{Access: cluster.Access(options.Access), Host: options.Host, Jobs: control.Jobs, Tell: control.Notify})
+	control := Control{Jobs: options.Jobs, Sandbox: options.Sandbox, Events: Events{Notify: options.Notify}}.withDefaults()
+	return cluster.Work(ctx, cluster.WorkerOptions{Access: cluster.Access(options.Access), Host: options.Host, Jobs: control.Jobs,
+		Sandbox: control.Sandbox, Tell: control.Notify})
 }
 
 // workers holds the one connection that all of a session's runs share.

@@ -73,9 +73,10 @@ func FindVersion(ctx context.Context, archive *store.Store, name string) (_ mode
 }
 
 // resolveEngine reads one of Options.Engines: a name, name@version, a file, git:REV:PATH, or NAME= before either of those two.
-func resolveEngine(ctx context.Context, archive *store.Store, argument string, warn func(string)) (candidate, error) {
+// Of fence, only what concerns the sandbox is set.
+func resolveEngine(ctx context.Context, archive *store.Store, argument string, fence program.Options, warn func(string)) (candidate, error) {
 	if naming.AlwaysPath(argument) {
-		return fileEngine(ctx, archive, "", argument, program.Options{})
+		return fileEngine(ctx, archive, "", argument, fence)
 	}
 	if builtin, ok := registry.FindEngine(argument); ok {
 		return goEngine(builtin), nil
@@ -84,7 +85,7 @@ func resolveEngine(ctx context.Context, archive *store.Store, argument string, w
 	if err == nil {
 		entry, err := storedEngine(ctx, archive, version)
 		if err == nil && naming.Origin(argument) == version.Origin && naming.Exists(argument) {
-			if file, err := fileEngine(ctx, archive, version.Name, argument, program.Options{}); err != nil || !program.Unchanged(file.program, entry.program) {
+			if file, err := fileEngine(ctx, archive, version.Name, argument, fence); err != nil || !program.Unchanged(file.program, entry.program) {
 				warn(fmt.Sprintf("%s is the kept version %s; the file has changed since, and ./%[1]s would run that", argument, version.Label()))
 			}
 		}
@@ -94,10 +95,10 @@ func resolveEngine(ctx context.Context, archive *store.Store, argument string, w
 		return candidate{}, err
 	}
 	if strings.HasPrefix(argument, commitPrefix) {
-		return fileEngine(ctx, archive, "", argument, program.Options{})
+		return fileEngine(ctx, archive, "", argument, fence)
 	}
 	if name, file, named := strings.Cut(argument, "="); named && !naming.Exists(argument) {
-		return fileEngine(ctx, archive, name, file, program.Options{})
+		return fileEngine(ctx, archive, name, file, fence)
 	}
 	if first, _, spaced := strings.Cut(argument, " "); spaced && !naming.Exists(argument) {
 		if _, err := exec.LookPath(first); err == nil {
@@ -105,7 +106,7 @@ func resolveEngine(ctx context.Context, archive *store.Store, argument string, w
 		}
 	}
 	if naming.MeantAsPath(argument) || program.IsSource(argument) {
-		return fileEngine(ctx, archive, "", argument, program.Options{})
+		return fileEngine(ctx, archive, "", argument, fence)
 	}
 	return candidate{}, err
 }
@@ -127,7 +128,9 @@ func fileEngine(ctx context.Context, archive *store.Store, label, file string, o
 	if pending.Program, err = program.Load(file, options); err != nil {
 		return candidate{}, err
 	}
-	pending.GitCommit = program.GitCommit(file)
+	if !options.Sandbox.On { // git runs the commands that a repository's own settings name
+		pending.GitCommit = program.GitCommit(file)
+	}
 	return candidate{label: file, program: pending.Program, gitCommit: pending.GitCommit, pending: pending}, nil
 }
 
@@ -156,7 +159,7 @@ func inherit(ctx context.Context, archive *store.Store, pending model.NewEngine,
 	if last != nil {
 		pending.Names = []string{name}
 		if options.Build == nil && options.Exec == nil && options.Args == nil {
-			options = program.Options{Build: last.Build, Exec: last.Exec, Args: last.Args}
+			options.Build, options.Exec, options.Args = last.Build, last.Exec, last.Args
 		}
 	}
 	return pending, options, err
@@ -233,6 +236,9 @@ func (c candidate) taskFor(ctx context.Context, archive *store.Store, set model.
 		return judge.Task{}, model.Inputf("%s solves %s cases, and %s is a %s set", c.label, c.builtin.Kind, set.SetName, set.Kind)
 	}
 	settings, err := archive.Settings(ctx, set)
+	if err == nil {
+		err = c.checkKept(set, sandbox)
+	}
 	if err != nil {
 		return judge.Task{}, err
 	}

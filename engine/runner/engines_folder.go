@@ -17,17 +17,18 @@ import (
 
 // enginesInFolder reads every solution below dir: source files, and executables that have no source of the same name.
 // A file that another one includes or imports is part of that solution, not one itself.
-func enginesInFolder(ctx context.Context, archive *store.Store, dir string) (entries []candidate, unreadable []Outcome, err error) {
+func enginesInFolder(ctx context.Context, archive *store.Store, dir string, fence program.Options) (entries []candidate, unreadable []Outcome, err error) {
 	sources, executables, err := listFolder(dir)
 	if err != nil {
 		return nil, nil, model.Inputf("option Folder: %w", err)
 	}
+	fence.Rivals = naming.Origin(dir)
 	for _, file := range slices.Sorted(slices.Values(append(executables, sources...))) {
 		isSource := slices.Contains(sources, file)
 		if !isSource && slices.ContainsFunc(sources, func(source string) bool { return naming.Stem(source) == naming.Stem(file) }) {
 			continue
 		}
-		switch entry, err := fileEngine(ctx, archive, "", file, program.Options{}); {
+		switch entry, err := fileEngine(ctx, archive, "", file, fence); {
 		case err == nil:
 			entries = append(entries, entry)
 		case !model.IsInput(err):
@@ -38,7 +39,7 @@ func enginesInFolder(ctx context.Context, archive *store.Store, dir string) (ent
 	}
 	all := slices.Clone(entries)
 	entries = slices.DeleteFunc(entries, func(e candidate) bool { return slices.ContainsFunc(all, e.isPartOf) })
-	if entries, err = joinFragments(ctx, archive, entries); err != nil {
+	if entries, err = joinFragments(ctx, archive, entries, fence); err != nil {
 		return nil, nil, err
 	}
 	for i := range entries {
@@ -52,7 +53,7 @@ func enginesInFolder(ctx context.Context, archive *store.Store, dir string) (ent
 
 // joinFragments replaces the Go or Java files of a folder by the folder, where just one of them has a main function.
 // The label of each entry is still its path.
-func joinFragments(ctx context.Context, archive *store.Store, entries []candidate) ([]candidate, error) {
+func joinFragments(ctx context.Context, archive *store.Store, entries []candidate, fence program.Options) ([]candidate, error) {
 	for _, fragment := range slices.Clone(entries) {
 		if !program.IsFragment(fragment.program) {
 			continue
@@ -65,7 +66,7 @@ func joinFragments(ctx context.Context, archive *store.Store, entries []candidat
 		if len(mains) != 1 {
 			continue
 		}
-		switch whole, err := fileEngine(ctx, archive, "", dir, program.Options{}); {
+		switch whole, err := fileEngine(ctx, archive, "", dir, fence); {
 		case err == nil && whole.program.Main == mains[0].program.Main:
 			first := slices.IndexFunc(entries, isSibling)
 			entries = slices.Insert(slices.DeleteFunc(entries, isSibling), first, whole)

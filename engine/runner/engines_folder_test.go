@@ -4,6 +4,8 @@ import (
 	"os"
 	"slices"
 	"testing"
+
+	"pzl/internal/program"
 	"testing/fstest"
 )
 
@@ -17,7 +19,7 @@ func TestFilesWithOneMainAreOneSolution(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	entries, unreadable, err := enginesInFolder(t.Context(), nil, dir)
+	entries, unreadable, err := enginesInFolder(t.Context(), nil, dir, program.Options{})
 	var names []string
 	for _, entry := range entries {
 		names = append(names, entry.pending.Names[0])

@@ -63,6 +63,12 @@ type RescoreOptions struct {
 
 // Rescore has a set's present checker judge the kept outputs of each Rescorable run,. Each gets a new run, which takes its place in time.
 func Rescore(ctx context.Context, archive *store.Store, set model.Revision, options RescoreOptions) ([]Outcome, error) {
+	stale, err := Rescorable(ctx, archive, set)
+	if err != nil {
+		return nil, err
+	}
+	// Or a confined run would give way to one that is not, whose missing cases would then run free.
+	options.Sandbox.On = options.Sandbox.On || slices.ContainsFunc(stale, func(run model.Run) bool { return run.Sandbox.On })
 	s, err := newSession(ctx, archive, set, Options{Control: options.withDefaults()})
 	if err != nil {
 		return nil, err
@@ -77,7 +83,6 @@ func Rescore(ctx context.Context, archive *store.Store, set model.Revision, opti
 		return nil, err
 	}
 	defer checker.Close()
-	stale, err := Rescorable(ctx, archive, set)
 	for i := 0; i < len(stale) && err == nil; i++ {
 		err = s.rescore(ctx, stale[i], task, checker)
 	}
@@ -124,6 +129,7 @@ func (s *session) rescore(ctx context.Context, source model.Run, task judge.Task
 	}
 	run := source
 	run.Revision, run.RescoredFrom, run.Build = s.set, cmp.Or(source.RescoredFrom, source.ID), s.Build
+	run.Sandbox = sandboxOfBoth(source.Sandbox, s.Sandbox)
 	if source.Revision.ListID != s.set.ListID && len(source.Selection) > 0 {
 		run.Selection = cases
 	}

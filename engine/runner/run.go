@@ -23,7 +23,7 @@ import (
 // had been judged, and Resume finishes it, given the number that Events.Started was told.
 func Run(ctx context.Context, archive *store.Store, options Options) ([]Outcome, error) {
 	options.Control = options.withDefaults()
-	if err := cmp.Or(options.Limits.Check(), options.checkSweep()); err != nil {
+	if err := cmp.Or(options.Limits.Check(), options.checkSweep(), options.checkSandbox()); err != nil {
 		return nil, err
 	}
 	archive, set, err := findOrImport(ctx, archive, options)
@@ -68,11 +68,15 @@ func Resume(ctx context.Context, archive *store.Store, runID int64, control Cont
 	if err != nil {
 		return Outcome{}, err
 	}
+	control = control.withDefaults()
+	if control.Sandbox, err = sandboxToResume(run, control.Sandbox); err != nil {
+		return Outcome{}, err
+	}
 	c, err := storedEngine(ctx, archive, run.Engine)
 	if err != nil {
 		return Outcome{}, err
 	}
-	s, err := newSession(ctx, archive, run.Revision, Options{Limits: run.Limits, Isolate: run.Isolated, Control: control.withDefaults()})
+	s, err := newSession(ctx, archive, run.Revision, Options{Limits: run.Limits, Isolate: run.Isolated, Control: control})
 	if err != nil {
 		return Outcome{}, err
 	}
@@ -119,6 +123,9 @@ func newSession(ctx context.Context, archive *store.Store, set model.Revision, o
 	settings, err := archive.Settings(ctx, set)
 	if err == nil {
 		s.solutions, err = archive.Solutions(ctx, set)
+	}
+	if err == nil {
+		err = checkHidden(set, options.Sandbox, s.warnOnce)
 	}
 	if err == nil && settings.Scoring != nil {
 		s.grader, err = points.New(ctx, settings.Scoring, options.Sandbox)
@@ -220,7 +227,7 @@ func (s *session) startRun(ctx context.Context, e *entrant) (*store.Recorder, er
 	e.known = &engine // the file may be saved and run again while a sweep goes on
 	run := model.Run{
 		Revision: s.set, Engine: engine, Limits: e.task.Settings.Limits, Isolated: s.Isolate, Selection: e.cases,
-		Params: e.params, Seed: e.seed, Seeds: s.Repeat, Ambient: e.ambient,
+		Params: e.params, Seed: e.seed, Seeds: s.Repeat, Ambient: e.ambient, Sandbox: s.Sandbox,
 		Jobs: s.Jobs, Host: hostName(), Build: s.Build, GitCommit: e.gitCommit, Note: s.Note,
 	}
 	if s.Reuse {

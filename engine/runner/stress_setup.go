@@ -133,7 +133,7 @@ func (s *stress) chooseEngine(ctx context.Context) (err error) {
 	if s.Engine == "" {
 		return model.Inputf("name the program to test with option Engine")
 	}
-	s.engine, err = resolveEngine(ctx, s.archive, s.Engine, s.Warn)
+	s.engine, err = resolveEngine(ctx, s.archive, s.Engine, fenceFor(s.set, s.Sandbox), s.Warn)
 	return err
 }
 
@@ -146,7 +146,7 @@ func (s *stress) needsAnswers() bool {
 
 func (s *stress) chooseReference(ctx context.Context) error {
 	if s.Against != "" {
-		reference, err := resolveEngine(ctx, s.archive, s.Against, s.Warn)
+		reference, err := resolveEngine(ctx, s.archive, s.Against, fenceFor(s.set, s.Sandbox), s.Warn)
 		if err == nil && reference.sameAs(s.engine) {
 			err = model.Inputf("the reference %s is the engine itself, and would always agree with it; give another with option Against", reference.label)
 		}
@@ -212,7 +212,7 @@ func (s *stress) buildGenerator(ctx context.Context) (err error) {
 			return err
 		}
 	}
-	generator, err := resolveEngine(ctx, s.archive, words[0], s.Warn)
+	generator, err := resolveEngine(ctx, s.archive, words[0], fenceFor(s.set, s.Sandbox), s.Warn)
 	if err == nil && generator.program == nil {
 		err = model.Inputf("%s is a built-in solver; leave option Generator out for the kind's own cases", generator.label)
 	}

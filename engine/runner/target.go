@@ -92,17 +92,25 @@ func reviseStored(ctx context.Context, archive *store.Store, set model.Revision,
 
 // chooseEngines returns the engines that were named one by one, and those of a folder or a package, which need not all build.
 func (s *session) chooseEngines(ctx context.Context) (named, others []candidate, err error) {
+	fence := fenceFor(s.set, s.Sandbox)
 	for _, argument := range s.Engines {
-		c, err := resolveEngine(ctx, s.archive, argument, s.Warn)
+		c, err := resolveEngine(ctx, s.archive, argument, fence, s.Warn)
 		if err != nil {
 			return nil, nil, err
 		}
+		c.warnOfLeftOut(s.Warn)
 		named = append(named, c)
 	}
 	switch {
 	case s.Folder != "":
 		var unreadable []Outcome
-		others, unreadable, err = enginesInFolder(ctx, s.archive, s.Folder)
+		others, unreadable, err = enginesInFolder(ctx, s.archive, s.Folder, fence)
+		if err == nil && !s.Sandbox.On {
+			s.Notify("These programs run with your own rights, and can read the answers; option Sandbox confines them.")
+		}
+		for _, c := range others {
+			c.warnOfLeftOut(s.Warn)
+		}
 		for i := 0; i < len(unreadable) && err == nil; i++ {
 			err = s.finish(unreadable[i])
 		}

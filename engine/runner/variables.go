@@ -37,13 +37,18 @@ func (s *session) checkParamsOf(c *candidate, params model.Vars) error {
 	return nil
 }
 
-// ambient names the variables of this process that the program or its build reads and would inherit. Workers have their own.
+// ambient names the variables of this process that the program or its build reads and would inherit. Workers have their own,
+// and a sandbox passes on none.
 func (s *session) ambient(c *candidate, params model.Vars) (names []string) {
 	if c.program == nil {
 		return nil
 	}
 	forBuild := program.SetForBuild(c.program)
 	for _, name := range forBuild {
+		if s.Sandbox.On {
+			s.Warn(fmt.Sprintf("the build of %s reads %s, which is set here but does not reach a confined build; put the value in the program's files", c.label, name))
+			continue
+		}
 		if s.Cluster != nil {
 			s.Warn(fmt.Sprintf("the build of %s reads %s, which is set here but does not reach a worker; put the value in the program's files", c.label, name))
 			continue
@@ -57,7 +62,7 @@ func (s *session) ambient(c *candidate, params model.Vars) (names []string) {
 		_, given := params.Get(name)
 		switch {
 		case !set || given || slices.Contains(forBuild, name):
-		case name == seedVariable || s.Cluster != nil:
+		case name == seedVariable || s.Cluster != nil || s.Sandbox.On:
 			s.Warn(fmt.Sprintf("%s reads %s, which is set here but does not reach it; give it as option Params %[2]s=VALUE", c.label, name))
 		default:
 			names = append(names, name)

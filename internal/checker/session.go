@@ -156,6 +156,6 @@ func (s *Session) prepare(ctx context.Context, k Case) (spec process.Spec, err e
 	if err != nil {
 		return spec, fmt.Errorf("preparing the %s's files: %w", s.role, err)
 	}
-	spec.Argv = slices.Concat(spec.Argv, args)
+	spec.Argv, spec.Writable = slices.Concat(spec.Argv, args), []string{s.dir}
 	return spec, nil
 }

@@ -11,9 +11,10 @@ import (
 )
 
 // StartTester starts a tester on a case, with the command that it is to start in turn. Its outcome goes to Heard.
-func (s *Session) StartTester(ctx context.Context, k Case, command []string) (process.Process, error) {
+func (s *Session) StartTester(ctx context.Context, k Case, standIn *process.StandIn) (process.Process, error) {
 	spec := s.built.Spec
-	spec.Argv, spec.Stdin, spec.StderrKept = slices.Concat(spec.Argv, command), k.Input, printedKept
+	spec.Argv, spec.Stdin, spec.StderrKept = slices.Concat(spec.Argv, standIn.Argv), k.Input, printedKept
+	spec.StandIn = standIn
 	spec.Limits.OutputMB = s.settings.Limits.OutputMB // it copies what the solution says, and that is the case's output
 	return s.built.Start(ctx, s.runner, spec, process.Files{})
 }

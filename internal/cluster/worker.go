@@ -16,6 +16,8 @@ import (
 	"github.com/nats-io/nats.go"
 	"github.com/nats-io/nats.go/jetstream"
 
+	"pzl/internal/judge"
+	"pzl/internal/process"
 	"pzl/internal/scratch"
 	"pzl/internal/text/human"
 	"pzl/store/model"
@@ -26,7 +28,9 @@ type WorkerOptions struct {
 	Access Access
 	Host   string // empty for the machine's name
 	Jobs   int
-	Tell   func(string) // gets the worker's news, from any goroutine
+	// Sandbox, if it is on, confines all work, whatever a coordinator asks for.
+	Sandbox model.Sandbox
+	Tell    func(string) // gets the worker's news, from any goroutine
 }
 
 // worker follows the notices on a server, and has an activeRun for each run that it hears of.
@@ -56,6 +60,10 @@ func Work(ctx context.Context, options WorkerOptions) (err error) {
 	if err != nil {
 		return err
 	}
+	if err := process.CheckSandbox(options.Sandbox); err != nil {
+		return err
+	}
+	ctx = judge.Confining(ctx, options.Sandbox)
 	w.link, err = dial(ctx, options.Access, w.tell)
 	if err != nil {
 		return err

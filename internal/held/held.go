@@ -29,6 +29,13 @@ func Add(path string) (release func()) {
 	})
 }
 
+// Paths lists the open archives.
+func Paths() []string {
+	mutex.Lock()
+	defer mutex.Unlock()
+	return slices.Clone(archives)
+}
+
 // Has reports whether a file is an open archive or one of its side files. The size spares most files a look at the disk.
 func Has(path string, size int64) bool {
 	mutex.Lock()

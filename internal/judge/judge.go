@@ -45,6 +45,7 @@ func New(ctx context.Context, task Task) (*Judge, error) {
 	if err != nil {
 		return nil, program.Unavailablef("%v", err)
 	}
+	task.Sandbox = task.sandboxUnder(ctx)
 	if err := program.CheckSandbox(task.Sandbox); err != nil {
 		return nil, err
 	}
@@ -171,6 +172,7 @@ func (j *Judge) Run(ctx context.Context, batch Batch) ([]model.Result, error) {
 }
 
 func (j *Judge) settleFailure(file *model.File, c *model.Case, r *model.Result) {
+	j.noteDenial(r)
 	if j.traits.Opaque {
 		r.Message += noteEncoding(c)
 	}

@@ -45,7 +45,7 @@ func (t *testerRun) run(ctx context.Context) (x exchange, err error) {
 		return x, err
 	}
 	defer t.standIn.Close()
-	tester, err := t.session.StartTester(ctx, t.k, t.standIn.Argv)
+	tester, err := t.session.StartTester(ctx, t.k, t.standIn)
 	if err != nil {
 		return x, err
 	}

@@ -28,6 +28,13 @@ type execution struct {
 	fileSize int64 // of Spec.OutputFile
 	// starvedFor is how long it waited for a core, if that can explain overWall.
 	starvedFor time.Duration
+	breach     breach
+}
+
+// breach is the verdict for going over one of the sandbox's bounds, or zero.
+type breach struct {
+	verdict model.Verdict
+	message string
 }
 
 func newExecution(ctx context.Context, spec Spec, files Files) (*execution, error) {
@@ -35,7 +42,7 @@ func newExecution(ctx context.Context, spec Spec, files Files) (*execution, erro
 		return nil, err
 	}
 	if strings.ContainsRune(strings.Join(spec.Argv, "")+strings.Join(spec.Env, ""), 0) {
-		return nil, &StartError{spec.Argv[0], errors.New("an argument or a variable holds a zero byte")}
+		return nil, &StartError{Path: spec.Argv[0], Err: errors.New("an argument or a variable holds a zero byte")}
 	}
 	spec.Limits = spec.Limits.WithDefaults()
 	e := &execution{Spec: spec, ctx: ctx, files: files, stdout: capture{limit: mebibytes(spec.Limits.OutputMB)}}
@@ -100,7 +107,7 @@ func (e *execution) overMemory() bool { return e.process.MemoryKB<<10 > mebibyte
 
 // overOwnLimit leaves out wall time, which others can use up.
 func (e *execution) overOwnLimit() bool {
-	return e.overOutput() || e.overMemory() || e.cpu > e.Limits.Time
+	return e.overOutput() || e.breach.verdict != 0 || e.overMemory() || e.cpu > e.Limits.Time
 }
 
 var signalMeanings = map[string]string{
@@ -116,6 +123,8 @@ func (e *execution) verdict() (model.Verdict, string) {
 	switch {
 	case e.overOutput():
 		return model.OLE, fmt.Sprintf("printed more than the output limit of %d MB", limits.OutputMB)
+	case e.breach.verdict != 0:
+		return e.breach.verdict, e.breach.message
 	case e.overMemory():
 		return model.MLE, fmt.Sprintf("used more than the memory limit of %d MB", limits.MemoryMB)
 	case e.cpu > limits.Time:

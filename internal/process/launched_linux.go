@@ -38,9 +38,10 @@ type launchedProcess struct {
 	stopAsked        atomic.Bool
 	worked           atomic.Int64
 	launcherID       int
+	bounds           *bounds // nil unless it is confined
 }
 
-func (p *launchedProcess) start() (err error) {
+func (p *launchedProcess) start(c *confiner) (err error) {
 	p.eager = 2*int(running.Add(1)) <= runtime.GOMAXPROCS(0)
 	p.launcherID = p.slot.launcher.Pid
 	if p.files.Stdin == nil {
@@ -57,14 +58,23 @@ func (p *launchedProcess) start() (err error) {
 	if err != nil {
 		return err
 	}
-	files := [3]int{int(cmp.Or(p.files.Stdin, p.input).Fd()), p.outPipe.writeEnd, p.errPipe.writeEnd}
+	files := []int{int(cmp.Or(p.files.Stdin, p.input).Fd()), p.outPipe.writeEnd, p.errPipe.writeEnd}
 	if p.files.Stdout != nil {
 		files[1] = int(p.files.Stdout.Fd())
 	}
 	if p.MergeStderr {
 		files[2] = files[1]
 	}
-	err = launcher.Start(p.slot.socket, cmp.Or(p.Dir, p.slot.scratch), p.Argv, p.Env, uint64(mebibytes(p.Limits.MemoryMB)), files, p.eager)
+	sizes := launcher.Sizes{Stack: uint64(mebibytes(p.Limits.MemoryMB))}
+	if c != nil {
+		rules, err := p.confine(c)
+		if err != nil {
+			return err
+		}
+		defer rules.close()
+		files, sizes.File = append(files, int(rules)), p.bounds.largestFile()
+	}
+	err = launcher.Start(p.slot.socket, cmp.Or(p.Dir, p.slot.scratch), p.Argv, p.Env, sizes, files, p.eager)
 	if err != nil {
 		return fmt.Errorf("pzl's launcher has gone: %w", err)
 	}
@@ -106,7 +116,7 @@ func (p *launchedProcess) awaitEnd() error {
 		return fmt.Errorf("pzl's launcher was killed while it ran %s: %w", p.Argv[0], err)
 	}
 	if reply.StartError != 0 {
-		return &StartError{p.Argv[0], reply.StartError}
+		return &StartError{p.Argv[0], reply.StartError, p.bounds != nil}
 	}
 	p.outPipe.drain(p.slot.buffer[:])
 	p.errPipe.drain(p.slot.buffer[:])
@@ -114,6 +124,9 @@ func (p *launchedProcess) awaitEnd() error {
 	p.process.Wall = reply.Wall
 	p.process.MemoryKB = max(p.process.MemoryKB, reply.MemoryKB)
 	p.process.ExitCode, p.process.Signal = decode(reply.Status)
+	if p.bounds != nil {
+		p.bounds.finish(p.execution)
+	}
 	p.reusable = !reply.Last && !stopped
 	return nil
 }
@@ -135,6 +148,9 @@ func (p *launchedProcess) watch(usage *meter) (stopped bool, err error) {
 	}
 	for {
 		wait := nextReading.Sub(now)
+		if p.bounds != nil {
+			wait = max(0, min(wait, p.bounds.nextCount.Sub(now)))
+		}
 		if _, err := unix.Ppoll(files, new(unix.NsecToTimespec(int64(wait))), nil); err != nil && !errors.Is(err, unix.EINTR) {
 			return false, fmt.Errorf("waiting for a program: %w", err)
 		}
@@ -153,7 +169,10 @@ func (p *launchedProcess) watch(usage *meter) (stopped bool, err error) {
 			deadline, lastReading = deadline.Add(now.Sub(before)), lastReading.Add(now.Sub(before))
 		}
 		timeIsUp := false
-		if !now.Before(nextReading) {
+		if p.bounds != nil {
+			p.bounds.check(e, now)
+		}
+		if !now.Before(nextReading) && e.breach.verdict == 0 {
 			usage.read(e, now.Sub(lastReading))
 			lastReading, nextReading = now, now.Add(usage.interval())
 			p.worked.Store(int64(max(e.cpu, usage.threads.awake)))

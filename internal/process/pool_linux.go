@@ -48,32 +48,51 @@ func StackBytes(limits model.Limits) int64 {
 
 // launcherPool holds the idle launchers. Each runs one program at a time.
 type launcherPool struct {
-	mutex sync.Mutex
-	idle  []*slot
+	mutex    sync.Mutex
+	idle     []*slot
+	confiner *confiner // nil until a confined process starts
 }
 
 // slot is one launcher, with the scratch folder of its programs.
 type slot struct {
-	launcher *os.Process
-	socket   int
-	scratch  string
-	buffer   [64 << 10]byte
+	launcher   *os.Process
+	socket     int
+	scratch    string
+	supervisor *supervisor // nil unless it is confined
+	buffer     [64 << 10]byte
 }
 
-func (p *launcherPool) start(e *execution) (Process, error) {
-	if !hasProc() {
+func (p *launcherPool) start(e *execution, sandbox model.Sandbox) (Process, error) {
+	confiner, err := p.confinerFor(sandbox)
+	if err != nil {
+		return nil, err
+	}
+	if confiner == nil && !hasProc() {
 		return startPortably(e)
 	}
-	s, err := p.take()
+	s, err := p.take(confiner)
 	if err != nil {
 		return nil, err
 	}
 	launched := &launchedProcess{execution: e, pool: p, slot: s}
-	if err := launched.start(); err != nil {
+	if err := launched.start(confiner); err != nil {
 		launched.release()
 		return nil, err
 	}
 	return launched, nil
+}
+
+// confinerFor is nil for a sandbox that is off.
+func (p *launcherPool) confinerFor(sandbox model.Sandbox) (_ *confiner, err error) {
+	if !sandbox.On {
+		return nil, nil
+	}
+	p.mutex.Lock()
+	defer p.mutex.Unlock()
+	if p.confiner == nil {
+		p.confiner, err = newConfiner(sandbox)
+	}
+	return p.confiner, err
 }
 
 func (p *launcherPool) giveBack(s *slot, reusable bool) {
@@ -86,13 +105,13 @@ func (p *launcherPool) giveBack(s *slot, reusable bool) {
 	p.idle = append(p.idle, s)
 }
 
-func (p *launcherPool) take() (*slot, error) {
+func (p *launcherPool) take(c *confiner) (*slot, error) {
 	for {
 		p.mutex.Lock()
 		last := len(p.idle) - 1
 		if last < 0 {
 			p.mutex.Unlock()
-			return newSlot()
+			return newSlot(c)
 		}
 		s := p.idle[last]
 		p.idle = p.idle[:last]
@@ -111,24 +130,37 @@ func (p *launcherPool) close() (err error) {
 	for _, s := range p.idle {
 		err = errors.Join(err, s.close())
 	}
-	p.idle = nil
+	p.confiner.close()
+	p.idle, p.confiner = nil, nil
 	return err
 }
 
-func newSlot() (*slot, error) {
+// newSlot is confined unless c is nil.
+func newSlot(c *confiner) (*slot, error) {
 	dir, err := scratch.Dir("run")
 	if err != nil {
 		return nil, err
 	}
 	s := &slot{scratch: dir}
-	if err := s.start(); err != nil {
+	argv, env := []string{launcher.Name, dir}, Environment()
+	if c != nil {
+		argv, env = append(argv, launcher.Confined), c.environment(dir)
+	}
+	if err := s.start(argv, env); err != nil {
 		_ = os.Remove(dir)
 		return nil, fmt.Errorf("starting pzl's launcher: %w", err)
+	}
+	if c == nil {
+		return s, nil
+	}
+	if err := s.confine(); err != nil {
+		_ = s.close() // the first failure is the one to report
+		return nil, err
 	}
 	return s, nil
 }
 
-func (s *slot) start() error {
+func (s *slot) start(argv, env []string) error {
 	ends, err := unix.Socketpair(unix.AF_UNIX, unix.SOCK_STREAM|unix.SOCK_CLOEXEC, 0)
 	if err != nil {
 		return err
@@ -141,8 +173,7 @@ func (s *slot) start() error {
 	defer runtime.UnlockOSThread()
 	_ = unix.Prctl(unix.PR_SET_TIMERSLACK, uintptr(100*time.Millisecond), 0, 0, 0)
 	defer unix.Prctl(unix.PR_SET_TIMERSLACK, 0, 0, 0, 0) //nolint:errcheck // 0 restores the default, and cannot fail
-	s.launcher, err = os.StartProcess(ownExecutable, []string{launcher.Name, s.scratch},
-		&os.ProcAttr{Dir: "/", Env: Environment(), Files: []*os.File{theirs}, Sys: ownGroup()})
+	s.launcher, err = os.StartProcess(ownExecutable, argv, &os.ProcAttr{Dir: "/", Env: env, Files: []*os.File{theirs}, Sys: ownGroup()})
 	if err != nil {
 		_ = unix.Close(s.socket)
 	}

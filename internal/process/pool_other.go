@@ -12,8 +12,19 @@ import (
 // launcherPool is empty: only Linux has launchers.
 type launcherPool struct{}
 
-func (*launcherPool) start(e *execution) (Process, error) { return startPortably(e) }
-func (*launcherPool) close() error                        { return nil }
+func (*launcherPool) start(e *execution, sandbox model.Sandbox) (Process, error) {
+	if sandbox.On {
+		return nil, canConfine()
+	}
+	return startPortably(e)
+}
+
+func (*launcherPool) close() error { return nil }
+
+func canConfine() error { return otherSystem() }
+
+// Readable is empty: only Linux confines programs.
+func Readable(model.Sandbox) []string { return nil }
 
 // Warnings names the limits that this machine cannot enforce.
 func Warnings(model.Limits) []string { return []string{"on " + runtime.GOOS + ", " + portableWarning} }

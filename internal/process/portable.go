@@ -65,7 +65,7 @@ func (p *portableProcess) start() (err error) {
 	cmd.WaitDelay = 500 * time.Millisecond // a descendant may hold the pipes open
 	p.cmd, p.began = cmd, time.Now()
 	if err := cmd.Start(); err != nil {
-		return &StartError{p.Argv[0], err}
+		return &StartError{Path: p.Argv[0], Err: err}
 	}
 	return nil
 }

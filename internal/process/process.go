@@ -18,7 +18,7 @@ import (
 // Spec is one process to run.
 type Spec struct {
 	Argv   []string // the first is an absolute path
-	Env    []string // NAME=VALUE, each name once, laid over Environment
+	Env    []string // NAME=VALUE, each name once, laid over Environment or the sandbox's own
 	Stdin  model.Content
 	Limits model.Limits // unset ones take their defaults
 	Dir    string       // where it runs; empty for a clean scratch folder
@@ -30,6 +30,11 @@ type Spec struct {
 	OutputFile string
 	// OutOfMemory, in the stderr of a program that failed, means that its runtime hit the memory limit.
 	OutOfMemory string
+
+	// The rest matters only in a sandbox, where a process may otherwise use just Dir, its scratch folder and the system.
+	Readable, Writable []string
+	Building           bool     // it gets the room and the variables that a compiler needs
+	StandIn            *StandIn // one that it may start
 }
 
 // Files are open files, such as ends of pipes, for a program to use. They stay the caller's to close, once Wait
@@ -66,11 +71,16 @@ type Outcome struct {
 type StartError struct {
 	Path string
 	Err  error
+
+	confined bool
 }
 
 func (e *StartError) Error() string {
 	if _, err := os.Stat(e.Path); err == nil && errors.Is(e.Err, fs.ErrNotExist) {
 		return fmt.Sprintf("cannot start %s: its interpreter or loader is not installed", e.Path)
+	}
+	if e.confined && errors.Is(e.Err, fs.ErrPermission) {
+		return fmt.Sprintf("cannot start %s: %v; if the sandbox keeps it from the folder in which it is installed, give that as option Read", e.Path, e.Err)
 	}
 	return fmt.Sprintf("cannot start %s: %v", e.Path, e.Err)
 }
@@ -87,13 +97,10 @@ type Runner struct {
 // Start starts a program. That the system refused it may show only in Wait.
 func (r *Runner) Start(ctx context.Context, spec Spec, files Files) (Process, error) {
 	e, err := newExecution(ctx, spec, files)
-	if err == nil {
-		err = CheckSandbox(r.Sandbox)
-	}
 	if err != nil {
 		return nil, err
 	}
-	p, err := r.launchers.start(e)
+	p, err := r.launchers.start(e, r.Sandbox)
 	if err != nil {
 		return nil, cmp.Or(ctx.Err(), err)
 	}

@@ -221,7 +221,9 @@ func pipe(t *testing.T) (readEnd, writeEnd *os.File) {
 
 // The asker ends after one reply. The other reads on, and cannot end until it is stopped or its input is closed.
 func TestTwoProcessesTalk(t *testing.T) {
-	for name, start := range map[string]func(*execution) (Process, error){"launcher": newRunner(t).launchers.start, "portable": startPortably} {
+	runner := newRunner(t)
+	launch := func(e *execution) (Process, error) { return runner.launchers.start(e, model.Sandbox{}) }
+	for name, start := range map[string]func(*execution) (Process, error){"launcher": launch, "portable": startPortably} {
 		for ending, want := range map[string]string{"stop": "killed by SIGKILL", "close": "exit code 5"} {
 			t.Run(name+"/"+ending, func(t *testing.T) {
 				questions, ask := pipe(t)

@@ -4,17 +4,21 @@ import (
 	"errors"
 	"os"
 	"path/filepath"
+	"runtime"
 	"slices"
+	"strings"
 
 	"pzl/store/model"
 )
 
-// ErrCannotConfine matches the error of a machine that lacks some part of the sandbox.
-var ErrCannotConfine = errors.New("option Sandbox cannot confine programs on this machine")
-
 // cannotConfine names what is missing, and the way out.
 func cannotConfine(lack string) error {
-	return model.Inputf("%w: %s; use a machine or a worker that has it, or else run only code that you trust", ErrCannotConfine, lack)
+	return model.Inputf("option Sandbox cannot confine programs on this machine: %s; "+
+		"use another machine or a worker, or else run only code that you trust", lack)
+}
+
+func otherSystem() error {
+	return cannotConfine("it takes Linux on amd64 or arm64, and this is " + runtime.GOOS + " on " + runtime.GOARCH)
 }
 
 // CheckSandbox fails unless this machine can keep all of a sandbox's promises. It passes one that is off.
@@ -52,4 +56,20 @@ func realPath(path string) string {
 		return resolved
 	}
 	return path
+}
+
+// Tools are the commands whose installations a confined program may read, wherever PATH finds them.
+var Tools = []string{
+	"gcc", "clang", "cc", "g++", "clang++", "c++", "go", "rustc", "cargo", "javac", "java", "kotlinc", "scalac", "scala",
+	"python3", "python", "python2", "python2.7", "pypy3", "pypy2", "pypy", "node", "nodejs", "mcs", "mono", "fpc", "ghc",
+	"ocamlopt", "swipl", "sbcl", "ruby", "php", "perl", "sh", "bash", "make",
+}
+
+// denials are the ways in which runtimes report what the sandbox does.
+var denials = []string{"permission denied", "permissiondenied", "operation not permitted", "accessdenied", "eacces", "eperm"}
+
+// LooksDenied reports whether what a confined program printed shows that it was refused something.
+func LooksDenied(printed string) bool {
+	printed = strings.ToLower(printed)
+	return slices.ContainsFunc(denials, func(words string) bool { return strings.Contains(printed, words) })
 }

@@ -5,6 +5,7 @@ import (
 	"net"
 	"os"
 	"path/filepath"
+	"sync"
 	"sync/atomic"
 
 	"pzl/internal/process/standin"
@@ -26,6 +27,8 @@ type StandIn struct {
 	conn     *net.UnixConn
 	again    atomic.Bool
 	stopped  chan struct{}
+	greeting sync.Mutex
+	admitted sync.WaitGroup
 }
 
 // NewStandIn waits, in the background, for its command to be started. The caller closes it.
@@ -71,15 +74,21 @@ func (s *StandIn) accept() {
 		if err != nil {
 			return
 		}
-		if s.conn != nil {
-			s.again.Store(true)
-		} else if in, out, ok := receiveStreams(conn); ok {
-			s.conn, s.In, s.Out = conn, in, out
-			close(s.Started)
-			continue
-		}
-		_ = conn.Close() // at which that command fails
+		s.greet(conn)
 	}
+}
+
+func (s *StandIn) greet(conn *net.UnixConn) {
+	s.greeting.Lock()
+	defer s.greeting.Unlock()
+	if s.conn != nil {
+		s.again.Store(true)
+	} else if in, out, ok := receiveStreams(conn); ok {
+		s.conn, s.In, s.Out = conn, in, out
+		close(s.Started)
+		return
+	}
+	_ = conn.Close() // at which that command fails
 }
 
 // StartedAgain reports whether the command was started a second time, and refused.
@@ -98,6 +107,7 @@ func (s *StandIn) Exit(success bool) {
 func (s *StandIn) Close() {
 	_ = s.listener.Close()
 	<-s.stopped
+	s.admitted.Wait()
 	if s.conn != nil {
 		_, _, _ = s.conn.Close(), s.In.Close(), s.Out.Close()
 	}

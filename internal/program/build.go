@@ -14,6 +14,7 @@ import (
 	"time"
 
 	"pzl/internal/process"
+	"pzl/internal/scratch"
 	"pzl/store/model"
 )
 
@@ -49,7 +50,9 @@ func newBuilder(ctx context.Context, runner *process.Runner, p *model.Program, l
 		return nil, err
 	}
 	b.heedInterpreter()
-	b.settings = buildSettings(p)
+	if !b.isConfined() {
+		b.settings = buildSettings(p)
+	}
 	b.build, b.identity, err = b.plan(ctx)
 	return b, err
 }
@@ -65,6 +68,7 @@ func build(ctx context.Context, runner *process.Runner, p *model.Program, settin
 	built := &Built{Spec: process.Spec{Limits: settings.Limits.WithDefaults()}}
 	if !p.Kept() {
 		built.Spec.Argv, built.command = slices.Concat(p.Exec, p.Args), &watchedCommand{program: p}
+		built.Spec.Readable = commandFiles(p.Exec)
 		_, err := built.command.check()
 		return built, err
 	}
@@ -88,6 +92,7 @@ func build(ctx context.Context, runner *process.Runner, p *model.Program, settin
 		return nil, err
 	}
 	built.copies, built.Warnings = &copies{image: made}, b.doubts(made)
+	built.Spec.Readable = []string{made.root} // which a build may compile into what it makes
 	first, err := built.copies.take()
 	if err != nil {
 		return nil, errors.Join(err, built.Close())
@@ -105,7 +110,8 @@ func build(ctx context.Context, runner *process.Runner, p *model.Program, settin
 // key names a build in the cache. Arguments and the run command do not change what is built.
 func (b *builder) key() string {
 	key := model.Program{Language: b.Language, Main: b.Main, Files: b.Files, Build: b.build, Search: b.Search, Moved: b.Moved,
-		Unkept: b.Unkept, Fingerprint: fmt.Sprint(runtime.GOARCH, b.identity, b.settingsDigest(), b.standard(), b.fallback, systemDirs(b.Program))}
+		Unkept: b.Unkept, Fingerprint: fmt.Sprint(runtime.GOARCH, b.identity, b.settingsDigest(), b.standard(), b.fallback, systemDirs(b.Program)) +
+			b.sandboxKey()}
 	return key.Digest()
 }
 
@@ -208,6 +214,7 @@ func (b *builder) arrangeGo() {
 }
 
 func (b *builder) start(ctx context.Context, spec process.Spec) (process.Outcome, error) {
+	spec.Building = true
 	o, err := b.runner.Run(ctx, spec)
 	if _, refused := errors.AsType[*process.StartError](err); refused {
 		err = Unavailablef("%v", err)
@@ -229,8 +236,18 @@ func (b *builder) compile(ctx context.Context) (reading, error) {
 	if err != nil {
 		return reading{}, err
 	}
-	argv = b.inBuildEnvironment(argv)
-	o, err := b.start(ctx, process.Spec{Argv: argv, Dir: b.home(), Limits: buildLimits, MergeStderr: true})
+	spec := process.Spec{Argv: b.inBuildEnvironment(argv), Dir: b.home(), Writable: []string{b.root}, Limits: buildLimits, MergeStderr: true}
+	if b.isConfined() && (b.Language == "go" || b.Language == goModule) {
+		cache, err := scratch.Dir("go")
+		if err != nil {
+			return reading{}, err
+		}
+		defer scratch.RemoveAll(cache) //nolint:errcheck // at worst a temporary folder stays
+		if err := b.confineGo(ctx, &spec, cache); err != nil {
+			return reading{}, fmt.Errorf("preparing a build: %w", err)
+		}
+	}
+	o, err := b.start(ctx, spec)
 	if err != nil {
 		return reading{}, err
 	}
@@ -249,5 +266,5 @@ func (b *builder) failure(reason, output string) error {
 		output = output[:compilerOutputKept] + "\n…"
 	}
 	output = strings.ReplaceAll(output, b.home()+string(filepath.Separator), "")
-	return &CompileError{File: b.name, Reason: reason, Output: output}
+	return &CompileError{File: b.name, Reason: reason, Output: output + b.sandboxHint(output)}
 }

@@ -56,7 +56,7 @@ func (b *Built) lend(spec *process.Spec) (after func() error, err error) {
 	if err != nil {
 		return nil, err
 	}
-	spec.Argv = slices.Clone(spec.Argv)
+	spec.Argv, spec.Readable = slices.Clone(spec.Argv), append(slices.Clone(spec.Readable), own.root)
 	for i, word := range spec.Argv {
 		spec.Argv[i] = strings.ReplaceAll(word, b.root, own.root)
 	}

@@ -97,7 +97,12 @@ func (b *builder) namesItsFolder() bool {
 
 // compileWithCargo builds in the project's workshop, and takes the binary out before another version can replace it.
 func (b *builder) compileWithCargo(ctx context.Context) (_ reading, err error) {
-	shop, err := openWorkshop(ctx, b.projectKey())
+	var shop *workshop
+	if b.isConfined() { // a shared one holds other programs' code, and would keep whatever this build did to it
+		shop, err = temporaryWorkshop()
+	} else {
+		shop, err = openWorkshop(ctx, b.projectKey())
+	}
 	if err != nil {
 		return reading{}, err
 	}
@@ -117,7 +122,13 @@ func (b *builder) compileWithCargo(ctx context.Context) (_ reading, err error) {
 	argv = withEnv([]string{"CARGO_BUILD_BUILD_DIR=" + shop.target()}, argv)
 	limits := buildLimits
 	limits.OutputMB = 16 // there is a message for each crate
-	o, err := b.start(ctx, process.Spec{Argv: argv, Dir: filepath.Join(sources, own.dir), Limits: limits, MergeStderr: true})
+	spec := process.Spec{Argv: argv, Dir: filepath.Join(sources, own.dir), Writable: []string{shop.dir, b.root}, Limits: limits, MergeStderr: true}
+	if b.isConfined() {
+		if err := confineCargo(&spec, filepath.Join(shop.dir, "cargo")); err != nil {
+			return reading{}, fmt.Errorf("preparing a build: %w", err)
+		}
+	}
+	o, err := b.start(ctx, spec)
 	if err != nil {
 		return reading{}, err
 	}
@@ -126,7 +137,7 @@ func (b *builder) compileWithCargo(ctx context.Context) (_ reading, err error) {
 	if err != nil {
 		return reading{}, err
 	}
-	if o.Verdict != 0 || binary == "" {
+	if o.Verdict != 0 || binary == "" || !isWithin(shop.target(), binary) { // a macro can print what cargo would
 		said = strings.ReplaceAll(said, sources+string(filepath.Separator), "")
 		return reading{}, b.failure(cmp.Or(o.Message, "cargo named no executable"), said)
 	}

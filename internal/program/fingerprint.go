@@ -43,7 +43,7 @@ func (l *libraries) isRedirected(file string, script []byte) bool {
 // fingerprint records a file of this machine, if there is one, and then what that refers to if it is a script.
 func (l *libraries) fingerprint(file string) {
 	file = path.Clean(file)
-	if isUnkept(&l.found, file) {
+	if isUnkept(&l.found, file) || l.reader.fence != nil && !l.reader.isFile(file) {
 		return
 	}
 	f := model.UnkeptFile{Path: file, SHA256: sumOf(file)}

@@ -22,8 +22,9 @@ const (
 
 // gatherer collects a program's files and the local files that they refer to.
 type gatherer struct {
-	fsys fs.FS
-	home string // the folder in fsys that the files' names are relative to
+	fsys  fs.FS
+	fence *fence
+	home  string // the folder in fsys that the files' names are relative to
 	Declared
 	files []model.ProgramFile
 	moved []model.MovedPath // the absolute paths in a project's manifests
@@ -33,7 +34,7 @@ type gatherer struct {
 
 func (g *gatherer) isFile(file string) bool {
 	info, err := fs.Stat(g.fsys, file)
-	return err == nil && info.Mode().IsRegular() && (!isAbs(file) || !held.Has(file, info.Size()))
+	return err == nil && info.Mode().IsRegular() && (!isAbs(file) || !held.Has(file, info.Size())) && g.fence.admits(file)
 }
 
 // add keeps a file of fsys under the given name, and then whatever it refers to.
@@ -62,6 +63,9 @@ func (g *gatherer) add(name, file string) error {
 func isRunnable(data []byte) bool { return isNative(data) || bytes.HasPrefix(data, []byte("#!")) }
 
 func (g *gatherer) read(file string) ([]byte, error) {
+	if !g.fence.admits(file) {
+		return nil, fmt.Errorf("option Sandbox keeps %s from it", file)
+	}
 	data, err := readAtMost(g.fsys, file, maxBytes-g.size+1)
 	g.size += int64(len(data))
 	if g.size > maxBytes || len(g.files) == maxFiles {

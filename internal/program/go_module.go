@@ -272,7 +272,7 @@ func (b *builder) goPathFlags() []string {
 	switch {
 	case slices.ContainsFunc(b.Files, func(f model.ProgramFile) bool { return usesCgo(f) || strings.EqualFold(path.Ext(f.Name), ".s") }):
 		return []string{"-trimpath=false"}
-	case b.Language == goModule:
+	case b.Language == goModule || b.isConfined(): // so that all confined builds borrow one standard library
 		return []string{"-trimpath"}
 	default:
 		return nil

@@ -36,7 +36,7 @@ type libraries struct {
 func newLibraries(p *model.Program, from *origin) *libraries {
 	commit, _ := from.fsys.(*commitFS)
 	return &libraries{loaded: p, origin: from, language: sourceLanguage(p), commit: commit,
-		contents: map[string][]byte{}, reader: gatherer{fsys: from.fsys}}
+		contents: map[string][]byte{}, reader: gatherer{fsys: from.fsys, fence: from.fence}}
 }
 
 // between is the way from a folder to a file, with slashes.

@@ -19,6 +19,10 @@ type Options struct {
 	Build, Exec, Args []string
 	// Sandbox, if it is on, keeps the program from gathering files that are not its own.
 	Sandbox model.Sandbox
+	// Tests are the paths that the set came from, and Rivals a folder of different people's solutions that has this one.
+	// Both are real paths, may be empty, and matter only in a sandbox.
+	Tests  []string
+	Rivals string
 }
 
 // Load reads a source file with the local files it includes, an executable, a
@@ -65,7 +69,10 @@ func load(fsys fs.FS, name, shownName string, d Declared, o Options) (*model.Pro
 	switch {
 	case err != nil:
 	case info.IsDir() || info.Mode().IsRegular():
-		err = g.loadProject(p, name, info.IsDir())
+		g.fence = newFence(fsys, name, info.IsDir(), o)
+		if err = g.fence.checkOwn(); err == nil {
+			err = g.loadProject(p, name, info.IsDir())
+		}
 	default:
 		err = errors.New("it is neither a file nor a folder")
 	}
@@ -80,7 +87,7 @@ func load(fsys fs.FS, name, shownName string, d Declared, o Options) (*model.Pro
 		}
 		return nil, model.Inputf("cannot use %s as a program: %w", shownName, err)
 	}
-	from := &origin{fsys: fsys, dir: g.home, main: p.Main, files: g.files, moved: g.moved}
+	from := &origin{fsys: fsys, fence: g.fence, dir: g.home, main: p.Main, files: g.files, moved: g.moved}
 	place(p, g.files)
 	if !isAbs(name) { // it is in a package, which has nothing outside it
 		return p, nil

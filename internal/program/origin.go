@@ -12,6 +12,7 @@ import (
 // origin is a program as it lies on this machine, without its libraries. Names are relative to dir, and may climb.
 type origin struct {
 	fsys      fs.FS // opens absolute paths
+	fence     *fence
 	dir, main string
 	files     []model.ProgramFile
 	moved     []model.MovedPath

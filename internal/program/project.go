@@ -36,7 +36,7 @@ func (g *gatherer) loadProject(p *model.Program, name string, isDir bool) error 
 	if !isAbs(name) || len(p.Build) > 0 || len(p.Exec) > 0 && !strings.Contains(strings.Join(p.Exec, " "), "{out}") {
 		return errNoProject
 	}
-	pr := &project{reader: gatherer{fsys: g.fsys}, kept: map[string][]byte{}}
+	pr := &project{reader: gatherer{fsys: g.fsys, fence: g.fence}, kept: map[string][]byte{}}
 	var main string
 	var err error
 	if isDir {
@@ -74,16 +74,7 @@ func (g *gatherer) loadProject(p *model.Program, name string, isDir bool) error 
 	return nil
 }
 
-func (pr *project) realPath(dir string) string {
-	resolved, err := filepath.EvalSymlinks(dir)
-	if commit, ok := pr.reader.fsys.(*commitFS); ok {
-		resolved, _, err = commit.resolve(dir)
-	}
-	if err != nil {
-		return dir
-	}
-	return filepath.ToSlash(resolved)
-}
+func (pr *project) realPath(dir string) string { return realPathIn(pr.reader.fsys, dir) }
 
 func (pr *project) fail(err error) {
 	pr.err = cmp.Or(pr.err, err)

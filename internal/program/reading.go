@@ -71,7 +71,9 @@ func (b *builder) readingOf(files []string) reading {
 		if strings.HasPrefix(file, b.root+string(filepath.Separator)) {
 			name, _ := filepath.Rel(b.home(), file) // both are absolute
 			r.Kept = append(r.Kept, filepath.ToSlash(name))
-		} else if sum := sumOf(file); sum != "" && !isSystem(file) {
+		} else if isSystem(file) {
+			continue
+		} else if sum := sumOf(file); sum != "" {
 			r.Outside = append(r.Outside, model.UnkeptFile{Path: filepath.ToSlash(file), SHA256: sum})
 		}
 	}

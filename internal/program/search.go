@@ -73,7 +73,7 @@ func (b *builder) searchSettings(variables []string, others []searchDir) []strin
 			dirs = append(dirs, ".") // which javac searches only by default
 		}
 		switch value := strings.Join(dirs, string(filepath.ListSeparator)); value {
-		case os.Getenv(variable):
+		case b.inherited(variable):
 		case "":
 			unset = append(unset, "-u", variable)
 		default:

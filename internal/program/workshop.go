@@ -25,7 +25,7 @@ const workshopsKept = 8
 // Cargo tells a changed source by its time alone. The workshop makes that safe, by comparing content.
 type workshop struct {
 	dir  string
-	lock *flock.Flock // nil for a temporary one, where the cache cannot be written
+	lock *flock.Flock // nil for a temporary one, in a sandbox or where the cache cannot be written
 	laid *model.Program
 }
 
@@ -47,6 +47,10 @@ func openWorkshop(ctx context.Context, key string) (*workshop, error) {
 			return nil, err
 		}
 	}
+	return temporaryWorkshop()
+}
+
+func temporaryWorkshop() (*workshop, error) {
 	dir, err := scratch.Dir("project")
 	return &workshop{dir: dir}, err
 }

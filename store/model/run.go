@@ -39,6 +39,8 @@ type Run struct {
 	Seeds     int // how many repeats were asked for with it
 	// Ambient names the environment variables that its source or its build reads and that were set, other than Params. Their values are not known.
 	Ambient []string
+	// Sandbox is on only if every program that had a part in its results was confined.
+	Sandbox Sandbox
 	Stopped string // why it was stopped early, until it is resumed
 	// RescoredFrom is the run that made its outputs, if it only scored them again. That may have been removed since.
 	RescoredFrom int64

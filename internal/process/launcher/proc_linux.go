@@ -1,20 +1,34 @@
 package launcher
 
 import (
+	"math"
 	"os"
 	"slices"
 	"strconv"
 )
 
 // Descendants lists every process below root, parents first.
-func Descendants(root int) []int {
+func Descendants(root int) []int { return descendants(root, math.MaxInt) }
+
+// CountTasks counts the threads of all processes below root. It may stop once it has found enough.
+func CountTasks(root, enough int) (count int) {
+	for _, pid := range descendants(root, enough) {
+		count += max(1, len(Threads(pid)))
+		if count >= enough {
+			break
+		}
+	}
+	return count
+}
+
+func descendants(root, enough int) []int {
 	childrenOf := listedChildren
 	if _, err := os.Stat("/proc/thread-self/children"); err != nil {
 		parents := childrenByParent()
 		childrenOf = func(pid int) []int { return parents[pid] }
 	}
 	found := childrenOf(root)
-	for i := 0; i < len(found); i++ {
+	for i := 0; i < len(found) && len(found) < enough; i++ {
 		for _, child := range childrenOf(found[i]) {
 			if !slices.Contains(found, child) { // it may be adopted while we look
 				found = append(found, child)

@@ -9,17 +9,23 @@ import (
 	"unsafe"
 )
 
-// Name is the argv[0] that makes the executable a launcher. Its one argument is
+// Name is the argv[0] that makes the executable a launcher. Its first argument is
 // a scratch folder that it removes on exit, and its standard input is a socket.
 const Name = "pzl-launcher"
 
-// header starts a request. It travels with the program's three standard files
-// and is followed by the folder, the variables and the arguments, each ended by a zero byte.
+// header starts a request. It travels with the program's three standard files and, if it is confined, its Landlock ruleset.
+// It is followed by the folder, the variables and the arguments, each ended by a zero byte.
 type header struct {
 	length    int64
 	variables int
-	stack     uint64
+	sizes     Sizes
 	eager     bool
+}
+
+// Sizes are limits in bytes.
+type Sizes struct {
+	Stack uint64
+	File  uint64 // only for a confined program
 }
 
 // Reply tells how a program ended. None of its processes is left by then.
@@ -33,19 +39,19 @@ type Reply struct {
 }
 
 // bytesOf is a message's wire form. Both ends are the same executable, so they agree on the layout.
-func bytesOf[T header | Reply](message *T) []byte {
+func bytesOf[T header | Reply | Confinement](message *T) []byte {
 	return unsafe.Slice((*byte)(unsafe.Pointer(message)), unsafe.Sizeof(*message))
 }
 
 // Start asks the launcher on a socket to run a program. Shutting the socket for writing stops the program.
 // Eager says that there is a core to spare, so that both ends may wait awake for a moment.
-func Start(socket int, dir string, argv, variables []string, stackBytes uint64, files [3]int, eager bool) error {
+func Start(socket int, dir string, argv, variables []string, sizes Sizes, files []int, eager bool) error {
 	body := append([]byte(dir), 0)
 	for _, word := range slices.Concat(variables, argv) {
 		body = append(append(body, word...), 0)
 	}
-	message := append(bytesOf(&header{length: int64(len(body)), variables: len(variables), stack: stackBytes, eager: eager}), body...)
-	return send(socket, message, syscall.UnixRights(files[:]...))
+	message := append(bytesOf(&header{length: int64(len(body)), variables: len(variables), sizes: sizes, eager: eager}), body...)
+	return send(socket, message, syscall.UnixRights(files...))
 }
 
 // Replied waits a few milliseconds, cheaply, and reports whether the reply to Start has come.
@@ -96,27 +102,36 @@ type request struct {
 	dir       string
 	variables []string // NAME=VALUE
 	argv      []string
-	stack     uint64
+	sizes     Sizes
 	eager     bool
-	files     [3]uintptr
+	files     []uintptr
 }
 
-func receive(socket int) (r request, err error) {
-	var (
-		h       header
-		control [64]byte
-	)
-	await(socket, -1, true)
-	n, controlLength, _, _, err := syscall.Recvmsg(socket, bytesOf(&h), control[:], syscall.MSG_CMSG_CLOEXEC)
+// receiveWithFiles fills a message, and returns the files that came with it.
+func receiveWithFiles(socket int, into []byte) ([]int, error) {
+	var control [64]byte
+	n, controlLength, _, _, err := syscall.Recvmsg(socket, into, control[:], syscall.MSG_CMSG_CLOEXEC)
+	if errors.Is(err, syscall.EINTR) {
+		return receiveWithFiles(socket, into)
+	}
 	if err != nil {
-		return r, err
+		return nil, err
 	}
 	messages, err := syscall.ParseSocketControlMessage(control[:controlLength])
-	if err != nil || len(messages) != 1 || n != len(bytesOf(&h)) {
-		return r, io.ErrUnexpectedEOF
+	if err != nil || n != len(into) {
+		return nil, io.ErrUnexpectedEOF
 	}
-	files, err := syscall.ParseUnixRights(&messages[0])
-	if err != nil || len(files) != len(r.files) {
+	if len(messages) == 0 {
+		return nil, nil
+	}
+	return syscall.ParseUnixRights(&messages[0])
+}
+
+func receive(socket, fileCount int) (r request, err error) {
+	var h header
+	await(socket, -1, true)
+	files, err := receiveWithFiles(socket, bytesOf(&h))
+	if err != nil || len(files) != fileCount {
 		return r, io.ErrUnexpectedEOF
 	}
 	body := make([]byte, h.length)
@@ -130,6 +145,9 @@ func receive(socket int) (r request, err error) {
 			words, start = append(words, string(body[start:i])), i+1
 		}
 	}
-	standard := [3]uintptr{uintptr(files[0]), uintptr(files[1]), uintptr(files[2])}
-	return request{words[0], words[1 : 1+h.variables], words[1+h.variables:], h.stack, h.eager, standard}, nil
+	opened := make([]uintptr, len(files))
+	for i, file := range files {
+		opened[i] = uintptr(file)
+	}
+	return request{words[0], words[1 : 1+h.variables], words[1+h.variables:], h.sizes, h.eager, opened}, nil
 }

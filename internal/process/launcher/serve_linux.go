@@ -25,15 +25,15 @@ const (
 )
 
 func init() {
-	if len(os.Args) == 2 && os.Args[0] == Name {
-		serve()
+	if len(os.Args) >= 2 && os.Args[0] == Name {
+		serve(slices.Contains(os.Args[2:], Confined))
 		_ = os.RemoveAll(os.Args[1]) // pzl does this too, unless it was killed
 		syscall.Exit(0)
 	}
 }
 
 // serve runs on the main thread, as init does, which matters: Pdeathsig follows the thread.
-func serve() {
+func serve(confined bool) {
 	_, _, _ = syscall.RawSyscall(syscall.SYS_PRCTL, prSetChildSubreaper, 1, 0)
 	_, _, _ = syscall.RawSyscall(syscall.SYS_PRCTL, syscall.PR_SET_TIMERSLACK, uintptr(usualTimerSlack), 0)
 	_ = syscall.Setrlimit(syscall.RLIMIT_CORE, &syscall.Rlimit{}) // lowering a limit cannot fail
@@ -43,8 +43,16 @@ func serve() {
 	}
 	env := syscall.Environ()
 	own := newFootprint()
+	start, fileCount := starter(startFree), 3
+	if confined {
+		pass, err := acceptConfinement()
+		if err != nil {
+			return
+		}
+		start, fileCount = func(r request, env []string) (int, int, error) { return startConfined(r, env, pass) }, 4
+	}
 	for runs, garbage := 0, 0; ; runs++ {
-		r, err := receive(socket)
+		r, err := receive(socket, fileCount)
 		if err != nil {
 			return
 		}
@@ -52,7 +60,7 @@ func serve() {
 		if runs < 2 || runs%16 == 0 {
 			own.shed()
 		}
-		reply := run(r, overlay(env, r.variables))
+		reply := run(r, overlay(env, r.variables), start)
 		garbage += 1024 + sizeOf(env) + 3*sizeOf(r.variables) // those are also received, and cut into words
 		if len(r.variables) > 0 {
 			garbage += 16 * len(env)
@@ -98,22 +106,29 @@ func nameOf(entry string) string {
 	return entry
 }
 
-func run(r request, env []string) (reply Reply) {
+// starter starts a program in a group of its own. The file that tells when it ends is -1 if the kernel gives none.
+type starter func(r request, env []string) (pid, pidFile int, err error)
+
+func startFree(r request, env []string) (pid, pidFile int, err error) {
+	pidFile = -1
+	pid, err = syscall.ForkExec(r.argv[0], r.argv, &syscall.ProcAttr{Dir: r.dir, Env: env, Files: r.files,
+		Sys: &syscall.SysProcAttr{Setpgid: true, Pdeathsig: syscall.SIGKILL, PidFD: &pidFile}})
+	return pid, pidFile, err
+}
+
+func run(r request, env []string, start starter) (reply Reply) {
 	var stack syscall.Rlimit
 	if syscall.Getrlimit(syscall.RLIMIT_STACK, &stack) == nil {
-		stack.Cur = min(r.stack, stack.Max)
+		stack.Cur = min(r.sizes.Stack, stack.Max)
 		_ = syscall.Setrlimit(syscall.RLIMIT_STACK, &stack) // within the hard limit, so it cannot fail
 	}
-	pidFile := -1
-	attributes := &syscall.ProcAttr{Dir: r.dir, Env: env, Files: r.files[:],
-		Sys: &syscall.SysProcAttr{Setpgid: true, Pdeathsig: syscall.SIGKILL, PidFD: &pidFile}}
 	began := time.Now()
-	pid, err := syscall.ForkExec(r.argv[0], r.argv, attributes)
+	pid, pidFile, err := start(r, env)
 	// A child that pzl forked while writing the executable holds it open for a moment.
 	for tries := 0; errors.Is(err, syscall.ETXTBSY) && tries < 500; tries++ {
 		pause()
 		began = time.Now()
-		pid, err = syscall.ForkExec(r.argv[0], r.argv, attributes)
+		pid, pidFile, err = start(r, env)
 	}
 	for _, file := range r.files {
 		_ = syscall.Close(int(file))
@@ -137,6 +152,9 @@ func run(r request, env []string) (reply Reply) {
 		ended = reply.reap(pid, &reply.Status) != 0 || kills == maxKills
 	}
 	reply.Wall = time.Since(began)
+	if len(r.files) > 3 && reply.reap(-1, nil) >= 0 {
+		_ = syscall.Kill(-pid, syscall.SIGKILL) // what a confined program left is all in its group, and may be multiplying
+	}
 	reply.sweep()
 	return reply
 }

@@ -10,5 +10,8 @@ package standin
 // Flag is the first argument that makes the executable a stand-in. The second is the folder of pzl's socket.
 const Flag = "pzl-stand-in"
 
+// Protocol is no real one. A sandbox, which allows no other socket, answers a request for it with one that leads to pzl.
+const Protocol = 0x707a6c
+
 // Socket is the socket's name in that folder.
 const Socket = "socket"

@@ -18,15 +18,23 @@ func init() {
 	}
 }
 
-// serve returns the exit code that pzl sends, or 1 if it sends none.
-func serve(dir string) (int, error) {
-	socket, err := syscall.Socket(syscall.AF_UNIX, syscall.SOCK_STREAM, 0)
+func connect(dir string) (socket int, err error) {
+	socket, err = syscall.Socket(syscall.AF_UNIX, syscall.SOCK_STREAM, 0)
+	if errors.Is(err, syscall.EACCES) {
+		return syscall.Socket(syscall.AF_UNIX, syscall.SOCK_STREAM, Protocol)
+	}
 	if err == nil {
 		err = syscall.Chdir(dir) // a whole path may be too long for an address
 	}
 	if err == nil {
 		err = syscall.Connect(socket, &syscall.SockaddrUnix{Name: Socket})
 	}
+	return socket, err
+}
+
+// serve returns the exit code that pzl sends, or 1 if it sends none.
+func serve(dir string) (int, error) {
+	socket, err := connect(dir)
 	if err == nil {
 		err = syscall.Sendmsg(socket, []byte{0}, syscall.UnixRights(0, 1), nil, 0)
 	}

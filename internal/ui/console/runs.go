@@ -50,4 +50,8 @@ var runColumns = slices.Concat(
 		{Key: "rescored_from", Title: "Rescores", Right: true, Sparse: true, Value: func(r model.Run) table.Value { return table.Int(r.RescoredFrom).NonZero() }},
 	},
 	givenColumns(func(r model.Run) *model.Run { return &r }),
+	[]table.Column[model.Run]{
+		{Key: "sandboxed", Value: func(r model.Run) table.Value { return table.Bool(r.Sandbox.On) }},
+		{Title: "Sandbox", Sparse: true, Value: func(r model.Run) table.Value { return table.Text("yes").If(r.Sandbox.On) }},
+	},
 )

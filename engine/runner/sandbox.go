@@ -1,0 +1,95 @@
+package runner
+
+import (
+	"fmt"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"pzl/internal/held"
+	"pzl/internal/process"
+	"pzl/internal/program"
+	"pzl/internal/text/human"
+	"pzl/internal/text/naming"
+	"pzl/store/model"
+)
+
+// checkSandbox fails before anything is imported or built. A coordinator leaves that to its workers.
+func (c Control) checkSandbox() error {
+	if c.Cluster != nil {
+		return nil
+	}
+	return process.CheckSandbox(c.Sandbox)
+}
+
+// fenceFor is how the programs that are to run on a set are gathered.
+func fenceFor(set model.Revision, sandbox model.Sandbox) program.Options {
+	return program.Options{Sandbox: sandbox, Tests: filepath.SplitList(set.Origin)}
+}
+
+// checkHidden makes sure that the sandbox keeps programs from the answers. A folder that the user has opened gets only a warning.
+func checkHidden(set model.Revision, sandbox model.Sandbox, warn func(string)) error {
+	if !sandbox.On {
+		return nil
+	}
+	readable := process.Readable(sandbox)
+	for _, secret := range append(filepath.SplitList(set.Origin), held.Paths()...) {
+		at := slices.IndexFunc(readable, func(dir string) bool { return holds(dir, secret) })
+		switch {
+		case at < 0 || !naming.Exists(secret):
+		case slices.Contains(sandbox.Read, readable[at]):
+			warn(fmt.Sprintf("option Read %s lets programs read %s, which has the answers", readable[at], secret))
+		default:
+			return model.Inputf("option Sandbox cannot keep programs from %s, which has the answers, since their languages need %s; move it elsewhere", secret, readable[at])
+		}
+	}
+	return nil
+}
+
+func holds(dir, path string) bool {
+	way, err := filepath.Rel(dir, path)
+	return err == nil && filepath.IsLocal(way)
+}
+
+// warnOfLeftOut explains the build that is likely to fail next.
+func (c candidate) warnOfLeftOut(warn func(string)) {
+	files := program.LeftOut(c.program)
+	if len(files) == 0 {
+		return
+	}
+	shown := files[0]
+	if len(files) > 1 {
+		shown += " and " + human.Plural(len(files)-1, "other file")
+	}
+	warn(fmt.Sprintf("option Sandbox keeps %s from %s; to let it have a folder's files, give that as option Read", shown, c.label))
+}
+
+// checkKept refuses a version from the archive that holds more than the sandbox would have let it gather.
+func (c candidate) checkKept(set model.Revision, sandbox model.Sandbox) error {
+	if c.known == nil || c.pending.Program != nil {
+		return nil
+	}
+	inPackage := set.Settings.Format != "" && set.Origin != "" && holds(set.Origin, c.known.Origin)
+	return program.CheckKept(c.program, c.known.Origin, inPackage, fenceFor(set, sandbox))
+}
+
+// sandboxToResume keeps a confined run confined. Its folders must be asked for again, since the archive may be someone else's.
+func sandboxToResume(run model.Run, asked model.Sandbox) (model.Sandbox, error) {
+	switch {
+	case !run.Sandbox.On:
+		return asked, nil
+	case slices.Equal(run.Sandbox.Read, asked.Read):
+		return run.Sandbox, nil
+	case len(run.Sandbox.Read) == 0:
+		return asked, model.Inputf("run %d began without option Read, and a run goes on as it began", run.ID)
+	}
+	return asked, model.Inputf("run %d began with option Read %s; give just that again to resume it", run.ID, strings.Join(run.Sandbox.Read, " option Read "))
+}
+
+// sandboxOfBoth is what can be said of a run whose outputs were made in one sandbox and judged in another.
+func sandboxOfBoth(first, second model.Sandbox) model.Sandbox {
+	if !first.On || !second.On {
+		return model.Sandbox{}
+	}
+	return model.Sandbox{On: true, Read: slices.Compact(slices.Sorted(slices.Values(slices.Concat(first.Read, second.Read))))}
+}

@@ -1,0 +1,7 @@
+//go:build !amd64 && !arm64
+
+package process
+
+import "pzl/internal/process/launcher"
+
+func newConfinement() (*launcher.Confinement, error) { return nil, otherSystem() }
