@@ -12,6 +12,8 @@ import (
 
 	"github.com/rogpeppe/go-internal/testscript"
 	"github.com/spf13/cobra"
+
+	"pzl/internal/process/sandboxtest"
 )
 
 // The test binary is also pzl, so that the tests run real processes, under the race detector when it is on.
@@ -29,7 +31,7 @@ func (m withCache) Run() int {
 	}
 	defer os.RemoveAll(cache)
 	// A race-checked process otherwise sleeps for a second as it exits.
-	if err := errors.Join(os.Setenv("PZL_CACHE", cache), os.Setenv("GORACE", "atexit_sleep_ms=0"), os.Unsetenv("PZL_DB")); err != nil {
+	if err := errors.Join(os.Setenv("PZL_CACHE", cache), os.Setenv("GORACE", "atexit_sleep_ms=0"), os.Unsetenv("PZL_DB"), os.Unsetenv("PZL_SANDBOX")); err != nil {
 		panic(err)
 	}
 	return m.M.Run()
@@ -45,8 +47,10 @@ func binary(t *testing.T) string {
 	return path
 }
 
-func TestScripts(t *testing.T) {
-	testscript.Run(t, testscript.Params{
+func TestScripts(t *testing.T) { testscript.Run(t, scripts()) }
+
+func scripts() testscript.Params {
+	return testscript.Params{
 		Dir: "testdata",
 		Setup: func(env *testscript.Env) error {
 			here, err := os.Getwd()
@@ -57,6 +61,9 @@ func TestScripts(t *testing.T) {
 			return err
 		},
 		Condition: func(condition string) (bool, error) {
+			if condition == "sandbox" {
+				return sandboxtest.Supported(), nil
+			}
 			if condition != "shared" {
 				return false, errors.New("unknown condition " + condition)
 			}
@@ -64,7 +71,7 @@ func TestScripts(t *testing.T) {
 			return err == nil, nil
 		},
 		Cmds: map[string]func(*testscript.TestScript, bool, []string){"exits": exits, "sql": sql},
-	})
+	}
 }
 
 // exits runs a command and checks its exit code: exits 2 pzl import bad.in

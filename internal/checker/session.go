@@ -132,6 +132,9 @@ func (s *Session) prepare(ctx context.Context, k Case) (spec process.Spec, err e
 	}
 	s.used, s.next = true, nil
 	file := func(name string, content model.Content) string {
+		if err == nil && !s.CanRepeat() {
+			err = scratch.RemoveAll(s.path(name)) // the last pass may have left a named pipe in its place
+		}
 		if err == nil {
 			err = process.WriteFile(ctx, s.path(name), content)
 		}

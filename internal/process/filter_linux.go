@@ -51,9 +51,11 @@ type rule struct {
 	decision decision
 }
 
-func rules(pass launcher.Pass) []rule {
+func rules(pass launcher.Pass, launcherID int) []rule {
 	denied := refuse(unix.EPERM)
 	const socketType, ioctlFamily, terminalFamily = 0xf, 0xff00, 'T' << 8
+	// No program may join the launcher's group, which cannot be ended.
+	regroup := ifArgument(1, uint32(launcherID), denied, supervise)
 	const ioPriorityOfProcess = 1
 	return []rule{
 		// A pair of streams leads nowhere else, and runtimes use one for a pipe. Datagrams can be sent to any address.
@@ -69,9 +71,9 @@ func rules(pass launcher.Pass) []rule {
 			unix.SYS_FALLOCATE}, refuse(unix.EOPNOTSUPP)}, // which can take a whole disk at once
 		{[]uint32{unix.SYS_IOCTL}, ifBits(1, ioctlFamily, terminalFamily, allow, refuse(unix.ENOTTY))},
 
-		// Its processes stay in one group, which a single signal ends however fast they multiply.
-		{[]uint32{unix.SYS_SETPGID}, ifArgument(2, pass[0], ifArgument(3, pass[1], allow, ignore), ignore)},
-		{[]uint32{unix.SYS_SETSID}, ignore},
+		// One signal ends a group however fast its processes multiply, so the number of groups is bounded.
+		{[]uint32{unix.SYS_SETPGID}, ifArgument(2, pass[0], ifArgument(3, pass[1], allow, regroup), regroup)},
+		{[]uint32{unix.SYS_SETSID}, supervise},
 		// This would hide its memory and its open files from the limits.
 		{[]uint32{unix.SYS_PRCTL}, ifArgument(0, unix.PR_SET_DUMPABLE, ignore, allow)},
 
@@ -96,7 +98,7 @@ func rules(pass launcher.Pass) []rule {
 // newestCall is the last that these rules were weighed against. A later one is as if the kernel lacked it.
 const newestCall = unix.SYS_MSEAL
 
-func newConfinement() (*launcher.Confinement, error) {
+func newConfinement(launcherID int) (*launcher.Confinement, error) {
 	c := &launcher.Confinement{Seccomp: unix.SYS_SECCOMP, Pass: launcher.Pass{rand.Uint32(), rand.Uint32()}}
 	unknown := refuse(unix.ENOSYS)[0]
 	filter := []bpf.Instruction{
@@ -104,7 +106,7 @@ func newConfinement() (*launcher.Confinement, error) {
 		bpf.LoadAbsolute{Off: callArchitecture, Size: 4}, bpf.JumpIf{Cond: bpf.JumpEqual, Val: architecture, SkipTrue: 1}, unknown,
 		bpf.LoadAbsolute{Off: callNumber, Size: 4}, bpf.JumpIf{Cond: bpf.JumpLessOrEqual, Val: newestCall, SkipTrue: 1}, unknown,
 	}
-	for _, r := range rules(c.Pass) {
+	for _, r := range rules(c.Pass, launcherID) {
 		for i, call := range r.calls {
 			jump := bpf.JumpIf{Cond: bpf.JumpEqual, Val: call, SkipTrue: uint8(len(r.calls) - 1 - i)}
 			if i == len(r.calls)-1 {

@@ -4,4 +4,4 @@ package process
 
 import "pzl/internal/process/launcher"
 
-func newConfinement() (*launcher.Confinement, error) { return nil, otherSystem() }
+func newConfinement(int) (*launcher.Confinement, error) { return nil, otherSystem() }

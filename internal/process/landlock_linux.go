@@ -10,8 +10,7 @@ import (
 
 const (
 	toRead = unix.LANDLOCK_ACCESS_FS_EXECUTE | unix.LANDLOCK_ACCESS_FS_READ_FILE | unix.LANDLOCK_ACCESS_FS_READ_DIR
-	// toWrite makes only plain files and folders. pzl reads and rewrites what a program leaves, with all of the user's
-	// rights, so a link there would lend it those, and a named pipe would hang pzl.
+	// toWrite makes no links. pzl reads and rewrites what a program leaves, with all of the user's rights, which a link would lend it.
 	toWrite = unix.LANDLOCK_ACCESS_FS_WRITE_FILE | unix.LANDLOCK_ACCESS_FS_TRUNCATE | unix.LANDLOCK_ACCESS_FS_REFER |
 		unix.LANDLOCK_ACCESS_FS_MAKE_REG | unix.LANDLOCK_ACCESS_FS_MAKE_DIR | unix.LANDLOCK_ACCESS_FS_REMOVE_FILE | unix.LANDLOCK_ACCESS_FS_REMOVE_DIR
 	ofFiles = unix.LANDLOCK_ACCESS_FS_EXECUTE | unix.LANDLOCK_ACCESS_FS_READ_FILE | unix.LANDLOCK_ACCESS_FS_WRITE_FILE |
@@ -42,7 +41,7 @@ func (g grant) close() { _ = unix.Close(g.file) }
 // ruleset is the open file of Landlock's rules for one program. What they do not grant is denied.
 type ruleset int
 
-func newRuleset(grants []grant, readable, writable []string) (ruleset, error) {
+func newRuleset(grants []grant, readable, writable []string, writing uint64) (ruleset, error) {
 	denied := unix.LandlockRulesetAttr{Handled_access_fs: everyAccess,
 		Handled_access_net: unix.LANDLOCK_ACCESS_NET_BIND_TCP | unix.LANDLOCK_ACCESS_NET_CONNECT_TCP,
 		Scoped:             unix.LANDLOCK_SCOPE_SIGNAL | unix.LANDLOCK_SCOPE_ABSTRACT_UNIX_SOCKET}
@@ -61,7 +60,7 @@ func newRuleset(grants []grant, readable, writable []string) (ruleset, error) {
 		}
 	}
 	for _, path := range writable {
-		err = errors.Join(err, r.addPath(path, toRead|toWrite))
+		err = errors.Join(err, r.addPath(path, toRead|writing))
 	}
 	if err != nil {
 		r.close()

@@ -27,6 +27,9 @@ func TestMain(m *testing.M) {
 		}
 		syscall.Exit(1)
 	}
+	if len(os.Args) == 4 && os.Args[1] == "attempt" {
+		attempt(os.Args[2], os.Args[3])
+	}
 	m.Run()
 }
 

@@ -90,7 +90,7 @@ func (c *confiner) close() {
 
 // confine puts the filter on a slot's new launcher, and answers its questions for as long as the launcher lives.
 func (s *slot) confine() error {
-	confinement, err := newConfinement()
+	confinement, err := newConfinement(s.launcher.Pid)
 	if err != nil {
 		return err
 	}
@@ -117,14 +117,15 @@ func (p *launchedProcess) confine(c *confiner) (ruleset, error) {
 	if p.StandIn != nil {
 		readable = append(slices.Clone(readable), p.StandIn.Argv[0])
 	}
-	if p.Building {
-		p.Env = slices.Concat(c.toolchains.variables, p.Env)
+	writing := uint64(toWrite | unix.LANDLOCK_ACCESS_FS_MAKE_FIFO) // as a tester in a shell does
+	if p.Building {                                                // whose files pzl opens by name, and would wait at a named pipe for ever
+		writing, p.Env = toWrite, slices.Concat(c.toolchains.variables, p.Env)
 	}
 	grants := c.common
 	if p.Stdin.Large != nil && p.input != nil { // or /dev/stdin would not open
 		grants = append(slices.Clone(grants), grant{int(p.input.Fd()), unix.LANDLOCK_ACCESS_FS_READ_FILE})
 	}
-	rules, err := newRuleset(grants, readable, p.bounds.folders)
+	rules, err := newRuleset(grants, readable, p.bounds.folders, writing)
 	if err != nil {
 		return rules, fmt.Errorf("confining %s: %w", p.Argv[0], err)
 	}

@@ -15,7 +15,7 @@ import (
 )
 
 // supervisor makes, for the programs of one launcher, the few system calls that are harmless only on their own files.
-// It never lets a call go on, since another thread could change the arguments once they have been checked.
+// It lets no call with a path go on, since another thread could change that once it has been checked.
 type supervisor struct {
 	listener int
 	current  atomic.Pointer[supervised]
@@ -25,7 +25,10 @@ type supervisor struct {
 type supervised struct {
 	writable []string
 	standIn  *StandIn
+	groups   int // of processes, that it has made
 }
+
+const mostGroups = 1024
 
 // call, callAnswer and fileAnswer are the kernel's seccomp_notif, seccomp_notif_resp and seccomp_notif_addfd.
 type (
@@ -38,21 +41,21 @@ type (
 	}
 	callAnswer struct {
 		id    uint64
-		_     int64
+		value int64
 		errno int32
-		_     uint32
+		flags uint32
 	}
 	fileAnswer struct {
-		id                uint64
-		flags, file, _, _ uint32
+		id                    uint64
+		_, file, _, fileFlags uint32
 	}
 )
 
-func tell[T call | callAnswer | fileAnswer](listener int, request uintptr, message *T) unix.Errno {
+func tell[T call | callAnswer | fileAnswer](listener int, request uintptr, message *T) (int64, unix.Errno) {
 	for {
-		_, _, errno := unix.Syscall(unix.SYS_IOCTL, uintptr(listener), request, uintptr(unsafe.Pointer(message)))
+		result, _, errno := unix.Syscall(unix.SYS_IOCTL, uintptr(listener), request, uintptr(unsafe.Pointer(message)))
 		if errno != unix.EINTR {
-			return errno
+			return int64(result), errno
 		}
 	}
 }
@@ -70,7 +73,7 @@ func (s *supervisor) serve() {
 			return
 		}
 		var c call
-		if tell(s.listener, unix.SECCOMP_IOCTL_NOTIF_RECV, &c) == 0 { // or else the caller was interrupted
+		if _, errno := tell(s.listener, unix.SECCOMP_IOCTL_NOTIF_RECV, &c); errno == 0 { // or else the caller was interrupted
 			s.answer(&c)
 		}
 	}
@@ -78,38 +81,46 @@ func (s *supervisor) serve() {
 
 func (s *supervisor) answer(c *call) {
 	var err error
-	if program := s.current.Load(); c.number == unix.SYS_SOCKET {
-		err = s.connectStandIn(c, program.standIn)
-		if err == nil {
-			return
+	program, answer := s.current.Load(), callAnswer{id: c.id}
+	switch c.number {
+	case unix.SYS_SOCKET:
+		answer.value, err = s.connectStandIn(c, program.standIn)
+	case unix.SYS_SETPGID, unix.SYS_SETSID:
+		program.groups++
+		if program.groups > mostGroups {
+			err = unix.EPERM
+		} else {
+			answer.flags = unix.SECCOMP_USER_NOTIF_FLAG_CONTINUE
 		}
-	} else {
+	default:
 		err = c.setAttribute(program.writable)
 	}
 	errno, known := errors.AsType[unix.Errno](err)
 	if err != nil && !known {
 		errno = unix.EACCES
 	}
-	_ = tell(s.listener, unix.SECCOMP_IOCTL_NOTIF_SEND, &callAnswer{id: c.id, errno: -int32(errno)}) // the caller may have been killed
+	answer.errno = -int32(errno)
+	_, _ = tell(s.listener, unix.SECCOMP_IOCTL_NOTIF_SEND, &answer) // the caller may have been killed
 }
 
-// connectStandIn answers with the one socket that a tester's child may have.
-func (s *supervisor) connectStandIn(c *call, standIn *StandIn) error {
+// connectStandIn gives the caller the one socket that a tester's child may have, and returns its number there.
+func (s *supervisor) connectStandIn(c *call, standIn *StandIn) (int64, error) {
 	if standIn == nil {
-		return unix.EACCES
+		return 0, unix.EACCES
 	}
 	ends, err := unix.Socketpair(unix.AF_UNIX, unix.SOCK_STREAM|unix.SOCK_CLOEXEC, 0)
 	if err != nil {
-		return err
+		return 0, err
 	}
 	defer unix.Close(ends[1])
 	if err := standIn.admit(os.NewFile(uintptr(ends[0]), "stand-in")); err != nil {
-		return err
+		return 0, err
 	}
-	if errno := tell(s.listener, unix.SECCOMP_IOCTL_NOTIF_ADDFD, &fileAnswer{id: c.id, flags: unix.SECCOMP_ADDFD_FLAG_SEND, file: uint32(ends[1])}); errno != 0 {
-		return errno
+	socket, errno := tell(s.listener, unix.SECCOMP_IOCTL_NOTIF_ADDFD, &fileAnswer{id: c.id, file: uint32(ends[1]), fileFlags: unix.O_CLOEXEC})
+	if errno != 0 {
+		return 0, errno
 	}
-	return nil
+	return socket, nil
 }
 
 // admit takes over pzl's end of a confined command's socket, in place of a connection to the listener.

@@ -11,22 +11,24 @@ import (
 	"pzl/store/model"
 )
 
+var moreLanguages = map[string]string{
+	"s.kt":    `fun main(args: Array<String>) { print("ok") }`,
+	"S.scala": `object Helper {}` + "\n" + `object Start { def main(args: Array[String]): Unit = print("ok") }`,
+	"s.cs":    `class S { static void Main() { System.Console.Write("ok"); } }`,
+	"s.pas":   `begin write('ok') end.`,
+	"s.hs":    `main = putStr "ok"`,
+	"s.ml":    `let () = print_string "ok"`,
+	"s.pl":    `main :- write(ok).`,
+	"s.lisp":  `(princ "ok")`,
+	"s.rb":    `print "ok"`,
+	"s.php":   `<?php echo "ok";`,
+	"s.bash":  `words=(no ok); echo -n ${words[1]}`,
+	"two.py":  "#!/usr/bin/env python2\nprint 'ok'",
+	"perl.pl": "#!/bin/sh\necho ok",
+}
+
 func TestMoreLanguages(t *testing.T) {
-	for name, source := range map[string]string{
-		"s.kt":    `fun main(args: Array<String>) { print("ok") }`,
-		"S.scala": `object Helper {}` + "\n" + `object Start { def main(args: Array[String]): Unit = print("ok") }`,
-		"s.cs":    `class S { static void Main() { System.Console.Write("ok"); } }`,
-		"s.pas":   `begin write('ok') end.`,
-		"s.hs":    `main = putStr "ok"`,
-		"s.ml":    `let () = print_string "ok"`,
-		"s.pl":    `main :- write(ok).`,
-		"s.lisp":  `(princ "ok")`,
-		"s.rb":    `print "ok"`,
-		"s.php":   `<?php echo "ok";`,
-		"s.bash":  `words=(no ok); echo -n ${words[1]}`,
-		"two.py":  "#!/usr/bin/env python2\nprint 'ok'",
-		"perl.pl": "#!/bin/sh\necho ok",
-	} {
+	for name, source := range moreLanguages {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
 			got, err := output(t, tree{name: source}.load(t, name, Options{}))

@@ -27,6 +27,8 @@ const (
 	seccompSetFilter, seccompNewListener = 1, 1 << 3
 	// seccompSpeculation spares programs a mitigation that some kernels tie to any filter, and that would change their times.
 	seccompSpeculation = 1 << 2
+	// seccompSteady keeps a signal from restarting a call that the supervisor is already making.
+	seccompSteady = 1 << 5
 	// usualOpenFiles and mostOpenFiles are the kernel's defaults. They also bound the memory in a program's pipes.
 	usualOpenFiles, mostOpenFiles = 1024, 4096
 )
@@ -79,6 +81,6 @@ func (c *Confinement) apply() (listener int, errno syscall.Errno) {
 		return -1, errno
 	}
 	program := syscall.SockFprog{Len: c.Length, Filter: &c.Filter[0]}
-	file, _, errno := syscall.RawSyscall(c.Seccomp, seccompSetFilter, seccompNewListener|seccompSpeculation, uintptr(unsafe.Pointer(&program)))
+	file, _, errno := syscall.RawSyscall(c.Seccomp, seccompSetFilter, seccompNewListener|seccompSpeculation|seccompSteady, uintptr(unsafe.Pointer(&program)))
 	return int(file), errno
 }

@@ -152,9 +152,6 @@ func run(r request, env []string, start starter) (reply Reply) {
 		ended = reply.reap(pid, &reply.Status) != 0 || kills == maxKills
 	}
 	reply.Wall = time.Since(began)
-	if len(r.files) > 3 && reply.reap(-1, nil) >= 0 {
-		_ = syscall.Kill(-pid, syscall.SIGKILL) // what a confined program left is all in its group, and may be multiplying
-	}
 	reply.sweep()
 	return reply
 }
@@ -189,8 +186,15 @@ func (r *Reply) sweep() {
 // pause sleeps on this thread, the only one whose timers are exact.
 func pause() { _ = syscall.Nanosleep(new(syscall.NsecToTimespec(int64(time.Millisecond))), nil) }
 
+// killDescendants ends whole groups, since processes may multiply faster than they can be listed. No group of
+// theirs has a stranger in it: the launcher leads its own session. The next round finds those that this one left.
 func killDescendants() {
-	for _, pid := range Descendants(os.Getpid()) {
+	const enough = 256
+	own, last := syscall.Getpgrp(), 0
+	for _, pid := range descendants(os.Getpid(), enough) {
+		if group, err := syscall.Getpgid(pid); err == nil && group > 1 && group != own && group != last {
+			_, last = syscall.Kill(-group, syscall.SIGKILL), group
+		}
 		_ = syscall.Kill(pid, syscall.SIGKILL) // it may have ended already
 	}
 }

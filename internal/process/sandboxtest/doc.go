@@ -1,0 +1,2 @@
+// Package sandboxtest has what the sandbox's tests share.
+package sandboxtest
