@@ -33,6 +33,8 @@ type Options struct {
 	StopEarly bool
 	Against   string
 	Control
+
+	again bool // a watch has made a run already
 }
 
 // Param is a parameter with the values to try.

@@ -105,7 +105,7 @@ func (s *session) chooseEngines(ctx context.Context) (named, others []candidate,
 	case s.Folder != "":
 		var unreadable []Outcome
 		others, unreadable, err = enginesInFolder(ctx, s.archive, s.Folder, fence)
-		if err == nil && !s.Sandbox.On {
+		if err == nil && !s.Sandbox.On && !s.again {
 			s.Notify("These programs run with your own rights, and can read the answers; option Sandbox confines them.")
 		}
 		for _, c := range others {

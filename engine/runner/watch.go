@@ -41,6 +41,7 @@ func Watch(ctx context.Context, archive *store.Store, options Options, ended fun
 	}
 	round := func(current context.Context) error {
 		outcomes, err := Run(current, archive, options)
+		options.again = true
 		_, notCompiled := errors.AsType[*program.CompileError](err)
 		sound = sound || notCompiled || err == nil
 		switch {

@@ -44,11 +44,7 @@ func canConfine() error {
 
 // Readable lists the files and folders that every program in a sandbox may read, without links.
 func Readable(sandbox model.Sandbox) []string {
-	paths := slices.Concat(systemPaths(), findToolchains().paths, sandbox.Read)
-	for i, path := range paths {
-		paths[i] = realPath(path)
-	}
-	return paths
+	return slices.Concat(systemPaths(), findToolchains().paths, Resolved(sandbox).Read)
 }
 
 // confiner is what all the confined processes of a runner have in common.

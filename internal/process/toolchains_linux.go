@@ -7,6 +7,7 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+	"sync"
 )
 
 // systemPatterns match what any language may need of the system. Most of /etc and /proc is not among it,
@@ -22,7 +23,23 @@ var systemPatterns = []string{
 	"/proc/cpuinfo", "/proc/meminfo", "/proc/stat", "/sys/devices/system/cpu", "/sys/kernel/mm/transparent_hugepage",
 }
 
-func systemPaths() []string { return matching("", systemPatterns) }
+// systemPaths has each just once, though /bin is often a link to /usr/bin: every one costs each process a rule.
+var systemPaths = sync.OnceValue(func() []string { return outermost(matching("", systemPatterns), nil) })
+
+// outermost resolves the links of some paths, and drops those that lie below another or below one that is known.
+func outermost(paths, known []string) (kept []string) {
+	for i, path := range paths {
+		paths[i] = realPath(path)
+	}
+	slices.Sort(paths)
+	for _, path := range paths {
+		holds := func(dir string) bool { return path == dir || strings.HasPrefix(path, dir+"/") }
+		if !slices.ContainsFunc(known, holds) && !slices.ContainsFunc(kept, holds) {
+			kept = append(kept, path)
+		}
+	}
+	return kept
+}
 
 // matching lists what some patterns match below a folder, whose own name is no pattern.
 func matching(dir string, patterns []string) (paths []string) {
@@ -60,11 +77,7 @@ func findToolchains() (t toolchains) {
 			t.add(tool)
 		}
 	}
-	system := systemPaths()
-	slices.Sort(t.paths)
-	t.paths = slices.DeleteFunc(slices.Compact(t.paths), func(path string) bool {
-		return slices.ContainsFunc(system, func(dir string) bool { return isBelow(dir, realPath(path)) })
-	})
+	t.paths = outermost(slices.Compact(slices.Sorted(slices.Values(t.paths))), systemPaths())
 	usual := []string{"/usr/local/bin", "/usr/bin", "/bin"}
 	var searched []string
 	for _, dir := range slices.Concat(filepath.SplitList(os.Getenv("PATH")), usual) {

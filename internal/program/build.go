@@ -266,5 +266,5 @@ func (b *builder) failure(reason, output string) error {
 		output = output[:compilerOutputKept] + "\n…"
 	}
 	output = strings.ReplaceAll(output, b.home()+string(filepath.Separator), "")
-	return &CompileError{File: b.name, Reason: reason, Output: output + b.sandboxHint(output)}
+	return &CompileError{File: b.name, Reason: reason, Output: output, Advice: b.sandboxHint(output)}
 }

@@ -53,11 +53,11 @@ func (b *builder) sandboxHint(output string) string {
 	case !b.isConfined():
 		return ""
 	case b.Language == goModule && strings.Contains(output, "GOPROXY=off"):
-		return "\nA confined build has no network; run go mod download in the module first, or vendor its dependencies."
+		return "A confined build has no network; run go mod download in the module first, or vendor its dependencies."
 	case b.Language == cargo && strings.Contains(output, "offline"):
-		return "\nA confined build has no network; run cargo fetch in the project first, or vendor its dependencies."
+		return "A confined build has no network; run cargo fetch in the project first, or vendor its dependencies."
 	case process.LooksDenied(output):
-		return "\nThe sandbox may have denied the build something; option Read lets it read one more folder."
+		return "The sandbox may have denied the build something; option Read lets it read one more folder."
 	}
 	return ""
 }

@@ -36,10 +36,11 @@ type CompileError struct {
 	File   string // the program's main file
 	Reason string // how the compiler ended, such as "exit code 1"
 	Output string // the start of what it printed
+	Advice string // pzl's own words, which may name options
 }
 
 func (e *CompileError) Error() string {
-	return strings.TrimSpace(fmt.Sprintf("%s did not compile (%s)\n%s", safetext.Line(e.File), e.Reason, safetext.Block(e.Output)))
+	return strings.TrimSpace(strings.TrimSpace(fmt.Sprintf("%s did not compile (%s)\n%s", safetext.Line(e.File), e.Reason, safetext.Block(e.Output))) + "\n" + e.Advice)
 }
 
 // Unwrap makes the error count as the user's mistake.

@@ -17,12 +17,13 @@ import (
 // fence decides which files of this machine a confined program may gather. pzl gathers with the user's own rights, so
 // without it an #include would fetch what the sandbox keeps from the compiler. A nil fence lets everything through.
 type fence struct {
-	// own is the file or folder that was named. Libraries may also come from below near, and anything from below read.
-	own, near   string
-	read, tests []string
-	rivals      string
-	fsys        fs.FS
-	leftOut     []string
+	// own is the file or folder that was named, and home is that folder or the file's.
+	// Libraries may also come from below near, and anything from below read.
+	own, home, near string
+	read, tests     []string
+	rivals          string
+	fsys            fs.FS
+	leftOut         []string
 }
 
 var (
@@ -37,10 +38,11 @@ func newFence(fsys fs.FS, own string, isDir bool, o Options) *fence {
 	if !o.Sandbox.On {
 		return nil
 	}
-	f := &fence{own: own, near: own, read: process.Resolved(o.Sandbox).Read, tests: o.Tests, rivals: o.Rivals, fsys: fsys}
+	f := &fence{own: own, home: own, read: process.Resolved(o.Sandbox).Read, tests: o.Tests, rivals: o.Rivals, fsys: fsys}
 	if !isDir {
-		f.near = path.Dir(own)
+		f.home = path.Dir(own)
 	}
+	f.near = f.home
 	if !isDir && path.Ext(own) != ".rs" {
 		return f
 	}
@@ -93,7 +95,7 @@ func (f *fence) allows(file string, text func() []byte) bool {
 	isCode := IsSource(file) || headerName.MatchString(file) || manifestName.MatchString(file)
 	// A program that lies among the tests has only code. One that lies deeper in a package has its own folder.
 	hides := func(tests string) bool {
-		return isWithin(tests, file) && !isStrictlyWithin(tests, f.near) && (tests != f.near || !isCode)
+		return isWithin(tests, file) && !isStrictlyWithin(tests, f.home) && (tests != f.home || !isCode)
 	}
 	switch {
 	case file == f.own || f.isOffered(file):
@@ -154,9 +156,9 @@ func CheckKept(p *model.Program, origin string, inPackage bool, o Options) error
 	for _, kept := range p.Files {
 		way := between(top, kept.Name)
 		file := path.Join(home, way)
-		if kept.Name != p.Main && (!inPackage || !isDir || !filepath.IsLocal(way)) && !f.allows(file, func() []byte { return kept.Data }) {
+		if kept.Name != p.Main && !f.allows(file, func() []byte { return kept.Data }) {
 			return &CompileError{File: path.Base(p.Main), Reason: fmt.Sprintf("it was kept with %q, which option Sandbox keeps from it", way),
-				Output: "if it is to have that file, give its folder as option Read"}
+				Advice: "If it is to have that file, give its folder as option Read."}
 		}
 	}
 	return nil

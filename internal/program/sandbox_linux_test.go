@@ -150,6 +150,17 @@ func TestConfinedGetsNoAnswerAndNoOtherProgram(t *testing.T) {
 	}
 }
 
+func TestAConfinedFolderKeepsItsOwnFilesButNotTheTests(t *testing.T) {
+	root := realPathIn(hostFS{}, tree{"go.mod": "module m", "package/sol/run": "", "package/sol/table": "", "package/sol/in/1.ans": ""}.write(t, t.TempDir()))
+	for tests, want := range map[string]string{"package": "in/1.ans run table", "package/sol/in": "run table"} {
+		p, err := Load(filepath.Join(root, "package/sol"), Options{Sandbox: confined, Tests: []string{filepath.Join(root, tests)}})
+		must(t, err)
+		if got := strings.Join(names(p), " "); got != want {
+			t.Errorf("with the tests in %s, it has %s", tests, got)
+		}
+	}
+}
+
 func TestConfinedCargoSharesNothing(t *testing.T) {
 	sandboxtest.Need(t)
 	need(t, "cargo")

@@ -46,7 +46,7 @@ func (out *Console) Error(err error) {
 		prefix = "" // each line starts with file:line, which editors follow
 	}
 	if compile, ok := errors.AsType[*program.CompileError](err); ok && compile.Output != "" { // it quotes the user's source
-		fmt.Fprintln(out.stderr, safetext.Block(prefix+err.Error()))
+		fmt.Fprintln(out.stderr, safetext.Block(prefix+strings.Replace(err.Error(), compile.Advice, ui.WithFlags(compile.Advice), 1)))
 		return
 	}
 	out.Tell(prefix + err.Error())
