@@ -390,10 +390,12 @@ func TestClusterFlagMistakes(t *testing.T) {
 		"run set -e sol.sh --listen 127.0.0.1:0 --tls-cert a":             "go together",
 		"run set -e sol.sh --listen 127.0.0.1:0 --tls-cert a --tls-key b": "no such file",
 		"run set -e sol.sh --redeliver-after 5s":                          "goes with --listen",
-		"worker":                                                          "needs --server",
-		"worker --server http://127.0.0.1:1":                              "expected nats://",
-		"worker --server nats://t@127.0.0.1:1 --pin 12":                   "64 hexadecimal",
-		"worker --server nats://t@127.0.0.1:1 --name a:b":                 "without a colon",
+		"run set -e sol.sh --listen 127.0.0.1:0 --replicas 3":             "goes with --server",
+		"run set -e sol.sh --server nats://t@127.0.0.1:1 --replicas 6":    "expected 1 to 5",
+		"worker":                             "needs --server",
+		"worker --server http://127.0.0.1:1": "expected nats://",
+		"worker --server nats://t@127.0.0.1:1 --pin 12":   "64 hexadecimal",
+		"worker --server nats://t@127.0.0.1:1 --name a:b": "without a colon",
 	} {
 		s.shell("pzl " + arguments).exits(exitBadInput).await(message)
 	}

@@ -2,6 +2,7 @@ package main
 
 import (
 	"fmt"
+	"strconv"
 	"strings"
 	"time"
 
@@ -16,7 +17,7 @@ import (
 const minRedeliverAfter = 100 * time.Millisecond
 
 // clusterFlagNames may all go with --resume: where a run is judged is no part of it.
-var clusterFlagNames = []string{"listen", "tls-cert", "tls-key", "server", "creds", "pin", "tls-ca", "redeliver-after"}
+var clusterFlagNames = []string{"listen", "tls-cert", "tls-key", "server", "creds", "pin", "tls-ca", "replicas", "redeliver-after"}
 
 // clusterFlags say where a run's workers are.
 type clusterFlags struct{ runner.Cluster }
@@ -27,6 +28,7 @@ func (c *clusterFlags) add(cmd *cobra.Command) {
 	flags.StringVar(&c.CertFile, "tls-cert", "", "your own certificate `file` for --listen")
 	flags.StringVar(&c.KeyFile, "tls-key", "", "the key `file` of --tls-cert")
 	addAccessFlags(cmd, &c.Access, "leave the judging to the workers of the NATS server at this `URL`; commas separate a cluster's")
+	flags.IntVar(&c.Replicas, "replicas", 0, "keep the run on this `number` of servers in --server's cluster (default 3 where it allows, or else 1)")
 	flags.Var((*timeValue)(&c.RedeliverAfter), "redeliver-after",
 		fmt.Sprintf("give a silent worker's cases to others after this long (default %v)", cluster.DefaultRedeliverAfter))
 }
@@ -46,6 +48,10 @@ func (c *clusterFlags) check(cmd *cobra.Command, warn func(string)) error {
 		return model.Inputf("--tls-cert and --tls-key go together, and with --listen")
 	case (given("creds") || given("pin") || given("tls-ca")) && !given("server"):
 		return model.Inputf("--creds, --pin and --tls-ca go with --server")
+	case given("replicas") && !given("server"):
+		return model.Inputf("--replicas goes with --server")
+	case given("replicas") && (c.Replicas < 1 || c.Replicas > cluster.MaxReplicas):
+		return model.Inputf("--replicas %d: expected 1 to %d", c.Replicas, cluster.MaxReplicas)
 	case given("redeliver-after") && !c.wanted():
 		return model.Inputf("--redeliver-after goes with --listen or --server")
 	case given("redeliver-after") && c.RedeliverAfter < minRedeliverAfter:
@@ -92,6 +98,9 @@ func (c *clusterFlags) resumeWords() (words []string) {
 	add("--creds", c.Creds)
 	add("--pin", c.Pin)
 	add("--tls-ca", c.CA)
+	if c.Replicas > 0 {
+		add("--replicas", strconv.Itoa(c.Replicas))
+	}
 	add("--redeliver-after", (*timeValue)(&c.RedeliverAfter).String())
 	return words
 }

@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"pzl/internal/cluster"
+	"pzl/store/model"
 )
 
 // Access is how to reach a NATS server or cluster.
@@ -25,6 +26,8 @@ type Cluster struct {
 	CertFile, KeyFile string
 	// RedeliverAfter is how long a worker may be silent before its cases go to another; 0 for the default.
 	RedeliverAfter time.Duration
+	// Replicas is how many servers of an existing cluster keep each run; 0 for three where that is allowed, and otherwise one.
+	Replicas int
 	// Listening, unless nil, is told the address that Listen got, and what a worker needs to connect.
 	Listening func(address string, worker Access)
 }
@@ -56,9 +59,18 @@ func (w *workers) connect(ctx context.Context) (err error) {
 	if c == nil || w.coordinator != nil {
 		return nil
 	}
+	switch {
+	case c.Replicas < 0 || c.Replicas > cluster.MaxReplicas:
+		return model.Inputf("option Replicas %d: expected 1 to %d", c.Replicas, cluster.MaxReplicas)
+	case c.Replicas > 1 && c.Listen != "":
+		return model.Inputf("option Listen starts one server, which keeps no replicas; option Replicas needs a cluster, named by option URLs")
+	}
 	wait := cmp.Or(c.RedeliverAfter, cluster.DefaultRedeliverAfter)
 	if c.Listen == "" {
 		w.coordinator, err = cluster.Connect(ctx, cluster.Access(c.Access), wait, w.Notify)
+		if err == nil {
+			w.coordinator.Replicas = c.Replicas
+		}
 		return err
 	}
 	if w.server, err = cluster.Listen(cluster.Listener{Address: c.Listen, Token: c.Token, CertFile: c.CertFile, KeyFile: c.KeyFile}); err != nil {

@@ -6,12 +6,9 @@ import (
 	"crypto/rand"
 	"crypto/x509"
 	"encoding/pem"
-	"fmt"
 	"net"
-	"net/url"
 	"os"
 	"path/filepath"
-	"slices"
 	"strings"
 	"testing"
 	"time"
@@ -67,36 +64,6 @@ func TestACredentialsFile(t *testing.T) {
 	c := must(Connect(t.Context(), access, time.Minute, func(string) {}))
 	defer c.Close()
 	execute(t, c.NewRun(queenTask), 3, wantAccepted(t))
-}
-
-func TestAClusterOfServers(t *testing.T) {
-	t.Parallel()
-	var routes []*url.URL
-	var ports []int
-	for range 3 {
-		free := must(net.Listen("tcp", "127.0.0.1:0"))
-		routes, ports = append(routes, &url.URL{Scheme: "nats", Host: free.Addr().String()}), append(ports, free.Addr().(*net.TCPAddr).Port)
-		check(t, free.Close())
-	}
-	var addresses []string
-	var servers []*server.Server
-	for i, port := range ports {
-		s, address := existing(t, &server.Options{
-			JetStream: true, Authorization: "secret", ServerName: fmt.Sprint("n", i), Routes: routes,
-			Cluster: server.ClusterOpts{Name: "three", Host: "127.0.0.1", Port: port},
-		})
-		servers, addresses = append(servers, s), append(addresses, address)
-	}
-	eventually(t, "a leader", func() bool { return slices.ContainsFunc(servers, (*server.Server).JetStreamIsLeader) })
-	for _, address := range addresses {
-		startWorker(t, Access{URLs: address, Token: "secret"}, 1)
-	}
-	c := must(Connect(t.Context(), Access{URLs: strings.Join(addresses, ","), Token: "secret"}, 5*time.Second, func(string) {}))
-	defer c.Close()
-	run := c.NewRun(queenTask)
-	execute(t, run, 100, wantAccepted(t))
-	run.Close(t.Context())
-	eventually(t, "the streams to go", func() bool { return streams(t, c) == 0 })
 }
 
 func TestUnsafeOrUselessServersAreRefused(t *testing.T) {

@@ -45,6 +45,7 @@ func newActiveRun(ctx context.Context, w *worker, n notice) *activeRun {
 func (a *activeRun) serve(working context.Context) {
 	if err := a.build(); err != nil {
 		a.giveUp(err)
+		a.sayIfLeaving(working) // or the build would be taken to have killed the worker
 		return
 	}
 	defer a.judge.Close()
@@ -57,14 +58,18 @@ func (a *activeRun) serve(working context.Context) {
 	signal(a.worker.newWork)
 
 	<-a.ctx.Done()
+	a.sayIfLeaving(working)
+	a.awaitLastPull()
+	a.batches.Wait()
+}
+
+func (a *activeRun) sayIfLeaving(working context.Context) {
 	if working.Err() != nil {
 		a.answering.Lock()
 		a.left = true
 		a.answering.Unlock()
 		a.answer()
 	}
-	a.awaitLastPull()
-	a.batches.Wait()
 }
 
 func (a *activeRun) build() error {
@@ -96,7 +101,7 @@ func (a *activeRun) build() error {
 	return err
 }
 
-// fetch gives a large content its Path, from the cache or the object of this name.
+// fetch gives a large content its Path, from the cache or the server's file of this name.
 func (a *activeRun) fetch(name string, large *model.Large) (release func(), err error) {
 	large.Path, release, err = a.worker.cache.use(*large, func() (string, error) {
 		return a.downloadFile(a.ctx, name, a.worker.scratch, *large)
@@ -110,7 +115,7 @@ func (a *activeRun) giveUp(reason error) {
 	first := a.ctx.Err() == nil
 	if first {
 		a.stop()
-		a.unable = reason.Error()
+		a.unable = a.shortened(reason.Error())
 	}
 	a.answering.Unlock()
 	if first {

@@ -1,11 +1,11 @@
 package cluster
 
 import (
+	"bytes"
 	"context"
 	"crypto/rand"
 	"errors"
 	"fmt"
-	"strings"
 	"time"
 
 	"github.com/nats-io/nats.go/jetstream"
@@ -40,7 +40,7 @@ func (a *activeRun) handle(msg jetstream.Msg) {
 	}
 	stopBeating()
 
-	if err != nil && a.ctx.Err() == nil && !errors.Is(err, jetstream.ErrObjectNotFound) {
+	if err != nil && a.ctx.Err() == nil && !errors.Is(err, errNoFile) {
 		// A batch that fails again and again counts once, since it may be the one at fault.
 		if errors.Is(err, program.ErrUnavailable) || metadata.NumDelivered == 1 && a.failures.Add(1) >= maxFailures {
 			a.giveUp(err)
@@ -82,26 +82,18 @@ func (a *activeRun) keepAlive(msg jetstream.Msg) (stop func()) {
 // judgeSuspect gives a batch one last try, with the worker to itself. Its deliveries prove nothing: it may have been handed
 // back, or have run beside the batch that killed. So the try leaves a mark, and whoever finds the mark reports JE.
 func (a *activeRun) judgeSuspect(id string, msg jetstream.Msg) error {
-	mark := id + "/last-try"
-	var found *jetstream.ObjectInfo
-	err := a.retry(a.ctx, func() (err error) {
-		found, err = a.objects.GetInfo(a.ctx, mark)
-		return err
-	})
+	mark := fileOf(id, "last-try")
+	var found bytes.Buffer
+	err := a.download(a.ctx, mark, &found)
 	if err == nil {
-		return a.report(id, report{Worker: found.Metadata["worker"], Failure: found.Description})
+		return a.report(id, report{Worker: found.String(), Failure: "this work keeps killing its workers: the last one died or stalled while it ran nothing else"})
 	}
-	if !errors.Is(err, jetstream.ErrObjectNotFound) {
-		return err
-	}
-	leaveMark := func(failure string) error {
-		meta := jetstream.ObjectMeta{Name: mark, Description: failure, Metadata: map[string]string{"worker": a.worker.name}}
-		_, err := a.objects.Put(a.ctx, meta, strings.NewReader(""))
+	if !errors.Is(err, errNoFile) {
 		return err
 	}
 	a.worker.alone.Lock()
 	defer a.worker.alone.Unlock()
-	err = leaveMark("this work keeps killing its workers: the last one died or stalled while it ran nothing else")
+	err = a.upload(a.ctx, mark, "the mark of a last try", model.Content{Bytes: []byte(a.worker.name)})
 	if err == nil {
 		err = a.judgeBatch(id, msg)
 	}
@@ -110,7 +102,7 @@ func (a *activeRun) judgeSuspect(id string, msg jetstream.Msg) error {
 	case a.ctx.Err() != nil || errors.Is(err, program.ErrUnavailable):
 		ctx, cancel := context.WithTimeout(context.Background(), farewellTimeout)
 		defer cancel()
-		_ = a.objects.Delete(ctx, mark) // without a server, this worker is as good as lost
+		a.discard(ctx, mark) // without a server, this worker is as good as lost
 	default:
 		return a.report(id, report{Worker: a.worker.name, Failure: fmt.Sprintf("the workers keep failing at this work: %v", err)})
 	}
@@ -123,7 +115,7 @@ func (a *activeRun) judgeBatch(id string, msg jetstream.Msg) error {
 		return err
 	}
 	for _, large := range largeContents(batch) {
-		release, err := a.fetch(inputName(id, large), large)
+		release, err := a.fetch(fileOf(id, large.Digest), large)
 		if err != nil {
 			return err
 		}
@@ -142,17 +134,21 @@ func (a *activeRun) judgeBatch(id string, msg jetstream.Msg) error {
 	defer judge.DiscardOutputs(files)
 	for i := range results {
 		if output := results[i].Output; output.Large != nil {
-			name := rand.Text()
-			if err := a.upload(a.ctx, name, output); err != nil {
+			name := fileOf(id, rand.Text())
+			digest, err := digestOfFile(output.Large.Path)
+			if err == nil {
+				err = a.upload(a.ctx, name, fmt.Sprint("the output of case ", results[i].CaseNo), output)
+			}
+			if err != nil {
 				return err
 			}
-			results[i].Output.Large = &model.Large{Size: output.Large.Size, Path: name}
+			results[i].Output.Large = &model.Large{Digest: digest, Size: output.Large.Size, Path: name}
 		}
 	}
 	return a.report(id, newReport(a.worker.name, results))
 }
 
 func (a *activeRun) report(id string, r report) error {
-	_, err := send(a.ctx, a.queue, topicResults, id, r)
+	_, err := send(a.ctx, a.queue, topicResults, id, "a batch's results", r)
 	return err
 }

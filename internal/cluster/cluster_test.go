@@ -148,6 +148,14 @@ func execute(t testing.TB, run *Run, count int, each func(judge.Judged)) {
 	}
 }
 
+// prepare puts a run on the server, and does no more.
+func (r *Run) prepare(ctx context.Context) error {
+	if _, err := r.makeQueue(ctx); err != nil {
+		return err
+	}
+	return r.sendOrder(ctx)
+}
+
 func wantAccepted(t testing.TB) func(judge.Judged) {
 	return func(j judge.Judged) {
 		if r := j.Results[0]; r.Verdict != model.AC || !strings.Contains(r.Worker, ":") {

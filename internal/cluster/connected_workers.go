@@ -1,6 +1,7 @@
 package cluster
 
 import (
+	"cmp"
 	"fmt"
 	"sync"
 	"sync/atomic"
@@ -24,18 +25,20 @@ type connectedWorkers struct {
 	mutex       sync.Mutex
 	members     map[string]connectedWorker // those that are building or ready
 	unable      map[string]bool
+	lost        lostBuilders // since a worker last had the run built
+	reviewed    time.Time
 	saidWaiting bool
 }
 
 type connectedWorker struct {
-	slots int
-	heard time.Time
+	slots         int
+	joined, heard time.Time
 }
 
 func newConnectedWorkers(engine string, silence time.Duration, tell func(string), announced *sync.Map) *connectedWorkers {
 	return &connectedWorkers{
 		engine: engine, silence: silence, tell: tell, announced: announced,
-		changed: make(chan struct{}, 1), members: map[string]connectedWorker{}, unable: map[string]bool{},
+		changed: make(chan struct{}, 1), members: map[string]connectedWorker{}, unable: map[string]bool{}, lost: lostBuilders{},
 	}
 }
 
@@ -45,6 +48,7 @@ func (c *connectedWorkers) hear(s status) {
 	name := safetext.Line(s.Worker)
 	before, known := c.members[name]
 	delete(c.members, name)
+	delete(c.lost, name)
 	switch {
 	case s.Unable != "":
 		if !c.unable[name] {
@@ -54,7 +58,10 @@ func (c *connectedWorkers) hear(s status) {
 	case s.Left:
 		c.tell(fmt.Sprintf("Worker %s has left", name))
 	default:
-		c.members[name] = connectedWorker{slots: s.Slots, heard: time.Now()}
+		c.members[name] = connectedWorker{slots: s.Slots, joined: cmp.Or(before.joined, time.Now()), heard: time.Now()}
+		if s.Slots > 0 {
+			clear(c.lost)
+		}
 		if s.Slots > before.slots {
 			c.saidWaiting = false
 			c.announce(name, s.Slots)
@@ -85,22 +92,42 @@ func (c *connectedWorkers) recount() {
 	signal(c.changed)
 }
 
-// review gives up on the silent, and says so once if nobody is left.
-func (c *connectedWorkers) review() {
+// review gives up on the silent, and says so once if nobody is left. Its error ends a run whose build has taken the workers with it.
+func (c *connectedWorkers) review(patience time.Duration) error {
 	c.mutex.Lock()
 	defer c.mutex.Unlock()
+	// Reviews pause while the coordinator is stalled or without its server, and that silence is not the workers'.
+	wasDeaf := time.Since(c.reviewed) > c.silence/2
+	c.reviewed = time.Now()
 	for name, m := range c.members {
-		if time.Since(m.heard) > c.silence {
-			delete(c.members, name)
-			c.announced.Delete(name)
-			c.recount()
-			c.tell(fmt.Sprintf("Worker %s has gone silent; its work goes to others", name))
+		switch {
+		case wasDeaf:
+			m.heard = c.reviewed
+			c.members[name] = m
+		case time.Since(m.heard) > c.silence:
+			c.giveUp(name, m)
 		}
 	}
 	if len(c.members) == 0 && !c.saidWaiting {
 		c.saidWaiting = true
 		c.tell(fmt.Sprintf("%s is waiting for a worker that can run it", c.engine))
 	}
+	if c.ready.Load() > 0 {
+		return nil
+	}
+	return c.lost.outcome(c.engine, c.members, patience)
+}
+
+func (c *connectedWorkers) giveUp(name string, m connectedWorker) {
+	delete(c.members, name)
+	c.announced.Delete(name)
+	c.recount()
+	if m.slots > 0 {
+		c.tell(fmt.Sprintf("Worker %s has gone silent; its work goes to others", name))
+		return
+	}
+	c.lost[name] = c.reviewed
+	c.tell(fmt.Sprintf("Worker %s has gone silent while building %s", name, c.engine))
 }
 
 func (c *connectedWorkers) String() string {

@@ -20,10 +20,14 @@ const DefaultRedeliverAfter = 15 * time.Second
 
 // Coordinator hands runs to workers through one server. It judges nothing itself.
 type Coordinator struct {
-	link      *link
-	timing    timing
-	tell      func(string)
-	announced sync.Map
+	// Replicas is how many servers keep each run. With 0, it is three where the server allows that, and otherwise one.
+	Replicas int
+
+	link       *link
+	timing     timing
+	tell       func(string)
+	announced  sync.Map
+	saidSingle sync.Once
 }
 
 // Connect reaches an existing server. Tell gets the news of workers, from any goroutine.
@@ -32,18 +36,22 @@ func Connect(ctx context.Context, access Access, redeliverAfter time.Duration, t
 	if err != nil {
 		return nil, err
 	}
+	if err := l.checkRights(commonRights, coordinatorRights); err != nil {
+		l.close()
+		return nil, err
+	}
 	return &Coordinator{link: l, timing: timing(redeliverAfter), tell: tell}, nil
 }
 
 // Connect is the package's Connect for the embedded server, which is reached without a socket.
 func (s *Server) Connect(redeliverAfter time.Duration, tell func(string)) (*Coordinator, error) {
-	l := &link{}
+	l := newLink(s.Address)
 	// The default handler would print what the failed call reports anyway.
 	quiet := nats.ErrorHandler(func(*nats.Conn, *nats.Subscription, error) {})
 	if err := l.connect("", nats.InProcessServer(s.nats), nats.Token(s.Access.Token), quiet); err != nil {
 		return nil, err
 	}
-	return &Coordinator{link: l, timing: timing(redeliverAfter), tell: tell}, nil
+	return &Coordinator{Replicas: 1, link: l, timing: timing(redeliverAfter), tell: tell}, nil
 }
 
 // Close hangs up. Every Run must have been closed.
@@ -51,27 +59,29 @@ func (c *Coordinator) Close() { c.link.close() }
 
 // Run is one task on offer to the workers. It is a judge.Executor, for one Execute.
 type Run struct {
-	queue   *queue
-	task    judge.Task
-	notice  notice
-	workers *connectedWorkers
+	coordinator *Coordinator
+	queue       *queue
+	task        judge.Task
+	notice      notice
+	workers     *connectedWorkers
 }
 
 // NewRun prepares a run. Nothing is sent before its Execute.
 func (c *Coordinator) NewRun(task judge.Task) *Run {
 	q := &queue{link: c.link, timing: c.timing, run: rand.Text()}
 	return &Run{
-		queue:   q,
-		task:    task,
-		notice:  notice{Protocol: protocol, Run: q.run, Engine: task.Engine, RedeliverAfter: q.redelivery()},
-		workers: newConnectedWorkers(task.Engine, q.redelivery(), c.tell, &c.announced),
+		coordinator: c,
+		queue:       q,
+		task:        task,
+		notice:      notice{Protocol: protocol, Run: q.run, Engine: task.Engine, RedeliverAfter: q.redelivery()},
+		workers:     newConnectedWorkers(task.Engine, q.redelivery(), c.tell, &c.announced),
 	}
 }
 
 // Workers describes who is at work, for a progress line.
 func (r *Run) Workers() string { return r.workers.String() }
 
-// Close tells the workers to drop the run, and removes its streams. It is apart from Execute
+// Close tells the workers to drop the run, and removes its stream. It is apart from Execute
 // so that the last results can be acknowledged, and the last commit does not wait for it.
 // If interrupted has ended, it is brief.
 func (r *Run) Close(interrupted context.Context) {
@@ -79,14 +89,32 @@ func (r *Run) Close(interrupted context.Context) {
 	defer cancel()
 	defer context.AfterFunc(interrupted, func() { time.AfterFunc(farewellTimeout, cancel) })()
 	r.notice.Over = true
-	_ = r.announce(ctx) // workers also drop a run that falls silent
+	// Workers also drop a run that falls silent. There may be no stream to answer, so none is waited for.
+	if body, err := json.Marshal(r.notice); err == nil {
+		_ = r.queue.conn.Publish(subject(r.queue.run, topicNotice), body)
+	}
 	r.queue.remove(ctx, streamPrefix+r.queue.run)
 }
 
-// prepare makes the queue and puts the order in it.
-func (r *Run) prepare(ctx context.Context) error {
-	q := r.queue
+func (r *Run) makeQueue(ctx context.Context) (*room, error) {
+	q, c := r.queue, r.coordinator
 	q.sweep(ctx)
+	made, err := q.provision(ctx, c.Replicas)
+	switch {
+	case model.IsInput(err):
+		return nil, err
+	case err != nil:
+		return nil, fmt.Errorf("making the run's queue on the server: %w", err)
+	case c.Replicas == 0 && made.config.Replicas == 1 && q.conn.ConnectedClusterName() != "":
+		c.saidSingle.Do(func() {
+			c.tell(fmt.Sprintf("The cluster will not keep %d replicas, so the run has one, and stops if its server is lost", usualReplicas))
+		})
+	}
+	return made, nil
+}
+
+// sendOrder puts what a worker needs to build the run in its queue.
+func (r *Run) sendOrder(ctx context.Context) error {
 	p, err := newProbe(ctx, r.task)
 	if err != nil {
 		return err
@@ -96,10 +124,7 @@ func (r *Run) prepare(ctx context.Context) error {
 		return err
 	}
 	r.notice.Order, r.notice.OrderSize = digestOf(body), int64(len(body))
-	if err := q.retry(ctx, func() error { return q.create(ctx) }); err != nil {
-		return fmt.Errorf("making the run's queue on the server: %w", err)
-	}
-	return q.upload(ctx, r.notice.Order, model.Content{Bytes: body})
+	return r.queue.upload(ctx, r.notice.Order, r.task.Engine+" with its checker", model.Content{Bytes: body})
 }
 
 func (r *Run) announce(ctx context.Context) (err error) {
@@ -113,10 +138,13 @@ func (r *Run) announce(ctx context.Context) (err error) {
 	ctx, cancel := context.WithTimeout(ctx, r.queue.redelivery())
 	defer cancel()
 	_, err = r.queue.js.PublishMsg(ctx, msg)
+	if isFull(err) { // the workers have it all the same
+		return nil
+	}
 	return err
 }
 
-// advertise announces the run and follows its workers, until ctx ends or the server is lost.
+// advertise announces the run and follows its workers, until ctx ends, the server is lost or the build has killed them.
 func (r *Run) advertise(ctx context.Context) error {
 	q := r.queue
 	statuses, err := q.conn.Subscribe(subject(q.run, topicStatus), func(msg *nats.Msg) {
@@ -145,10 +173,10 @@ func (r *Run) advertise(ctx context.Context) error {
 		_ = sleep(ctx, q.beat()/20)
 		select {
 		case <-ticker.C:
-			r.workers.review()
+			if err := r.workers.review(q.patience()); err != nil {
+				return err
+			}
 		case <-greeted:
-		case err := <-q.refused:
-			return err
 		case <-ctx.Done():
 			return ctx.Err()
 		}

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"sync"
+	"time"
 
 	"github.com/nats-io/nats.go/jetstream"
 	"golang.org/x/sync/errgroup"
@@ -20,6 +21,8 @@ const (
 	reportsAhead = 64
 	// maxSends is how often a batch is sent before unusable reports make it JE.
 	maxSends = 3
+	// reportsExpiry is how soon a pull is made again after a server has taken it with it.
+	reportsExpiry = 2 * time.Second
 )
 
 var (
@@ -32,6 +35,7 @@ type execution struct {
 	*queue
 	workers *connectedWorkers
 	window  *window
+	room    *room
 	deliver func(judge.Judged)
 	// unacknowledged has the stream sequences of the reports that are being read or await their commit.
 	unacknowledged sync.Map
@@ -39,16 +43,39 @@ type execution struct {
 
 // Execute implements judge.Executor.
 func (r *Run) Execute(ctx context.Context, batches <-chan judge.Batch, deliver func(judge.Judged)) error {
-	if err := r.prepare(ctx); err != nil {
+	e := &execution{queue: r.queue, workers: r.workers, window: newWindow(), deliver: deliver}
+	group, running := errgroup.WithContext(ctx)
+	group.Go(func() error { return r.queue.awaitRefusal(running) })
+	group.Go(func() error { return r.start(running, group, e, batches) })
+	err := group.Wait()
+	deadly, isDeadly := errors.AsType[deadlyBuild](err)
+	switch {
+	case errors.Is(err, errAllDelivered):
+		return nil
+	case ctx.Err() != nil:
+		return ctx.Err()
+	case isDeadly:
+		return e.failRest(ctx, batches, deadly.Error())
+	default:
 		return err
 	}
-	// A pull that a broken connection lost is made again when it expires.
-	reports, err := r.queue.incoming.Messages(jetstream.PullMaxMessages(reportsAhead), jetstream.WithMessagesErrOnMissingHeartbeat(false))
+}
+
+// start puts the run on the server, and its work in the group, whose context running is.
+func (r *Run) start(running context.Context, group *errgroup.Group, e *execution, batches <-chan judge.Batch) (err error) {
+	e.room, err = r.makeQueue(running)
 	if err != nil {
 		return err
 	}
-	e := &execution{queue: r.queue, workers: r.workers, window: newWindow(), deliver: deliver}
-	group, running := errgroup.WithContext(ctx)
+	group.Go(func() error { return e.room.watch(running) })
+	if err := r.sendOrder(running); err != nil {
+		return err
+	}
+	reports, err := e.incoming.Messages(jetstream.PullMaxMessages(e.pullSize(reportsAhead)), jetstream.PullExpiry(reportsExpiry),
+		jetstream.WithMessagesErrOnMissingHeartbeat(false))
+	if err != nil {
+		return err
+	}
 	outgoing, arrivals := make(chan *pendingBatch), make(chan jetstream.Msg)
 	context.AfterFunc(running, reports.Stop)
 	group.Go(func() error { return r.advertise(running) })
@@ -69,15 +96,21 @@ func (r *Run) Execute(ctx context.Context, batches <-chan judge.Batch, deliver f
 		group.Go(func() error { return each(running, outgoing, e.dispatch) })
 		group.Go(func() error { return each(running, arrivals, e.collect) })
 	}
-	err = group.Wait()
-	switch {
-	case errors.Is(err, errAllDelivered):
-		return nil
-	case ctx.Err() != nil:
-		return ctx.Err()
-	default:
-		return err
+	return nil
+}
+
+// failRest gives JE to every batch that has no results. The group must have ended.
+func (e *execution) failRest(ctx context.Context, batches <-chan judge.Batch, reason string) error {
+	fail := func(batch judge.Batch) {
+		e.deliver(judge.Judged{Batch: batch, Results: failAll(batch, "", reason), Committed: func() {}})
 	}
+	for f := range e.window.all() {
+		fail(f.batch)
+	}
+	for batch := range batches {
+		fail(batch)
+	}
+	return ctx.Err()
 }
 
 func each[T any](ctx context.Context, items <-chan T, handle func(context.Context, T) error) error {
@@ -106,9 +139,8 @@ func (e *execution) feed(ctx context.Context, batches <-chan judge.Batch, outgoi
 				batches = nil
 				continue
 			}
-			select {
-			case outgoing <- e.window.add(batch):
-			case <-ctx.Done():
+			if err := e.admit(ctx, e.window.add(batch), outgoing); err != nil {
+				return err
 			}
 		case <-e.window.shrank:
 		case <-e.workers.changed:
@@ -117,6 +149,23 @@ func (e *execution) feed(ctx context.Context, batches <-chan judge.Batch, outgoi
 		}
 	}
 	return errAllDelivered
+}
+
+// admit passes a batch on once the server has room for it.
+func (e *execution) admit(ctx context.Context, f *pendingBatch, outgoing chan<- *pendingBatch) error {
+	for {
+		next := outgoing
+		if !e.window.fits(e.room.forCases()) {
+			next = nil
+		}
+		select {
+		case next <- f:
+			return nil
+		case <-e.window.shrank:
+		case <-ctx.Done():
+			return ctx.Err()
+		}
+	}
 }
 
 // dispatch queues a batch, for the first time or again.
@@ -130,20 +179,26 @@ func (e *execution) dispatch(ctx context.Context, f *pendingBatch) error {
 	if f.sent > maxSends {
 		return errSentTooOften
 	}
+	what := fmt.Sprintf("case %d (%s)", f.batch.Cases[0].No, f.batch.File.Name)
+	if len(f.batch.Cases) > 1 {
+		what = "the batch from " + what
+	}
+	if f.bytes > e.room.most {
+		return e.room.exhausted(shortage{What: what, Bytes: f.bytes})
+	}
 	if f.sent == 1 {
 		for _, large := range largeContents(f.batch) {
-			name := inputName(f.id, large)
-			if err := e.upload(ctx, name, model.Content{Large: large}); err != nil {
+			f.hasFiles = true
+			if err := e.upload(ctx, fileOf(f.id, large.Digest), "a file of "+what, model.Content{Large: large}); err != nil {
 				return fmt.Errorf("sending a file of %s to the server: %w", f.batch.File.Name, err)
 			}
-			f.objects = append(f.objects, name)
 		}
 	}
-	object, err := send(ctx, e.queue, topicWork, f.id, f.batch)
+	inFile, err := send(ctx, e.queue, topicWork, f.id, what, f.batch)
 	if err != nil {
 		return fmt.Errorf("sending cases of %s to the server: %w", f.batch.File.Name, err)
 	}
-	f.objects = append(f.objects, object)
+	f.hasFiles = f.hasFiles || inFile
 	return nil
 }
 
@@ -161,8 +216,8 @@ func (e *execution) collect(ctx context.Context, msg jetstream.Msg) error {
 		e.unacknowledged.Delete(metadata.Sequence.Stream)
 	}
 	f := e.window.find(msg.Headers().Get(headerBatch))
-	results, objects, err := e.read(ctx, msg, f)
-	e.discard(ctx, objects...)
+	results, files, err := e.read(ctx, msg, f)
+	e.discard(ctx, files...)
 	if err != nil && f != nil {
 		if ctx.Err() != nil || isLocal(err) {
 			return err
@@ -179,36 +234,41 @@ func (e *execution) collect(ctx context.Context, msg jetstream.Msg) error {
 		return nil
 	}
 	e.deliver(judge.Judged{Batch: f.batch, Results: results, Committed: acknowledge})
-	e.discard(ctx, f.objects...)
+	if f.hasFiles || len(files) > 0 {
+		e.discardBatch(ctx, f.id)
+	}
+	e.room.ease()
 	e.window.remove(f)
 	return nil
 }
 
-// read returns a report's results with their large outputs in files, and the objects that it came with.
-// Without a pending batch, only the objects are wanted.
-func (e *execution) read(ctx context.Context, msg jetstream.Msg, f *pendingBatch) (results []model.Result, objects []string, err error) {
-	objects = append(objects, msg.Headers().Get(headerObject))
+// read returns a report's results with their large outputs in files, and the server's files that it came with.
+// Without a pending batch, only those are wanted.
+func (e *execution) read(ctx context.Context, msg jetstream.Msg, f *pendingBatch) (results []model.Result, files []string, err error) {
+	if name := msg.Headers().Get(headerFile); name != "" {
+		files = append(files, name)
+	}
 	r, err := receive[report](ctx, e.queue, msg)
 	for i := range r.Results {
 		if large := r.Results[i].Output.Large; large != nil {
-			objects = append(objects, large.Path)
+			files = append(files, large.Path)
 		}
 	}
 	if err != nil || f == nil {
-		return nil, objects, err
+		return nil, files, err
 	}
 	results, err = r.resultsFor(f.batch)
 	if err != nil {
-		return nil, objects, err
+		return nil, files, err
 	}
 	for i := range results {
 		if large := results[i].Output.Large; large != nil {
 			large.Path, err = e.downloadFile(ctx, large.Path, "", *large)
 			if err != nil {
 				judge.DiscardOutputs(results[:i])
-				return nil, objects, err
+				return nil, files, err
 			}
 		}
 	}
-	return results, objects, nil
+	return results, files, nil
 }

@@ -27,7 +27,7 @@ func impersonate(t *testing.T, run *Run, answer func(judge.Batch) []report) {
 		}
 		consuming := must(q.incoming.Consume(func(msg jetstream.Msg) {
 			for _, r := range answer(must(receive[judge.Batch](ctx, q, msg))) {
-				_, _ = send(ctx, q, topicResults, msg.Headers().Get(headerBatch), r) // the run may be over
+				_, _ = send(ctx, q, topicResults, msg.Headers().Get(headerBatch), "results", r) // the run may be over
 			}
 			_ = msg.Ack()
 		}))
@@ -96,8 +96,8 @@ func TestStreamsOfFinishedAndDeadRunsAreRemoved(t *testing.T) {
 	run := c.NewRun(queenTask)
 	execute(t, run, 3, wantAccepted(t))
 	run.Close(t.Context())
-	if got := streams(t, c); got != 3 {
-		t.Errorf("%d streams are left, want the live run's two and the stranger's", got)
+	if got := streams(t, c); got != 2 {
+		t.Errorf("%d streams are left, want the live run's and the stranger's", got)
 	}
 }
 
@@ -116,7 +116,7 @@ func TestWorkersDeclineWhatTheyWouldJudgeDifferently(t *testing.T) {
 			alter(&o, &run.notice)
 			body := must(encode(o))
 			run.notice.Order, run.notice.OrderSize = digestOf(body), int64(len(body))
-			check(t, run.queue.upload(t.Context(), run.notice.Order, model.Content{Bytes: body}))
+			check(t, run.queue.upload(t.Context(), run.notice.Order, "the order", model.Content{Bytes: body}))
 			inBackground(t, func(ctx context.Context) { _ = run.advertise(ctx) })
 			startWorker(t, s.Access, 1).await(t, reason)
 			news.await(t, reason)
@@ -166,14 +166,14 @@ func TestFilesOfAnySizeArriveWholeAndAreDiscarded(t *testing.T) {
 	_, c, _ := embedded(t, time.Minute)
 	run := c.NewRun(queenTask)
 	check(t, run.prepare(t.Context()))
-	for _, size := range []int{0, partSize - 1, partSize, partSize + 1} {
+	for _, size := range []int{0, 1, maxChunk, maxChunk + 1, partSize - 1, partSize, partSize + 1, partSize + maxChunk, 4<<20 + 1} {
 		name, sent := fmt.Sprint(size), bytes.Repeat([]byte("abc"), size)[:size]
 		var got bytes.Buffer
-		check(t, run.queue.upload(t.Context(), name, model.Content{Bytes: sent}))
+		check(t, run.queue.upload(t.Context(), name, name, model.Content{Bytes: sent}))
 		check(t, run.queue.download(t.Context(), name, &got))
 		run.queue.discard(t.Context(), name)
-		if left := must(run.queue.objects.List(t.Context())); !bytes.Equal(got.Bytes(), sent) || len(left) != 1 {
-			t.Errorf("got %d of %d bytes, and left %d objects beside the order", got.Len(), size, len(left)-1)
+		if left := must(run.queue.stream.Info(t.Context())).State.Msgs; !bytes.Equal(got.Bytes(), sent) || left != 1 {
+			t.Errorf("got %d of %d bytes, and left %d chunks beside the order", got.Len(), size, left-1)
 		}
 	}
 }
@@ -183,7 +183,7 @@ func TestADamagedFileIsRefused(t *testing.T) {
 	_, c, _ := embedded(t, time.Minute)
 	run, dir := c.NewRun(queenTask), t.TempDir()
 	check(t, run.prepare(t.Context()))
-	check(t, run.queue.upload(t.Context(), "file", model.Content{Bytes: []byte("abd")}))
+	check(t, run.queue.upload(t.Context(), "file", "a file", model.Content{Bytes: []byte("abd")}))
 	_, err := run.queue.downloadFile(t.Context(), "file", dir, model.Large{Size: 3, Digest: digestOf([]byte("abc"))})
 	if !strings.Contains(fmt.Sprint(err), "damaged") || len(must(os.ReadDir(dir))) > 0 {
 		t.Errorf("got %v", err)

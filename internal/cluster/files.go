@@ -1,7 +1,6 @@
 package cluster
 
 import (
-	"bytes"
 	"context"
 	"crypto/sha256"
 	"encoding/hex"
@@ -11,38 +10,80 @@ import (
 	"io/fs"
 	"os"
 	"strconv"
+	"strings"
 	"time"
+
+	"github.com/nats-io/nats.go"
+	"github.com/nats-io/nats.go/jetstream"
+	"golang.org/x/sync/errgroup"
 
 	"pzl/store/model"
 )
 
+// A file is kept in the run's stream, a chunk to a subject. NATS's object store would need a second stream, a consumer
+// for each download and a record of each deletion, all of which count against an account's limits.
 const (
-	// A file is stored as objects of this size, the last one shorter. The client sends all of an object
-	// without waiting for the server, which drops what its disk cannot keep up with beyond 128 MB.
-	partSize = 4 << 20
-	// A download is given up once it has taken longer than this many bytes a second would.
+	maxChunk = 256 << 10
+	// A file moves a part at a time, whose chunks are all on their way at once.
+	partSize = 1 << 20
+	// maxParts bounds the memory of a connection's transfers, on both of its ends.
+	maxParts = 8
+	// A part is given up once it has taken longer than this many bytes a second would.
 	slowestLink = 50 << 10
+
+	// Each chunk says how long the file is and how it was cut, since users of one server may have different limits.
+	headerSize  = "Pzl-Size"
+	headerChunk = "Pzl-Chunk"
 )
 
-func partName(name string, part int) string { return name + "/" + strconv.Itoa(part) }
+var errNoFile = errors.New("a file is missing on the server")
 
-// inputName names a large input or answer. Each batch has its own, so that it can go when the batch is done.
-func inputName(batch string, large *model.Large) string { return batch + "/" + large.Digest }
+// fileOf names a file that goes when its batch is done, at the latest.
+func fileOf(batch, name string) string { return batch + "/" + name }
 
-func (q *queue) upload(ctx context.Context, name string, content model.Content) error {
+// token is safe in a subject, whoever chose the name.
+func token(name string) string { return digestOf([]byte(name))[:32] }
+
+func batchPrefix(run, batch string) string { return subject(run, topicFile) + "." + token(batch) + "." }
+
+func filePrefix(run, name string) string {
+	batch, _, _ := strings.Cut(name, "/")
+	return batchPrefix(run, batch) + token(name) + "."
+}
+
+func chunkSubject(run, name string, offset int64) string {
+	return filePrefix(run, name) + strconv.FormatInt(offset, 10)
+}
+
+// upload stores a file. What is the user's word for it.
+func (q *queue) upload(ctx context.Context, name, what string, content model.Content) error {
+	return q.whenRoom(ctx, what, content.Size(), func() error {
+		err := q.putFile(ctx, name, content)
+		if isFull(err) {
+			q.discard(ctx, name) // so that others can finish theirs
+		}
+		return err
+	})
+}
+
+func (q *queue) putFile(ctx context.Context, name string, content model.Content) error {
 	reader, err := content.Open()
 	if err != nil {
 		return err
 	}
 	defer reader.Close()
-	var data bytes.Buffer
-	for part := 0; part == 0 || data.Len() == partSize; part++ {
-		data.Reset()
-		if _, err := data.ReadFrom(io.LimitReader(reader, partSize)); err != nil {
+	size, chunk := content.Size(), min(maxChunk, q.maxBody())
+	buffer := make([]byte, min(size, partSize/chunk*chunk))
+	for offset := int64(0); offset == 0 || offset < size; offset += max(1, int64(len(buffer))) {
+		part := buffer[:min(int64(len(buffer)), size-offset)]
+		if _, err := io.ReadFull(reader, part); err != nil {
 			return err
 		}
-		err := q.retry(ctx, func() error {
-			_, err := q.objects.PutBytes(ctx, partName(name, part), data.Bytes())
+		err := q.movePart(ctx, part, chunk, func(ctx context.Context, at int64, data []byte) error {
+			msg := &nats.Msg{Subject: chunkSubject(q.run, name, offset+at), Data: data, Header: nats.Header{
+				headerSize: {strconv.FormatInt(size, 10)}, headerChunk: {strconv.FormatInt(chunk, 10)},
+			}}
+			_, err := q.js.PublishMsg(ctx, msg)
 			return err
 		})
 		if err != nil {
@@ -53,14 +94,35 @@ func (q *queue) upload(ctx context.Context, name string, content model.Content) 
 }
 
 func (q *queue) download(ctx context.Context, name string, to io.Writer) error {
-	var data []byte
-	for part := 0; part == 0 || len(data) == partSize; part++ {
-		err := q.retry(ctx, func() (err error) {
-			data, err = q.get(ctx, partName(name, part))
-			return err
+	var first *jetstream.RawStreamMsg
+	err := q.movePart(ctx, nil, maxChunk, func(ctx context.Context, _ int64, _ []byte) (err error) {
+		first, err = q.getChunk(ctx, name, 0)
+		return err
+	})
+	if err != nil {
+		return err
+	}
+	size, sizeErr := strconv.ParseInt(first.Header.Get(headerSize), 10, 64)
+	chunk, chunkErr := strconv.ParseInt(first.Header.Get(headerChunk), 10, 64)
+	if sizeErr != nil || chunkErr != nil || chunk < leastPayload-headerRoom || chunk > maxChunk || int64(len(first.Data)) != min(size, chunk) {
+		return errDamaged(size)
+	}
+	if _, err := to.Write(first.Data); err != nil {
+		return err
+	}
+	buffer := make([]byte, min(size, partSize/chunk*chunk))
+	for offset := chunk; offset < size; offset += int64(len(buffer)) {
+		part := buffer[:min(int64(len(buffer)), size-offset)]
+		err := q.movePart(ctx, part, chunk, func(ctx context.Context, at int64, data []byte) error {
+			msg, err := q.getChunk(ctx, name, offset+at)
+			if err != nil {
+				return err
+			}
+			copy(data, msg.Data)
+			return nil
 		})
 		if err == nil {
-			_, err = to.Write(data)
+			_, err = to.Write(part)
 		}
 		if err != nil {
 			return err
@@ -69,32 +131,41 @@ func (q *queue) download(ctx context.Context, name string, to io.Writer) error {
 	return nil
 }
 
-// get reads an object, which the client checks against the digest taken at its upload.
-func (q *queue) get(ctx context.Context, name string) ([]byte, error) {
-	info, err := q.objects.GetInfo(ctx, name)
-	if err != nil {
-		return nil, err
+func (q *queue) getChunk(ctx context.Context, name string, offset int64) (*jetstream.RawStreamMsg, error) {
+	msg, err := q.stream.GetLastMsgForSubject(ctx, chunkSubject(q.run, name, offset))
+	if errors.Is(err, jetstream.ErrMsgNotFound) {
+		return nil, errNoFile
 	}
-	// Without a deadline, the client would allow five seconds whatever the size.
-	ctx, cancel := context.WithTimeout(ctx, q.redelivery()+time.Duration(info.Size/slowestLink)*time.Second)
-	defer cancel()
-	// A read that waits for a server that has gone does not notice that ctx is cancelled.
-	var data []byte
-	read := make(chan error, 1)
-	go func() {
-		var err error
-		data, err = q.objects.GetBytes(ctx, name)
-		read <- err
-	}()
-	select {
-	case err := <-read:
-		return data, err
-	case <-ctx.Done():
-		return nil, ctx.Err()
-	}
+	return msg, err
 }
 
-// downloadFile makes a new file in dir. It must have the wanted size, and the digest if one is known.
+// movePart calls move for all the chunks of a part at once. An empty part has one.
+func (q *queue) movePart(ctx context.Context, part []byte, chunk int64, move func(ctx context.Context, at int64, data []byte) error) error {
+	select {
+	case q.parts <- struct{}{}:
+		defer func() { <-q.parts }()
+	case <-ctx.Done():
+		return ctx.Err()
+	}
+	// One failure does not cancel the others, or a chunk could arrive after its file was discarded.
+	var group errgroup.Group
+	size := int64(len(part))
+	for at := int64(0); at == 0 || at < size; at += chunk {
+		group.Go(func() error {
+			return q.retry(ctx, func() error {
+				// Without a deadline, the client would allow five seconds whatever the size.
+				ctx, cancel := context.WithTimeout(ctx, q.redelivery()+time.Duration(max(size, chunk)/slowestLink)*time.Second)
+				defer cancel()
+				return move(ctx, at, part[at:min(at+chunk, size)])
+			})
+		})
+	}
+	return group.Wait()
+}
+
+func errDamaged(size int64) error { return fmt.Errorf("a file of %d bytes arrived damaged", size) }
+
+// downloadFile makes a new file in dir. It must have the wanted size and digest.
 func (q *queue) downloadFile(ctx context.Context, name, dir string, want model.Large) (path string, err error) {
 	file, err := os.CreateTemp(dir, "pzl-received-")
 	if err != nil {
@@ -104,8 +175,8 @@ func (q *queue) downloadFile(ctx context.Context, name, dir string, want model.L
 	err = q.download(ctx, name, io.MultiWriter(file, sum))
 	size, seekErr := file.Seek(0, io.SeekCurrent)
 	err = errors.Join(err, seekErr, file.Close())
-	if err == nil && (size != want.Size || want.Digest != "" && hex.EncodeToString(sum.Sum(nil)) != want.Digest) {
-		err = fmt.Errorf("a file of %d bytes arrived damaged", want.Size)
+	if err == nil && (size != want.Size || hex.EncodeToString(sum.Sum(nil)) != want.Digest) {
+		err = errDamaged(want.Size)
 	}
 	if err != nil {
 		return "", errors.Join(err, os.Remove(file.Name()))
@@ -113,13 +184,27 @@ func (q *queue) downloadFile(ctx context.Context, name, dir string, want model.L
 	return file.Name(), nil
 }
 
-// discard frees the server's space early. What it misses goes with the run's object store.
+func digestOfFile(path string) (string, error) {
+	file, err := os.Open(path)
+	if err != nil {
+		return "", err
+	}
+	defer file.Close()
+	sum := sha256.New()
+	_, err = io.Copy(sum, file)
+	return hex.EncodeToString(sum.Sum(nil)), err
+}
+
+// discard frees the server's space early. What it misses goes with the run's stream.
 func (q *queue) discard(ctx context.Context, names ...string) {
 	for _, name := range names {
-		for part := 0; name != "" && q.objects.Delete(ctx, partName(name, part)) == nil; {
-			part++
-		}
+		_ = q.stream.Purge(ctx, jetstream.WithPurgeSubject(filePrefix(q.run, name)+"*"))
 	}
+}
+
+// discardBatch is discard for all of a batch's files, those that lost workers left among them.
+func (q *queue) discardBatch(ctx context.Context, batch string) {
+	_ = q.stream.Purge(ctx, jetstream.WithPurgeSubject(batchPrefix(q.run, batch)+">"))
 }
 
 // isLocal tells a failure of this machine's disk from one of the network or the other side.

@@ -1,6 +1,7 @@
 package cluster
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -23,11 +24,17 @@ const (
 
 // link is a connection that comes back by itself after a break.
 type link struct {
-	conn *nats.Conn
-	js   jetstream.JetStream
-	// refused gets the reason when a server that came back will have no more of this client.
+	conn   *nats.Conn
+	js     jetstream.JetStream
+	server string        // for messages
+	parts  chan struct{} // holds a value for each part of a file that is on its way
+	// refused gets the reason when the server will have no more of this client, or denies it a right.
 	refused   chan error
 	transport nats.Option
+}
+
+func newLink(server string) *link {
+	return &link{server: server, parts: make(chan struct{}, maxParts), refused: make(chan error, 1)}
 }
 
 // dial waits for a server that is not up yet, and gives up on one that refuses.
@@ -40,13 +47,16 @@ func dial(ctx context.Context, access Access, tell func(string)) (*link, error) 
 	if err != nil {
 		return nil, err
 	}
-	l := &link{refused: make(chan error, 1)}
+	l := newLink(access.Redacted())
 	l.transport, err = access.transport(servers)
 	if err != nil {
 		return nil, err
 	}
 	noteRefusal := func(_ *nats.Conn, err error) {
-		err = access.refusal(err)
+		if deniesOnlyTidying(err) {
+			return
+		}
+		err = cmp.Or(access.refusal(err), denial(l.server, err))
 		if err != nil && len(l.refused) == 0 {
 			l.refused <- err
 		}
@@ -71,20 +81,26 @@ func dial(ctx context.Context, access Access, tell func(string)) (*link, error) 
 			return nil, err
 		}
 	}
-	err = l.checkGuarded()
-	if err == nil {
-		_, err = l.js.AccountInfo(ctx)
-		if errors.Is(err, jetstream.ErrJetStreamNotEnabled) || errors.Is(err, jetstream.ErrJetStreamNotEnabledForAccount) {
-			err = model.Inputf("%s has no JetStream for this account; start nats-server with -js", access.Redacted())
-		} else {
-			err = nil // a cluster that is still electing its leader will do
-		}
-	}
-	if err != nil {
+	if err := l.checkServer(ctx); err != nil {
 		l.conn.Close()
 		return nil, err
 	}
 	return l, nil
+}
+
+// checkServer refuses a server that cannot serve either side. One that does not answer yet, as while a cluster elects its leader, will do.
+func (l *link) checkServer(ctx context.Context) error {
+	if err := l.checkGuarded(); err != nil {
+		return err
+	}
+	if err := l.checkRights(commonRights); model.IsInput(err) {
+		return err
+	}
+	_, err := l.js.AccountInfo(ctx)
+	if errors.Is(err, jetstream.ErrJetStreamNotEnabled) || errors.Is(err, jetstream.ErrJetStreamNotEnabledForAccount) {
+		return model.Inputf("%s has no JetStream for this account; start nats-server with -js", l.server)
+	}
+	return l.checkPayload()
 }
 
 // dialPause starts short, since one run often follows another, and grows to half a second over a minute.
@@ -114,6 +130,16 @@ func (l *link) checkGuarded() error {
 			"start nats-server with --auth or with users", server)
 	}
 	return nil
+}
+
+// awaitRefusal returns when the server turns this client down, or ctx ends.
+func (l *link) awaitRefusal(ctx context.Context) error {
+	select {
+	case err := <-l.refused:
+		return err
+	case <-ctx.Done():
+		return ctx.Err()
+	}
 }
 
 func (l *link) close() {

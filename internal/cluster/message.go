@@ -1,6 +1,6 @@
 // Package cluster spreads a run over many machines, on NATS JetStream.
 //
-// Each run has a work-queue stream and an object store of its own, under a random name.
+// Each run has a work-queue stream of its own, under a random name.
 // The coordinator announces the run and queues its batches; workers pull them, and queue their results.
 // The package only carries work: the judge decides the results, and it never touches the archive.
 package cluster
@@ -17,14 +17,14 @@ import (
 // protocol rises whenever a build can no longer work with the one before: when anything
 // sent as gob changes its meaning, the model's types included. Notices and statuses are
 // JSON and only ever gain fields, so that any two builds can tell each other that they differ.
-const protocol = 3
+const protocol = 4
 
 // notice announces a run, again and again for as long as its coordinator lives.
 type notice struct {
 	Protocol       int           `json:"protocol"`
 	Run            string        `json:"run"`
 	Engine         string        `json:"engine"`
-	Order          string        `json:"order"` // the digest of the run's setup, which names it in the object store
+	Order          string        `json:"order"` // the digest of the run's setup, which names its file
 	OrderSize      int64         `json:"order_size"`
 	RedeliverAfter time.Duration `json:"redeliver_after_ns"`
 	Over           bool          `json:"over,omitempty"`
@@ -44,7 +44,7 @@ type setup struct {
 	Probe probe
 }
 
-// report is a worker's results for one batch. The Path of a large output is its name in the object store.
+// report is a worker's results for one batch. The Path of a large output is the name of its file on the server.
 type report struct {
 	Worker  string
 	Failure string // if set, there are no results and every case is JE

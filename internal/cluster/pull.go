@@ -89,9 +89,9 @@ func (a *activeRun) pull(free int, wait bool) (taken int) {
 	case !a.conn.IsConnected():
 		err = nats.ErrDisconnected
 	case wait:
-		pulled, err = a.incoming.Fetch(free, jetstream.FetchMaxWait(pullWait))
+		pulled, err = a.incoming.Fetch(a.pullSize(free), jetstream.FetchMaxWait(pullWait))
 	default:
-		pulled, err = a.incoming.FetchNoWait(free)
+		pulled, err = a.incoming.FetchNoWait(a.pullSize(free))
 	}
 	if err == nil {
 		for msg := range pulled.Messages() {

@@ -7,6 +7,8 @@ import (
 	"time"
 
 	"github.com/nats-io/nats.go/jetstream"
+
+	"pzl/store/model"
 )
 
 // A run's subjects are "pzl.RUN." and one of these. Work and results also name their consumers.
@@ -15,6 +17,8 @@ const (
 	topicResults = "results"
 	topicNotice  = "notice"
 	topicStatus  = "status"
+	topicFull    = "full"
+	topicFile    = "file" // followed by three more tokens
 	// subjectHello is where a worker that has just connected asks for the notices.
 	subjectHello = "pzl.hello"
 
@@ -35,34 +39,43 @@ func (t timing) beat() time.Duration { return min(time.Duration(t)/5, time.Secon
 // patience is how long either side bears with a silent coordinator or server.
 func (t timing) patience() time.Duration { return 3 * time.Duration(t) }
 
-// lease is how long a run's streams outlive its last notice.
+// lease is how long a run's stream outlives its last notice.
 func (t timing) lease() time.Duration { return 10 * time.Duration(t) }
 
-// queue is one run's stream, its two consumers and its object store.
+// queue is one run's stream and its two consumers.
 type queue struct {
 	*link
 	timing
 	run      string
-	objects  jetstream.ObjectStore
+	stream   jetstream.Stream
 	incoming jetstream.Consumer // of results for the coordinator, of work for a worker
 }
 
-// create makes the run's queue, for its coordinator.
-func (q *queue) create(ctx context.Context) error {
-	stream, err := q.js.CreateStream(ctx, jetstream.StreamConfig{
+func (q *queue) streamConfig(storage jetstream.StorageType, replicas int) jetstream.StreamConfig {
+	return jetstream.StreamConfig{
 		Name:      streamPrefix + q.run,
-		Subjects:  []string{subject(q.run, topicWork), subject(q.run, topicResults), subject(q.run, topicNotice)},
+		Subjects:  []string{subject(q.run, topicWork), subject(q.run, topicResults), subject(q.run, topicNotice), subject(q.run, topicFile) + ".>"},
 		Retention: jetstream.WorkQueuePolicy,
+		Storage:   storage,
+		Replicas:  replicas,
+		Discard:   jetstream.DiscardNew,
+		// A direct read is quicker, but a replica that lags may answer it.
+		AllowDirect: replicas == 1,
 		// The stream keeps the last notice, so that its time tells a dead run from a live one.
 		AllowRollup: true,
 		Metadata:    map[string]string{leaseKey: q.lease().String()},
-	})
+	}
+}
+
+// create makes the run's queue, for its coordinator.
+func (q *queue) create(ctx context.Context, config jetstream.StreamConfig) (err error) {
+	q.stream, err = q.js.CreateStream(ctx, config)
 	if err != nil {
 		return err
 	}
 	// Deliveries have no limit, since a message that ran out of them would stay in the stream with no verdict.
 	consumer := func(topic string) (jetstream.Consumer, error) {
-		return stream.CreateConsumer(ctx, jetstream.ConsumerConfig{
+		return q.stream.CreateConsumer(ctx, jetstream.ConsumerConfig{
 			Durable: topic, FilterSubject: subject(q.run, topic), AckWait: q.redelivery(), MaxAckPending: -1, MaxWaiting: 1 << 16,
 		})
 	}
@@ -71,10 +84,6 @@ func (q *queue) create(ctx context.Context) error {
 		return err
 	}
 	q.incoming, err = consumer(topicResults)
-	if err != nil {
-		return err
-	}
-	q.objects, err = q.js.CreateObjectStore(ctx, jetstream.ObjectStoreConfig{Bucket: streamPrefix + q.run})
 	return err
 }
 
@@ -82,7 +91,7 @@ func (q *queue) create(ctx context.Context) error {
 func (q *queue) open(ctx context.Context) (err error) {
 	q.incoming, err = q.js.Consumer(ctx, streamPrefix+q.run, topicWork)
 	if err == nil {
-		q.objects, err = q.js.ObjectStore(ctx, streamPrefix+q.run)
+		q.stream, err = q.js.Stream(ctx, streamPrefix+q.run)
 	}
 	return err
 }
@@ -91,18 +100,15 @@ func (q *queue) open(ctx context.Context) (err error) {
 func (q *queue) retry(ctx context.Context, try func() error) error {
 	err := try()
 	for deadline := time.Now().Add(q.patience()); err != nil && time.Now().Before(deadline); err = try() {
-		if errors.Is(err, jetstream.ErrObjectNotFound) || sleep(ctx, retryPause) != nil {
+		if errors.Is(err, errNoFile) || isFull(err) || model.IsInput(err) || sleep(ctx, retryPause) != nil {
 			break
 		}
 	}
 	return err
 }
 
-// remove deletes a run's streams. The one that sweep looks for goes last.
 func (l *link) remove(ctx context.Context, name string) {
-	if err := l.js.DeleteObjectStore(ctx, name); err == nil || errors.Is(err, jetstream.ErrStreamNotFound) || errors.Is(err, jetstream.ErrBucketNotFound) {
-		_ = l.js.DeleteStream(ctx, name) // a later sweep tries again
-	}
+	_ = l.js.DeleteStream(ctx, name) // a later sweep tries again
 }
 
 // sweep removes the streams of runs whose coordinator has died. All its times are the server's own.
@@ -116,6 +122,7 @@ func (l *link) sweep(ctx context.Context) {
 		}
 	}
 	for _, name := range dead {
+		_ = l.js.DeleteObjectStore(ctx, name) // a run of an older pzl has one
 		l.remove(ctx, name)
 	}
 }

@@ -16,10 +16,10 @@ import (
 
 const (
 	headerBatch = "Pzl-Batch"
-	// headerObject names the object that holds a body too large for a message.
-	headerObject = "Pzl-Object"
+	// A body too large for a message is a file, with this name and digest.
+	headerFile   = "Pzl-File"
+	headerDigest = "Pzl-Digest"
 	maxInline    = 512 << 10
-	headerRoom   = 1 << 10
 )
 
 // payload is what travels as gob.
@@ -36,36 +36,43 @@ func decode[T payload](body io.Reader) (value T, err error) {
 	return value, err
 }
 
-// send queues a batch or its report, and returns the name of the object that it needed, if any.
-func send[T payload](ctx context.Context, q *queue, topic, batch string, value T) (object string, err error) {
+// send queues a batch or its report, and says whether that needed a file. What is the user's word for it.
+func send[T payload](ctx context.Context, q *queue, topic, batch, what string, value T) (inFile bool, err error) {
 	msg := nats.NewMsg(subject(q.run, topic))
 	msg.Header.Set(headerBatch, batch)
 	msg.Data, err = encode(value)
 	if err != nil {
-		return "", err
+		return false, err
 	}
-	if int64(len(msg.Data)) > min(maxInline, q.conn.MaxPayload()-headerRoom) {
-		object = rand.Text()
-		if err := q.upload(ctx, object, model.Content{Bytes: msg.Data}); err != nil {
-			return "", err
+	inFile = int64(len(msg.Data)) > min(maxInline, q.maxBody())
+	if inFile {
+		name := fileOf(batch, rand.Text())
+		if err := q.upload(ctx, name, what, model.Content{Bytes: msg.Data}); err != nil {
+			return inFile, err
 		}
+		msg.Header.Set(headerFile, name)
+		msg.Header.Set(headerDigest, digestOf(msg.Data))
 		msg.Data = nil
-		msg.Header.Set(headerObject, object)
 	}
-	return object, q.retry(ctx, func() error {
-		_, err := q.js.PublishMsg(ctx, msg)
-		return err
+	return inFile, q.whenRoom(ctx, what, int64(msg.Size()), func() error {
+		return q.retry(ctx, func() error {
+			_, err := q.js.PublishMsg(ctx, msg)
+			return err
+		})
 	})
 }
 
 func receive[T payload](ctx context.Context, q *queue, msg jetstream.Msg) (value T, err error) {
-	object := msg.Headers().Get(headerObject)
-	if object == "" {
+	name := msg.Headers().Get(headerFile)
+	if name == "" {
 		return decode[T](bytes.NewReader(msg.Data()))
 	}
 	var body bytes.Buffer
-	if err := q.download(ctx, object, &body); err != nil {
+	if err := q.download(ctx, name, &body); err != nil {
 		return value, err
+	}
+	if digestOf(body.Bytes()) != msg.Headers().Get(headerDigest) {
+		return value, errDamaged(int64(body.Len()))
 	}
 	return decode[T](&body)
 }

@@ -1,6 +1,8 @@
 package cluster
 
 import (
+	"iter"
+	"maps"
 	"strconv"
 	"sync"
 
@@ -14,6 +16,8 @@ const (
 	batchesPerSlot = 4
 	extraBatches   = 64
 	windowBytes    = 64 << 20
+	// batchOverhead is what a batch takes on the server beside its cases.
+	batchOverhead = 4 << 10
 )
 
 // pendingBatch is a batch that has been taken from the runner and not yet delivered.
@@ -23,7 +27,7 @@ type pendingBatch struct {
 	bytes int64
 	// sending is held while the batch's files are read, and guards the fields below.
 	sending   sync.Mutex
-	objects   []string // what it has in the object store
+	hasFiles  bool // on the server
 	sent      int
 	delivered bool
 }
@@ -54,6 +58,17 @@ func (w *window) empty() bool {
 	defer w.mutex.Unlock()
 	return len(w.pending) == 0
 }
+
+// fits reports whether the pending batches take no more than so many bytes on the server. One alone always does.
+func (w *window) fits(most int64) bool {
+	w.mutex.Lock()
+	defer w.mutex.Unlock()
+	n := int64(len(w.pending))
+	return n <= 1 || w.bytes+n*batchOverhead <= most
+}
+
+// all must not be used while batches are being added or removed.
+func (w *window) all() iter.Seq[*pendingBatch] { return maps.Values(w.pending) }
 
 func (w *window) add(batch judge.Batch) *pendingBatch {
 	const caseOverhead = 100

@@ -17,7 +17,6 @@ import (
 	"github.com/nats-io/nats.go/jetstream"
 
 	"pzl/internal/scratch"
-	"pzl/internal/text/human"
 	"pzl/store/model"
 )
 
@@ -88,11 +87,9 @@ func (w *worker) follow(ctx context.Context, server string) error {
 		return err
 	}
 	changes := w.conn.StatusChanged(nats.CONNECTED, nats.RECONNECTING, nats.CLOSED)
-	greet := func() {
-		_ = w.conn.Publish(subjectHello, nil) // the next notice comes soon anyway
-		w.tell(fmt.Sprintf("Worker %s is ready with %s on %s", w.name, human.Plural(cap(w.slots), "job"), server))
+	if err := w.greet(); err != nil {
+		return err
 	}
-	greet()
 	ticker := time.NewTicker(retryPause)
 	defer ticker.Stop()
 	for connected := true; ; {
@@ -114,7 +111,9 @@ func (w *worker) follow(ctx context.Context, server string) error {
 			case change == nats.CLOSED:
 				return fmt.Errorf("%s closed the connection: %w", server, cmp.Or(w.conn.LastError(), nats.ErrConnectionClosed))
 			case change == nats.CONNECTED:
-				greet()
+				if err := w.greet(); err != nil {
+					return err
+				}
 				w.dropVanished(ctx)
 			case connected:
 				w.tell("Waiting for the server at " + server)

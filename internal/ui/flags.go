@@ -46,6 +46,7 @@ var flagOf = map[string]string{
 	"Pieces":     "--pieces",
 	"Pin":        "--pin",
 	"Recursive":  "--recursive",
+	"Replicas":   "--replicas",
 	"Rows":       "--size",
 	"Seed":       "--seed",
 	"Set":        "--set",
