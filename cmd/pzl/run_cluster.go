@@ -59,6 +59,9 @@ func (c *clusterFlags) check(cmd *cobra.Command, warn func(string)) error {
 	case given("jobs") && c.wanted():
 		warn("--jobs has no effect here, since only workers judge; give it to pzl worker")
 	}
+	if c.Listen != "" {
+		go keepMemoryLow(cmd.Context())
+	}
 	return nil
 }
 

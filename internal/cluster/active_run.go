@@ -37,7 +37,7 @@ type activeRun struct {
 
 func newActiveRun(ctx context.Context, w *worker, n notice) *activeRun {
 	a := &activeRun{queue: &queue{link: w.link, timing: timing(n.RedeliverAfter), run: n.Run}, worker: w, notice: n, heard: time.Now()}
-	a.ctx, a.stop = context.WithCancel(ctx)
+	a.ctx, a.stop = withoutDeadline(ctx)
 	return a
 }
 

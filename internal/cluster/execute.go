@@ -44,7 +44,9 @@ type execution struct {
 // Execute implements judge.Executor.
 func (r *Run) Execute(ctx context.Context, batches <-chan judge.Batch, deliver func(judge.Judged)) error {
 	e := &execution{queue: r.queue, workers: r.workers, window: newWindow(), deliver: deliver}
-	group, running := errgroup.WithContext(ctx)
+	open, cancel := withoutDeadline(ctx)
+	defer cancel()
+	group, running := errgroup.WithContext(open)
 	group.Go(func() error { return r.queue.awaitRefusal(running) })
 	group.Go(func() error { return r.start(running, group, e, batches) })
 	err := group.Wait()
@@ -217,8 +219,8 @@ func (e *execution) collect(ctx context.Context, msg jetstream.Msg) error {
 	}
 	f := e.window.find(msg.Headers().Get(headerBatch))
 	results, files, err := e.read(ctx, msg, f)
-	e.discard(ctx, files...)
 	if err != nil && f != nil {
+		e.discard(ctx, files...)
 		if ctx.Err() != nil || isLocal(err) {
 			return err
 		}
@@ -229,6 +231,7 @@ func (e *execution) collect(ctx context.Context, msg jetstream.Msg) error {
 		results = failAll(f.batch, "", fmt.Sprintf("the workers' results were unusable %d times: %v", maxSends, err))
 	}
 	if f == nil || !f.markDelivered() {
+		e.discard(ctx, files...)
 		judge.DiscardOutputs(results)
 		acknowledge()
 		return nil

@@ -27,9 +27,8 @@ const (
 	// A file moves a part at a time, whose chunks are all on their way at once.
 	partSize = 1 << 20
 	// maxParts bounds the memory of a connection's transfers, on both of its ends.
-	maxParts = 8
-	// A part is given up once it has taken longer than this many bytes a second would.
-	slowestLink = 50 << 10
+	maxParts       = 8
+	leastChunkWait = 2 * time.Second
 
 	// Each chunk says how long the file is and how it was cut, since users of one server may have different limits.
 	headerSize  = "Pzl-Size"
@@ -152,15 +151,29 @@ func (q *queue) movePart(ctx context.Context, part []byte, chunk int64, move fun
 	size := int64(len(part))
 	for at := int64(0); at == 0 || at < size; at += chunk {
 		group.Go(func() error {
-			return q.retry(ctx, func() error {
-				// Without a deadline, the client would allow five seconds whatever the size.
-				ctx, cancel := context.WithTimeout(ctx, q.redelivery()+time.Duration(max(size, chunk)/slowestLink)*time.Second)
-				defer cancel()
-				return move(ctx, at, part[at:min(at+chunk, size)])
-			})
+			return q.persist(ctx, func(ctx context.Context) error { return move(ctx, at, part[at:min(at+chunk, size)]) })
 		})
 	}
 	return group.Wait()
+}
+
+// persist retries the move of a chunk. A lost server takes requests with it, and a slow link looks the same at first,
+// so the first try is as brief as this link has shown it can be, and those that time out grow longer.
+func (q *queue) persist(ctx context.Context, move func(context.Context) error) error {
+	limit := leastChunkWait + 2*time.Duration(q.slowestChunk.Load())
+	return q.retry(ctx, func() error {
+		trying, cancel := context.WithTimeout(ctx, limit)
+		defer cancel()
+		start := time.Now()
+		err := move(trying)
+		if took := int64(time.Since(start)); err == nil && took > q.slowestChunk.Load() {
+			q.slowestChunk.Store(took)
+		}
+		if trying.Err() != nil {
+			limit *= 4
+		}
+		return err
+	})
 }
 
 func errDamaged(size int64) error { return fmt.Errorf("a file of %d bytes arrived damaged", size) }
@@ -204,7 +217,7 @@ func (q *queue) discard(ctx context.Context, names ...string) {
 
 // discardBatch is discard for all of a batch's files, those that lost workers left among them.
 func (q *queue) discardBatch(ctx context.Context, batch string) {
-	_ = q.stream.Purge(ctx, jetstream.WithPurgeSubject(batchPrefix(q.run, batch)+">"))
+	_ = q.retry(ctx, func() error { return q.stream.Purge(ctx, jetstream.WithPurgeSubject(batchPrefix(q.run, batch)+">")) })
 }
 
 // isLocal tells a failure of this machine's disk from one of the network or the other side.

@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"net/url"
 	"strings"
+	"sync/atomic"
 	"time"
 
 	"github.com/nats-io/nats.go"
@@ -24,10 +25,11 @@ const (
 
 // link is a connection that comes back by itself after a break.
 type link struct {
-	conn   *nats.Conn
-	js     jetstream.JetStream
-	server string        // for messages
-	parts  chan struct{} // holds a value for each part of a file that is on its way
+	conn         *nats.Conn
+	js           jetstream.JetStream
+	server       string        // for messages
+	parts        chan struct{} // holds a value for each part of a file that is on its way
+	slowestChunk atomic.Int64  // the longest time that one has taken to arrive
 	// refused gets the reason when the server will have no more of this client, or denies it a right.
 	refused   chan error
 	transport nats.Option
@@ -147,6 +149,17 @@ func (l *link) close() {
 		_ = l.conn.FlushTimeout(farewellTimeout) // whatever is lost, the redelivery wait makes good
 	}
 	l.conn.Close()
+}
+
+// withoutDeadline ends when ctx does, but does not say when that will be. The client gives up on a request after
+// five seconds only if there is no deadline, and would wait to the caller's for one that a lost server took with it.
+func withoutDeadline(ctx context.Context) (context.Context, context.CancelFunc) {
+	open, cancel := context.WithCancel(context.WithoutCancel(ctx))
+	forget := context.AfterFunc(ctx, cancel)
+	return open, func() {
+		forget()
+		cancel()
+	}
 }
 
 func sleep(ctx context.Context, pause time.Duration) error {
