@@ -50,6 +50,7 @@ var flagOf = map[string]string{
 	"Pieces":     "--pieces",
 	"Pin":        "--pin",
 	"Recursive":  "--recursive",
+	"Replicas":   "--replicas",
 	"Rows":       "--size",
 	"Sandbox":    "--sandbox",
 	"Read":       "--sandbox-read",
