@@ -59,7 +59,7 @@ func Run(ctx context.Context, archive *store.Store, options Options) ([]Outcome,
 			return s.outcomes, err
 		}
 	}
-	return s.outcomes, nil
+	return s.outcomes, s.keepBuildFailures(ctx)
 }
 
 // Resume finishes a run that was interrupted, or stopped by FailFast or StopEarly, under the terms with which it began.
