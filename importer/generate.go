@@ -68,6 +68,7 @@ func (g generation) run(ctx context.Context, f folder, c *contents, r *recipe, s
 	c.resource = scratchDir(dir)
 	settings.Limits, settings.Objective, settings.Scoring, settings.Vetting = makingLimits(settings.Limits), model.Exact, nil, nil
 	m := &maker{recipe: r, f: f, tests: c.tests, dir: dir, settings: settings, progress: g.progress, names: slices.Sorted(maps.Keys(r.generators))}
+	m.runner.Sandbox = g.sandbox
 	m.built = make([]*program.Built, len(m.names))
 	defer func() { err = errors.Join(err, m.close()) }()
 
@@ -149,6 +150,7 @@ func (m *maker) build(ctx context.Context, i int) (err error) {
 		role = "the main solution " + m.solution.Name
 		m.judge, err = judge.New(ctx, judge.Task{
 			Kind: registry.Generic().Name(), Engine: m.solution.Name, Program: m.solution.Program, Settings: m.settings, Blessing: true,
+			Sandbox: m.runner.Sandbox,
 		})
 	}
 	if err != nil {

@@ -31,6 +31,7 @@ type ImportOptions struct {
 	// Generate builds and runs the generators and the main solution of a Polygon or Library Checker package, for the
 	// inputs and answers that it lacks. With or without it, a set keeps those while all that they were made from is unchanged.
 	Generate bool
+	Sandbox  model.Sandbox // for what Generate runs
 	// Progress is told how far each stage of that has got, from done being 0 to its being total, one call at a time. It may be nil.
 	Progress func(stage string, done, total int)
 	// Notify is told of a checker or solution that has changed since the last import. It may be nil.

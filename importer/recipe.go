@@ -67,6 +67,7 @@ type commandOutput struct {
 // generation is what an import allows and needs for making tests. The zero value makes none.
 type generation struct {
 	allowed bool
+	sandbox model.Sandbox
 	// chosen gives the choices for a set, which is zero if it is new.
 	chosen   func(context.Context, model.Revision) (model.Choices, error)
 	notify   func(message string)

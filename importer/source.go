@@ -11,6 +11,7 @@ import (
 	"slices"
 	"strings"
 
+	"pzl/internal/process"
 	"pzl/internal/text/naming"
 	"pzl/store"
 	"pzl/store/model"
@@ -120,7 +121,7 @@ func (s *source) reading() Options {
 func (s *source) generation(archive func() *store.Store) generation {
 	// The import itself tells of the programs that have changed.
 	silent := &source{ImportOptions: ImportOptions{}.withDefaults(), chosen: s.chosen}
-	return generation{allowed: s.Generate, notify: s.Notify, progress: s.Progress, chosen: func(ctx context.Context, known model.Revision) (model.Choices, error) {
+	return generation{allowed: s.Generate, sandbox: process.Resolved(s.Sandbox), notify: s.Notify, progress: s.Progress, chosen: func(ctx context.Context, known model.Revision) (model.Choices, error) {
 		return silent.choose(ctx, archive(), known)
 	}}
 }

@@ -67,7 +67,7 @@ func (m *merger) placeRun(ctx context.Context, their model.Run) (a arrival, isNe
 		case !weLack && (ended || their.Status != model.Complete):
 			m.runs[their.ID] = our.ID
 			return a, false, nil
-		case !theyLack && !ended && sameSandbox(our, their) && !m.isExtended[our.ID] && m.store.isDead(our.ID):
+		case !theyLack && !ended && our.Sandbox.Equal(their.Sandbox) && !m.isExtended[our.ID] && m.store.isDead(our.ID):
 			a.extends = &our
 		}
 	}

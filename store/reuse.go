@@ -22,7 +22,7 @@ func (s *Store) reuseResults(ctx context.Context, t tx, run model.Run) (err erro
 		if missing == 0 || source.Revision.Kind != run.Revision.Kind || source.Terms().Unlike(run.Terms()).Has(model.OtherChecker|model.OtherLimits) {
 			continue
 		}
-		if source.OnlyRejected() || !source.SameEntrant(run) || source.Seed != run.Seed || len(run.Ambient) > 0 || !sameSandbox(source, run) {
+		if source.OnlyRejected() || !source.SameEntrant(run) || source.Seed != run.Seed || len(run.Ambient) > 0 || !source.Sandbox.Equal(run.Sandbox) {
 			continue
 		}
 		spans, err := s.reusableCases(ctx, source, run)
@@ -44,11 +44,6 @@ func (s *Store) reuseResults(ctx context.Context, t tx, run model.Run) (err erro
 	t.created(resultsSeal, run.ID)
 	run.Status = model.Running
 	return t.saveRun(ctx, run)
-}
-
-// sameSandbox holds either way: a free program may have read the answers, and a confined one have failed for want of a file.
-func sameSandbox(a, b model.Run) bool {
-	return a.Sandbox.On == b.Sandbox.On && slices.Equal(a.Sandbox.Read, b.Sandbox.Read)
 }
 
 // reusableCases finds the cases of a new run for which a result of source can stand.

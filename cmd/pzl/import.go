@@ -81,6 +81,7 @@ nothing if the cases are the same.`,
 	}
 	flags.add(cmd)
 	addLimitFlags(cmd, &flags.Judging.Limits)
+	addSandboxFlags(cmd, &flags.Sandbox)
 	addFormatFlag(cmd, &output)
 	cmd.Flags().BoolVarP(&recursive, "recursive", "r", false, "make a set of every problem below each folder; --set gives their names a prefix")
 	return cmd

@@ -97,6 +97,7 @@ Programs run with your own rights, unless --sandbox confines them.`,
 
 func (a *app) startRuns(cmd *cobra.Command, target string, f *runFlags) (err error) {
 	ctx := cmd.Context()
+	f.importing.Sandbox = f.Sandbox // for a dry run, which does not go through the runner
 	f.Target, f.Import = target, a.importOptions(f.importing)
 	if err := checkSetName(cmd, "set"); err != nil {
 		return err

@@ -91,7 +91,7 @@ func (c *check) open(ctx context.Context, archive *store.Store) error {
 	if c.rules, err = rulesOfSet(set); err != nil {
 		return err
 	}
-	if c.memo, err = newMemo(ctx, archive, set, c.options.Fresh); err != nil {
+	if c.memo, err = newMemo(ctx, archive, set, c.options.Sandbox, c.options.Fresh); err != nil {
 		return err
 	}
 	control := c.options.Control

@@ -1,8 +1,10 @@
 package runner
 
 import (
+	"bytes"
 	"context"
 	"fmt"
+	"io"
 	"slices"
 
 	"pzl/internal/checker"
@@ -86,7 +88,11 @@ func (c *check) validate(ctx context.Context, validators []validator, t *test, p
 			if err := c.withFiles(ctx, t.Input); err != nil {
 				return model.Checked{}, err
 			}
-			found, err := v.Validate(ctx, t.Input, q.Args, t.file.Files...)
+			input, err := c.asValidatorsRead(t.Input)
+			if err != nil {
+				return model.Checked{}, err
+			}
+			found, err := v.Validate(ctx, input, q.Args, t.file.Files...)
 			return model.Checked{Verdict: found.Verdict, Message: found.Message}, err
 		})
 		switch {
@@ -143,4 +149,18 @@ func (c *check) checkJunkInput(ctx context.Context, validators []validator) erro
 		c.flag(Flaw{Kind: FlawJunkInputAccepted, Severity: Warning})
 	}
 	return err
+}
+
+// asValidatorsRead undoes the line ends of Polygon's package for Windows, which testlib accepts only there.
+func (c *check) asValidatorsRead(input model.Content) (model.Content, error) {
+	if c.settings.Format != "polygon" {
+		return input, nil
+	}
+	file, err := input.Open()
+	if err != nil {
+		return input, err
+	}
+	defer file.Close()
+	text, err := io.ReadAll(file)
+	return model.Content{Bytes: bytes.ReplaceAll(text, []byte("\r\n"), []byte("\n"))}, err
 }

@@ -19,6 +19,7 @@ type question struct {
 	Output        string
 	Args          []string
 	Extras        model.Extras
+	Sandbox       model.Sandbox
 }
 
 func (q question) digest() string {
@@ -37,6 +38,7 @@ func digestOf(content model.Content) string {
 // memo spares validators and checkers the questions that they have answered in an earlier check. It is safe for concurrent use.
 type memo struct {
 	earlier map[string]model.Checked
+	sandbox model.Sandbox
 
 	mutex       sync.Mutex
 	found       map[string]map[string]model.Checked // by program
@@ -44,8 +46,8 @@ type memo struct {
 	ran, reused int64
 }
 
-func newMemo(ctx context.Context, archive *store.Store, set model.Revision, fresh bool) (m *memo, err error) {
-	m = &memo{found: make(map[string]map[string]model.Checked), accepts: make(map[string]bool)}
+func newMemo(ctx context.Context, archive *store.Store, set model.Revision, sandbox model.Sandbox, fresh bool) (m *memo, err error) {
+	m = &memo{sandbox: sandbox, found: make(map[string]map[string]model.Checked), accepts: make(map[string]bool)}
 	if !fresh {
 		m.earlier, err = archive.Checked(ctx, set)
 	}
@@ -54,6 +56,7 @@ func newMemo(ctx context.Context, archive *store.Store, set model.Revision, fres
 
 // ask calls run unless the answer is known. A JE is never kept, since it may be the machine's doing.
 func (m *memo) ask(q question, run func() (model.Checked, error)) (said model.Checked, err error) {
+	q.Sandbox = m.sandbox
 	digest := q.digest()
 	said, known := m.earlier[digest]
 	if !known {

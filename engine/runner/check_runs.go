@@ -74,7 +74,7 @@ func (c *check) judgeUntilTimeOut(ctx context.Context, e *entrant) error {
 // isLikeNext reports whether an earlier run is of a solution as a trial would run it, whatever the set then was.
 func (c *check) isLikeNext(run model.Run, s *solution, t trial) bool {
 	return run.SameEntrant(model.Run{Engine: *s.known}) && run.Seed == 0 && !run.Isolated && run.Limits.WithDefaults() == c.Limits &&
-		run.Revision.Kind == c.set.Kind && slices.Equal(run.Selection, t.cases)
+		run.Revision.Kind == c.set.Kind && slices.Equal(run.Selection, t.cases) && run.Sandbox.Equal(c.Sandbox)
 }
 
 // standingRun finds an earlier run that a new one would only copy. It is zero if there is none.

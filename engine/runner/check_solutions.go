@@ -48,15 +48,16 @@ func (c *check) gatherSolutions(ctx context.Context) (all []*solution, err error
 		}
 		all = append(all, s)
 	}
+	fence := fenceFor(c.set, c.Sandbox)
 	for _, argument := range c.options.Engines {
-		given, err := resolveEngine(ctx, c.archive, argument, c.Warn)
+		given, err := resolveEngine(ctx, c.archive, argument, fence, c.Warn)
 		if err != nil {
 			return nil, err
 		}
 		all = append(all, &solution{candidate: given, promise: promiseOfFolder("accepted")})
 	}
 	if c.options.Folder != "" {
-		found, unreadable, err := enginesInFolder(ctx, c.archive, c.options.Folder)
+		found, unreadable, err := enginesInFolder(ctx, c.archive, c.options.Folder, fence)
 		if err != nil {
 			return nil, err
 		}
@@ -66,6 +67,12 @@ func (c *check) gatherSolutions(ctx context.Context) (all []*solution, err error
 		for _, given := range found {
 			all = append(all, &solution{candidate: given, promise: promiseOfFolder(filepath.Base(filepath.Dir(given.label)))})
 		}
+	}
+	for _, s := range all {
+		s.warnOfLeftOut(c.Warn)
+	}
+	if len(c.solutions) > 0 || c.options.Folder != "" {
+		c.mentionSandbox()
 	}
 	if builtin, ok := registry.FindEngine(c.set.Kind); ok && !slices.ContainsFunc(all, (*solution).mustPassAll) {
 		all = append(all, &solution{candidate: goEngine(builtin), promise: promiseOfFolder("accepted")})

@@ -22,6 +22,13 @@ func (c Control) checkSandbox() error {
 	return process.CheckSandbox(c.Sandbox)
 }
 
+// mentionSandbox is for programs that are likely to be other people's.
+func (c Control) mentionSandbox() {
+	if !c.Sandbox.On {
+		c.Notify("These programs run with your own rights, and can read the answers; option Sandbox confines them.")
+	}
+}
+
 // fenceFor is how the programs that are to run on a set are gathered.
 func fenceFor(set model.Revision, sandbox model.Sandbox) program.Options {
 	return program.Options{Sandbox: sandbox, Tests: filepath.SplitList(set.Origin)}

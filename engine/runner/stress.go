@@ -75,6 +75,9 @@ func Stress(ctx context.Context, archive *store.Store, options StressOptions) (d
 	if options.Count < 0 || options.For < 0 {
 		return done, model.Inputf("option Count and option For cannot be negative")
 	}
+	if err := options.checkSandbox(); err != nil {
+		return done, err
+	}
 	if options.Count == 0 {
 		options.For = cmp.Or(options.For, time.Minute)
 	}

@@ -85,7 +85,7 @@ func (s *stress) findTarget(ctx context.Context) (err error) {
 	}
 	choices, err := s.Judging.Choices(s.settings.Objective)
 	s.settings = s.settings.With(choices)
-	return err
+	return cmp.Or(err, checkHidden(s.set, s.Sandbox, s.Warn))
 }
 
 // settingsOfKind stand in for a set's. Where a case takes microseconds, an endless loop need not be given the usual ten seconds.
@@ -142,20 +142,30 @@ func (s *stress) chooseEngine(ctx context.Context) (err error) {
 	if s.Engine == "" {
 		return model.Inputf("name the program to test with option Engine")
 	}
-	s.engine, err = resolveEngine(ctx, s.archive, s.Engine, fenceFor(s.set, s.Sandbox), s.Warn)
+	s.engine, err = s.resolve(ctx, s.Engine)
 	return err
+}
+
+func (s *stress) resolve(ctx context.Context, argument string) (candidate, error) {
+	c, err := resolveEngine(ctx, s.archive, argument, fenceFor(s.set, s.Sandbox), s.Warn)
+	if err != nil {
+		return c, err
+	}
+	c.warnOfLeftOut(s.Warn)
+	return c, c.checkKept(s.set, s.Sandbox)
 }
 
 // needsAnswers is false where a checker or an interactor judges by the input alone.
 func (s *stress) needsAnswers() bool {
 	checking, talking := s.settings.Checker.Method, s.settings.Interactor.Method
-	return !(checking == model.CheckDefault && s.rules.Traits().IgnoresAnswers || checking == model.CheckScorer ||
-		talking == model.CheckKattis || talking == model.CheckTester || s.settings.Passes > 1)
+	byInput := checking == model.CheckDefault && s.rules.Traits().IgnoresAnswers || checking == model.CheckScorer ||
+		talking == model.CheckKattis || talking == model.CheckTester || s.settings.Passes > 1
+	return !byInput
 }
 
 func (s *stress) chooseReference(ctx context.Context) error {
 	if s.Against != "" {
-		reference, err := resolveEngine(ctx, s.archive, s.Against, fenceFor(s.set, s.Sandbox), s.Warn)
+		reference, err := s.resolve(ctx, s.Against)
 		if err == nil && reference.sameAs(s.engine) {
 			err = model.Inputf("the reference %s is the engine itself, and would always agree with it; give another with option Against", reference.label)
 		}
@@ -221,7 +231,7 @@ func (s *stress) buildGenerator(ctx context.Context) (err error) {
 			return err
 		}
 	}
-	generator, err := resolveEngine(ctx, s.archive, words[0], fenceFor(s.set, s.Sandbox), s.Warn)
+	generator, err := s.resolve(ctx, words[0])
 	if err == nil && generator.program == nil {
 		err = model.Inputf("%s is a built-in solver; leave option Generator out for the kind's own cases", generator.label)
 	}

@@ -128,7 +128,7 @@ func (s *stress) validate(ctx context.Context, c specimen) error {
 		if v.Unusable != "" {
 			continue
 		}
-		found, err := v.Validate(ctx, model.Content{Bytes: s.fileOf([]specimen{c})}, v.ArgsFor(s.settings.Vetting, s.like.Name))
+		found, err := v.Validate(ctx, model.Content{Bytes: s.fileOf([]specimen{c})}, v.ArgsFor(s.settings.Vetting, s.like.Name), s.like.Files...)
 		switch {
 		case err != nil:
 			return err

@@ -37,6 +37,9 @@ func findOrImport(ctx context.Context, archive *store.Store, options Options) (*
 	}
 	importing := options.Import
 	importing.SolutionsIfAny = len(options.Engines) == 0 && options.Folder == ""
+	if options.Sandbox.On {
+		importing.Sandbox = options.Sandbox
+	}
 	if importing.Warn == nil {
 		importing.Warn = options.Warn
 	}
@@ -64,7 +67,7 @@ func readingOption(o importer.ImportOptions) string {
 		set  bool
 	}{
 		{"Set", o.Set != ""}, {"Kind", o.Kind != ""}, {"Answers", o.Answers != ""}, {"Order", o.Order != ""}, {"InputGlob", o.InputGlob != ""},
-		{"AnswerGlob", o.AnswerGlob != ""}, {"SkipBad", o.SkipBad}, {"Solutions", o.Solutions},
+		{"AnswerGlob", o.AnswerGlob != ""}, {"SkipBad", o.SkipBad}, {"Solutions", o.Solutions}, {"Generate", o.Generate},
 	} {
 		if option.set {
 			return option.name
@@ -105,8 +108,8 @@ func (s *session) chooseEngines(ctx context.Context) (named, others []candidate,
 	case s.Folder != "":
 		var unreadable []Outcome
 		others, unreadable, err = enginesInFolder(ctx, s.archive, s.Folder, fence)
-		if err == nil && !s.Sandbox.On && !s.again {
-			s.Notify("These programs run with your own rights, and can read the answers; option Sandbox confines them.")
+		if err == nil && !s.again {
+			s.mentionSandbox()
 		}
 		for _, c := range others {
 			c.warnOfLeftOut(s.Warn)
