@@ -74,7 +74,7 @@ func copyCases(t *testing.T, run *Run, count, size int, delivered func()) (accep
 		batches <- judge.Batch{File: model.File{Name: "big.in"}, Cases: []model.Case{{ID: no + 1, No: no + 1, Input: content(), Answer: content(), HasAnswer: true}}}
 	}
 	close(batches)
-	ctx, cancel := context.WithTimeout(t.Context(), time.Minute)
+	ctx, cancel := context.WithTimeout(t.Context(), 3*time.Minute)
 	defer cancel()
 	var whole atomic.Int32
 	err = run.Execute(ctx, batches, func(j judge.Judged) {

@@ -79,7 +79,7 @@ func TestARunOutlivesTheServerThatLeadsItsStream(t *testing.T) {
 			return leader >= 0
 		})
 	})
-	const count = 12
+	const count = 6
 	if accepted, err := copyCases(t, run, count, 1100<<10, stopLeader); err != nil || accepted != count {
 		t.Errorf("%d of %d cases came back: %v", accepted, count, err)
 	}

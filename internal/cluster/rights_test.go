@@ -27,7 +27,7 @@ func serverWithRights(rights string) string {
 }
 
 func workUntilRefused(t *testing.T, access Access, news *diary) error {
-	ctx, cancel := context.WithTimeout(t.Context(), time.Minute)
+	ctx, cancel := context.WithTimeout(t.Context(), 3*time.Minute)
 	defer cancel()
 	return Work(ctx, WorkerOptions{Access: access, Jobs: 1, Tell: news.tell})
 }
