@@ -27,8 +27,7 @@ type StandIn struct {
 	conn     *net.UnixConn
 	again    atomic.Bool
 	stopped  chan struct{}
-	greeting sync.Mutex
-	admitted sync.WaitGroup
+	greeting sync.Mutex // in a sandbox, connections do not come through the listener
 }
 
 // NewStandIn waits, in the background, for its command to be started. The caller closes it.
@@ -107,7 +106,8 @@ func (s *StandIn) Exit(success bool) {
 func (s *StandIn) Close() {
 	_ = s.listener.Close()
 	<-s.stopped
-	s.admitted.Wait()
+	s.greeting.Lock()
+	defer s.greeting.Unlock()
 	if s.conn != nil {
 		_, _, _ = s.conn.Close(), s.In.Close(), s.Out.Close()
 	}

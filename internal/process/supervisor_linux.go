@@ -23,12 +23,13 @@ type supervisor struct {
 
 // supervised is what the running program may have done for it.
 type supervised struct {
-	writable []string
-	standIn  *StandIn
-	groups   int // of processes, that it has made
+	writable        []string
+	standIn         *StandIn
+	groups, sockets int // how many groups of processes it has made, and how many sockets it has asked for
 }
 
-const mostGroups = 1024
+// A second socket is how pzl learns that a tester has started the solution twice.
+const mostGroups, mostSockets = 1024, 2
 
 // call, callAnswer and fileAnswer are the kernel's seccomp_notif, seccomp_notif_resp and seccomp_notif_addfd.
 type (
@@ -84,7 +85,7 @@ func (s *supervisor) answer(c *call) {
 	program, answer := s.current.Load(), callAnswer{id: c.id}
 	switch c.number {
 	case unix.SYS_SOCKET:
-		answer.value, err = s.connectStandIn(c, program.standIn)
+		answer.value, err = s.connectStandIn(c, program)
 	case unix.SYS_SETPGID, unix.SYS_SETSID:
 		program.groups++
 		if program.groups > mostGroups {
@@ -104,8 +105,9 @@ func (s *supervisor) answer(c *call) {
 }
 
 // connectStandIn gives the caller the one socket that a tester's child may have, and returns its number there.
-func (s *supervisor) connectStandIn(c *call, standIn *StandIn) (int64, error) {
-	if standIn == nil {
+func (s *supervisor) connectStandIn(c *call, program *supervised) (int64, error) {
+	program.sockets++
+	if program.standIn == nil || program.sockets > mostSockets {
 		return 0, unix.EACCES
 	}
 	ends, err := unix.Socketpair(unix.AF_UNIX, unix.SOCK_STREAM|unix.SOCK_CLOEXEC, 0)
@@ -113,7 +115,7 @@ func (s *supervisor) connectStandIn(c *call, standIn *StandIn) (int64, error) {
 		return 0, err
 	}
 	defer unix.Close(ends[1])
-	if err := standIn.admit(os.NewFile(uintptr(ends[0]), "stand-in")); err != nil {
+	if err := program.standIn.admit(os.NewFile(uintptr(ends[0]), "stand-in")); err != nil {
 		return 0, err
 	}
 	socket, errno := tell(s.listener, unix.SECCOMP_IOCTL_NOTIF_ADDFD, &fileAnswer{id: c.id, file: uint32(ends[1]), fileFlags: unix.O_CLOEXEC})
@@ -128,7 +130,7 @@ func (s *StandIn) admit(end *os.File) error {
 	defer end.Close()
 	conn, err := net.FileConn(end)
 	if unixConn, ok := conn.(*net.UnixConn); ok {
-		s.admitted.Go(func() { s.greet(unixConn) })
+		go s.greet(unixConn)
 	}
 	return err
 }
