@@ -49,14 +49,14 @@ func (c *check) gatherSolutions(ctx context.Context) (all []*solution, err error
 		all = append(all, s)
 	}
 	for _, argument := range c.options.Engines {
-		given, err := resolveEngine(ctx, c.archive, argument, c.Warn)
+		given, err := resolveEngine(ctx, c.archive, argument, fenceFor(c.set, c.Sandbox), c.Warn)
 		if err != nil {
 			return nil, err
 		}
 		all = append(all, &solution{candidate: given, promise: promiseOfFolder("accepted")})
 	}
 	if c.options.Folder != "" {
-		found, unreadable, err := enginesInFolder(ctx, c.archive, c.options.Folder)
+		found, unreadable, err := enginesInFolder(ctx, c.archive, c.options.Folder, fenceFor(c.set, c.Sandbox))
 		if err != nil {
 			return nil, err
 		}
