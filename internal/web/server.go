@@ -85,7 +85,7 @@ func (s *Site) handler(onLoopback bool) http.Handler {
 	} {
 		mux.HandleFunc(pattern, func(w http.ResponseWriter, r *http.Request) { s.servePage(w, r, build) })
 	}
-	for name, mediaType := range map[string]string{"pzl.css": "text/css", "pzl.js": "text/javascript", "icon.svg": "image/svg+xml"} {
+	for name, mediaType := range map[string]string{"pzl.css": "text/css", "pzl.js": "text/javascript", "live.js": "text/javascript", "icon.svg": "image/svg+xml"} {
 		mux.HandleFunc("/static/"+name, func(w http.ResponseWriter, r *http.Request) {
 			w.Header().Set("Content-Type", mediaType+"; charset=utf-8")
 			http.ServeFileFS(w, r, files, "static/"+name)

@@ -1,4 +1,4 @@
-// Every page works without this script. It steps drawings in place, and keeps a live page fresh.
+// Every page works without this script. It steps drawings in place.
 "use strict";
 
 // embeddedSteps shows the steps that a report file carries.
@@ -102,30 +102,5 @@ function setUpStepper(stepper, alone) {
   });
 }
 
-// refresh swaps in the page as it is now, but not while the reader is typing or selecting.
-async function refresh(main) {
-  try {
-    const response = await fetch(location.href);
-    const page = new DOMParser().parseFromString(await response.text(), "text/html");
-    const fresh = page.querySelector("main");
-    const focused = document.activeElement;
-    if (fresh && !focused.matches("input, button") && getSelection().isCollapsed) {
-      const address = main.contains(focused) && focused.getAttribute("href");
-      if (fresh.innerHTML !== main.innerHTML) replaceKeepingScroll(main, fresh.innerHTML, ".table");
-      [...main.querySelectorAll("a")].find((a) => a.getAttribute("href") === address)?.focus({ preventScroll: true });
-      main.toggleAttribute("data-live", fresh.hasAttribute("data-live"));
-      document.title = page.title;
-    }
-  } catch {
-    // The server may be back by the next try.
-  }
-  keepFresh(main);
-}
-
-function keepFresh(main) {
-  if (main.hasAttribute("data-live")) setTimeout(refresh, 1000, main);
-}
-
 const steppers = document.querySelectorAll(".stepper");
 steppers.forEach((stepper) => setUpStepper(stepper, steppers.length === 1));
-keepFresh(document.querySelector("main"));
