@@ -229,16 +229,19 @@ func Warnings(c *report.Comparison) (all []string) {
 	return all
 }
 
-// Notes says what a reader needs to know to take a comparison's figures rightly.
-func Notes(c *report.Comparison) (notes []string) {
-	failures := false
+// LeftOut counts each run's cases that a comparison does not cover.
+func LeftOut(c *report.Comparison) (notes []string) {
 	for i := range c.Runs {
-		f := &c.Runs[i]
-		failures = failures || f.Scored < f.Cases()
-		if f.Unshared() > 0 {
+		if f := &c.Runs[i]; f.Unshared() > 0 {
 			notes = append(notes, fmt.Sprintf("Left out: %s of %s that not every run has.", human.Plural(f.Unshared(), "case"), Label(c, f)))
 		}
 	}
+	return notes
+}
+
+// Notes says what a reader needs to know to take a comparison's figures rightly.
+func Notes(c *report.Comparison) []string {
+	notes, failures := LeftOut(c), slices.ContainsFunc(c.Runs, func(f report.Figures) bool { return f.Scored < f.Cases() })
 	if slices.ContainsFunc(c.Runs, func(f report.Figures) bool { return f.Run.Repeats != nil }) {
 		notes = append(notes, "×N: a case has the mean score of N repeats, and their worst verdict.")
 	}

@@ -41,6 +41,14 @@ func Slowest(run model.Run) string {
 	return fmt.Sprintf("%s on case %d", human.Duration(run.MaxTime), run.SlowestCase)
 }
 
+// FirstRun words the command that runs a set. One whose kind has no built-in needs a program.
+func FirstRun(command Command, set model.Revision) string {
+	if _, builtin := registry.FindEngine(set.Kind); builtin {
+		return command("run", set.SetName)
+	}
+	return command("run", set.SetName, "--engine", "FILE")
+}
+
 // RunAgain words the commands that would make a run anew with some seeds, or with its own if those are nil.
 func RunAgain(command Command, run model.Run, seeds []int, more ...string) string {
 	words := []string{"run", run.Revision.SetName, "--engine", run.Engine.Label()}

@@ -104,12 +104,24 @@ func fittingAxis(low, high float64, u unit) axis {
 		}
 		return linearAxis(low, high, u)
 	}
+	return logAxis(low, high, u)
+}
+
+func logAxis(low, high float64, u unit) axis {
 	first, last := int(math.Floor(math.Log10(max(low, 1/MaxPlotted)))), int(math.Ceil(math.Log10(plottable(high))))
 	a := axis{low: math.Pow10(first), high: math.Pow10(last), log: true}
 	for power := first; power <= last; power += (last-first)/6 + 1 {
 		a.ticks = append(a.ticks, tick{math.Pow10(power), u.tick(math.Pow10(power), math.Pow10(power))})
 	}
 	return a
+}
+
+// titled says so of a logarithmic axis.
+func (a axis) titled(title string) string {
+	if a.log {
+		return title + " (log scale)"
+	}
+	return title
 }
 
 func (a axis) share(x float64) float64 {

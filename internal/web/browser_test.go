@@ -34,11 +34,12 @@ func findBrowser(t *testing.T) string {
 
 func startBrowser(t *testing.T, path string) context.Context {
 	options := append(slices.Clone(chromedp.DefaultExecAllocatorOptions[:]), chromedp.ExecPath(path), chromedp.DisableGPU,
-		chromedp.Flag("disable-quic", true), chromedp.Flag("disable-component-update", true), chromedp.WindowSize(1200, 900))
+		chromedp.Flag("disable-quic", true), chromedp.Flag("disable-component-update", true), chromedp.WindowSize(1200, 900),
+		chromedp.Flag("disable-back-forward-cache", true), chromedp.WSURLReadTimeout(patience))
 	if os.Geteuid() == 0 {
 		options = append(options, chromedp.NoSandbox) // it will not start as root otherwise
 	}
-	ctx, stop := context.WithTimeout(context.Background(), 2*time.Minute)
+	ctx, stop := context.WithTimeout(context.Background(), 5*patience)
 	t.Cleanup(stop)
 	ctx, stop = chromedp.NewExecAllocator(ctx, options...)
 	t.Cleanup(stop)
@@ -79,7 +80,7 @@ func drive(ctx context.Context, t *testing.T, steps ...action) {
 // until waits for a condition in the page, through any navigation.
 func until(condition string) action {
 	return func(ctx context.Context, target *chromedp.Target) (none chromedp.Void, _ error) {
-		for deadline := time.Now().Add(20 * time.Second); time.Now().Before(deadline); time.Sleep(20 * time.Millisecond) {
+		for deadline := time.Now().Add(patience); time.Now().Before(deadline); time.Sleep(20 * time.Millisecond) {
 			if met, _ := chromedp.Evaluate[bool](`document.readyState === "complete" && `+condition)(ctx, target); met {
 				return none, nil
 			}
@@ -109,7 +110,7 @@ func TestBrowser(t *testing.T) {
 			click(`a[href="/set?name=week3"]`), reads("h1", "week3"),
 			click(".picker button"), reads(".conclusion", "sol@2 is worse than sol@1."),
 			click("tbody th a"), reads("h1", "Case 4 WA"), reads(".panel:last-child mark", "no"), reads("tr[aria-current]", "broke here"),
-			chromedp.Navigate(f.url+"/compare?run=1&run=2"), click(`.chart a[href="/runs/2/cases/8"] path`), reads("h1", "Case 8 WA"))
+			chromedp.Navigate(f.url+"/compare?run=1&run=2"), click(`.chart a[href^="/runs/2/cases/8?"] path`), reads("h1", "Case 8 WA"))
 	})
 
 	t.Run("StepsACascade", func(t *testing.T) {

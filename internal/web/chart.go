@@ -1,15 +1,6 @@
 package web
 
-import (
-	"fmt"
-	"math"
-	"slices"
-
-	"pzl/internal/text/human"
-	"pzl/internal/ui"
-	"pzl/store/model"
-	"pzl/store/report"
-)
+import "math"
 
 // chart is a plot as SVG parts. It is chartWidth wide, which is about its size on a phone.
 type chart struct {
@@ -71,90 +62,4 @@ func (c *chart) addXAxis(x axis, title string) {
 	c.Labels = append(c.Labels, label{"title middle", title, c.x(0.5), c.bottom + 36})
 }
 
-const (
-	dotShape   = "m-3.5 0a3.5 3.5 0 1 0 7 0a3.5 3.5 0 1 0-7 0"
-	maxTrended = 40
-)
-
-// trendCharts plots a set's versions in order. Figures under different terms do not belong on one axis.
-func trendCharts(versions []report.Standing, terms model.Terms, scored bool) (charts []chart, note string) {
-	all := len(versions)
-	versions = slices.DeleteFunc(slices.Clone(versions), func(s report.Standing) bool { return s.Run.Terms().Unlike(terms) != 0 })
-	if len(versions) < 2 {
-		return nil, ""
-	}
-	if len(versions) < all {
-		note = "Left out: " + human.Plural(all-len(versions), "version") + " that ran under other terms. "
-	}
-	if len(versions) > maxTrended {
-		note += fmt.Sprintf("The latest %d of %s versions.", maxTrended, human.Count(len(versions)))
-		versions = versions[len(versions)-maxTrended:]
-	}
-	var means, shares, times []float64
-	for _, s := range versions {
-		means, shares, times = append(means, s.Mean), append(shares, float64(s.Run.Tally[model.AC])/float64(max(s.Run.Tally.Total(), 1))), append(times, float64(s.Run.Time))
-	}
-	charts = []chart{
-		trendChart("Accepted", versions, shares, shareUnit, linearAxis(slices.Min(shares), 1, shareUnit)),
-		trendChart("CPU time", versions, times, timeUnit, fittingAxis(slices.Min(times), slices.Max(times), timeUnit)),
-	}
-	switch y := linearAxis(slices.Min(means), slices.Max(means), scoreUnit); {
-	case scored:
-		charts = slices.Insert(charts, 0, trendChart("Mean score", versions, means, scoreUnit, y))
-	case slices.ContainsFunc(versions, func(s report.Standing) bool { return s.Run.Scored > 0 }):
-		charts = append(charts, trendChart("Mean value given", versions, means, scoreUnit, y))
-	}
-	return charts, note
-}
-
-func trendChart(title string, versions []report.Standing, values []float64, u unit, y axis) chart {
-	if y.log {
-		title += " (log scale)"
-	}
-	oneEngine := !slices.ContainsFunc(versions, func(s report.Standing) bool { return s.Run.Engine.Name != versions[0].Run.Engine.Name })
-	names, widest := make([]string, len(versions)), 0.0
-	for i, s := range versions {
-		names[i] = ui.RunLabel(s.Run)
-		if oneEngine {
-			names[i] = "@" + s.Run.Engine.Version
-		}
-		names[i] = ending(names[i], 16)
-		widest = max(widest, textWidth(names[i]))
-	}
-	slanted, below := (widest+6)*float64(len(versions)) > chartWidth-90, 28.0
-	if slanted {
-		below += 0.7 * widest
-	}
-	c := newChart(title, 190+below, below, y, "")
-	lastOf := make(map[string]int) // only versions of one engine are joined
-	place := func(i int) (_, _ float64) {
-		return c.x((float64(i) + 0.5) / float64(len(versions))), c.y(y.share(values[i]))
-	}
-	for i, s := range versions {
-		x, at := place(i)
-		if before, ok := lastOf[s.Run.Engine.Name]; ok {
-			fromX, fromY := place(before)
-			c.line("trend", fromX, fromY, x, at)
-		}
-		lastOf[s.Run.Engine.Name] = i
-		c.Marks = append(c.Marks, mark{layer{"version", moveTo(x, at) + dotShape}, link{ui.RunLabel(s.Run) + ": " + u.exact(values[i]), runURL(s.Run.ID)}, true})
-		if len(versions) <= 5 {
-			c.Labels = append(c.Labels, label{"value middle", u.exact(values[i]), x, at - 13})
-		}
-		switch {
-		case !slanted:
-			c.Labels = append(c.Labels, label{"middle", names[i], x, c.bottom + 17})
-		case (len(versions)-1-i)%(len(versions)/15+1) == 0:
-			c.Slanted = append(c.Slanted, label{"end", names[i], x + 3, c.bottom + 12})
-		}
-	}
-	return c
-}
-
-// ending keeps the end of a long name, where its version is.
-func ending(name string, limit int) string {
-	if letters := []rune(name); len(letters) > limit {
-		return "…" + string(letters[len(letters)-limit+1:])
-	}
-	return name
-}
+const dotShape = "m-3.5 0a3.5 3.5 0 1 0 7 0a3.5 3.5 0 1 0-7 0"

@@ -1,6 +1,7 @@
 package web
 
 import (
+	"maps"
 	"slices"
 	"strings"
 
@@ -18,15 +19,18 @@ const (
 // comparison is the part that the served page and the report file share.
 type comparison struct {
 	*report.Comparison
-	Served   bool // there are other pages to link to
-	Scored   bool
-	Figures  []figuresRow
-	Findings []finding
+	Served    bool // there are other pages to link to
+	Scored    bool
+	Figures   []figuresRow
+	Findings  []finding
+	HasPoints bool
+	Points    *pointsTable
 }
 
 type figuresRow struct {
 	*report.Figures
-	Label string
+	Label      string
+	WithoutURL string // of the comparison of the other runs, if they make one
 }
 
 // finding is one later run against the baseline.
@@ -47,6 +51,11 @@ type changeList struct {
 	AllURL                 string
 }
 
+// Crowded reports whether its rows may be too long for a phone.
+func (l changeList) Crowded() bool {
+	return l.Scored || slices.ContainsFunc(l.Rows, func(row changeRow) bool { return row.Before.HasScore || row.After.HasScore })
+}
+
 type changeRow struct {
 	report.Difference
 	URL, BaselineURL string
@@ -55,15 +64,14 @@ type changeRow struct {
 // caseLinker gives the address of a run's case, or none.
 type caseLinker func(runID, no int64) string
 
-var changeNames = map[report.Change]string{
-	report.Regressed: "regressed", report.Fixed: "fixed", report.Changed: "changed", report.AnswerChanged: "answer-changed",
-	report.TermsChanged: "terms-changed", report.Unchanged: "unchanged",
-}
-
 func newComparison(c *report.Comparison, spreads []Spread, served bool, linkTo caseLinker) comparison {
 	v := comparison{Comparison: c, Served: served, Scored: c.Scale.Objective.Scored()}
 	for i := range c.Runs {
-		v.Figures = append(v.Figures, figuresRow{&c.Runs[i], ui.Label(c, &c.Runs[i])})
+		row := figuresRow{Figures: &c.Runs[i], Label: ui.Label(c, &c.Runs[i])}
+		if served && len(c.Runs) > 2 {
+			row.WithoutURL = compareURL(slices.Delete(comparedRuns(c), i, i+1)...)
+		}
+		v.Figures, v.HasPoints = append(v.Figures, row), v.HasPoints || hasPoints(row.Run)
 	}
 	for i := range spreads {
 		v.Findings = append(v.Findings, v.finding(&c.Runs[i+1], &spreads[i], linkTo))
@@ -89,7 +97,7 @@ func (v comparison) finding(later *report.Figures, spread *Spread, linkTo caseLi
 		list := newChangeList(v.Comparison, later, capital(change.String()), versus.Examples[change], linkTo)
 		list.Total = versus.Changes[change]
 		if v.Served {
-			list.AllURL = changeURL(v.Runs[0].Run, later.Run, change)
+			list.AllURL = changeURL(v.Comparison, later, change)
 		}
 		return list
 	}
@@ -108,10 +116,6 @@ func (v comparison) finding(later *report.Figures, spread *Spread, linkTo caseLi
 	return f
 }
 
-func changeURL(baseline, later model.Run, change report.Change) string {
-	return compareURL(baseline, later) + "&change=" + changeNames[change]
-}
-
 func newChangeList(c *report.Comparison, later *report.Figures, title string, cases []report.Difference, linkTo caseLinker) changeList {
 	list := changeList{Title: title, Baseline: ui.Label(c, &c.Runs[0]), Later: ui.Label(c, later), Scored: c.Scale.Objective.Scored()}
 	for _, d := range cases {
@@ -127,26 +131,58 @@ type compareView struct {
 }
 
 func comparePage(r *request) (view, error) {
-	names := slices.DeleteFunc(slices.Clone(r.query["run"]), func(name string) bool { return name == "" })
-	if len(names) == 1 || len(names) > maxCompared {
-		return nil, model.Inputf("choose from 2 to %d runs, the baseline first; or none, for the last two", maxCompared)
+	runs, err := r.comparedRuns()
+	if err != nil {
+		return nil, err
 	}
-	runs, err := report.PickRuns(r.ctx, r.archive, names, r.query.Get("set"))
+	following, err := r.followUnfinished(runs...)
 	if err != nil {
 		return nil, err
 	}
 	if r.query.Has("change") {
-		return changesPage(r, runs)
+		return changesPage(r, runs, following)
 	}
 	c, spreads, err := compareWithSpreads(r.ctx, r.archive, runs, examplesShown)
 	if err != nil {
 		return nil, err
 	}
+	v := compareView{
+		layout:     layout{Template: "compare", Title: comparisonTitle(c), Section: "Sets", Trail: []link{{"Sets", "/"}, setLink(c.Set)}, Live: following},
+		Comparison: newComparison(c, spreads, true, r.caseInList),
+	}
+	if v.Comparison.Points, err = newPointsTable(r, runs...); err != nil {
+		return nil, err
+	}
 	all, err := r.archive.Runs(r.ctx, model.RunFilter{SetID: runs[0].Revision.SetID})
-	return compareView{
-		layout{Template: "compare", Title: comparisonTitle(c), Section: "Sets", Trail: []link{{"Sets", "/"}, setLink(c.Set)}},
-		newComparison(c, spreads, true, runCaseURL), newPicker(all, runs),
-	}, err
+	v.Picker = newPicker(all, runs)
+	return v, err
+}
+
+// comparedRuns refuses an address that may name runs in some other way, rather than answer with ones that were not meant.
+func (r *request) comparedRuns() ([]model.Run, error) {
+	names := slices.DeleteFunc(slices.Clone(r.query["run"]), func(name string) bool { return name == "" })
+	if r.query.Has("runs") {
+		meant := maps.Clone(r.query)
+		meant["run"] = append(names, strings.Split(strings.Join(r.query["runs"], ","), ",")...)
+		return nil, misdirection{model.Inputf("a comparison takes no runs parameter, but one run for each"), r.at(meant, "runs")}
+	}
+	for _, name := range slices.Sorted(maps.Keys(r.query)) {
+		if len(names) == 0 && !slices.Contains([]string{"run", "set", "change", "of", "from"}, name) {
+			return nil, model.Inputf("a comparison takes no %q parameter; name its runs as in `/compare?run=1&run=2`", name)
+		}
+	}
+	if len(names) == 1 || len(names) > maxCompared {
+		return nil, model.Inputf("choose from 2 to %d runs, the baseline first; or none, for the last two", maxCompared)
+	}
+	runs, err := report.PickRuns(r.ctx, r.archive, names, r.query.Get("set"))
+	if len(names) == 0 {
+		// The ways on and back keep to these runs, though others may be the last two by then.
+		for _, run := range runs {
+			names = append(names, ui.RunIDs(run))
+		}
+		r.query["run"] = names
+	}
+	return runs, err
 }
 
 func comparisonTitle(c *report.Comparison) string {
@@ -155,42 +191,4 @@ func comparisonTitle(c *report.Comparison) string {
 		later = ui.Label(c, &c.Runs[1])
 	}
 	return later + " against " + ui.Label(c, &c.Runs[0])
-}
-
-type changesView struct {
-	layout
-	Filters []tab
-	List    changeList
-	Pager   pager
-}
-
-// changesPage lists all the cases of one change, a page at a time.
-func changesPage(r *request, runs []model.Run) (view, error) {
-	changes := []report.Change{report.Regressed, report.Fixed, report.Changed, report.AnswerChanged, report.TermsChanged, report.Unchanged}
-	at := slices.IndexFunc(changes, func(change report.Change) bool { return strings.EqualFold(changeNames[change], r.query.Get("change")) })
-	if at < 0 || len(runs) != 2 {
-		return nil, model.Inputf("change goes with two runs, and is one of regressed, fixed, changed, answer-changed, terms-changed and unchanged")
-	}
-	from, err := r.from()
-	if err != nil {
-		return nil, err
-	}
-	c, cases, err := listChanges(r.ctx, r.archive, runs[0], runs[1], changes[at], from-1, pageLength+1)
-	if err != nil {
-		return nil, err
-	}
-	v := changesView{layout: layout{
-		Template: "changes", Title: comparisonTitle(c), Section: "Sets",
-		Trail: []link{{"Sets", "/"}, setLink(c.Set), {"Comparison", compareURL(runs[0], runs[1])}},
-	}}
-	counts := c.Runs[1].Delta.Changes
-	for i, change := range changes {
-		if counts[change] > 0 || i == at {
-			v.Filters = append(v.Filters, tab{link{capital(change.String()), changeURL(runs[0], runs[1], change)}, counts[change], i == at})
-		}
-	}
-	window := caseWindow{from, counts[changes[at]], counts[changes[at]] == runs[1].Revision.Cases}
-	cases, v.Pager = cut(r, window, cases, func(d report.Difference) int64 { return d.After.CaseNo })
-	v.List = newChangeList(c, &c.Runs[1], "", cases, runCaseURL)
-	return v, nil
 }

@@ -11,6 +11,7 @@ import (
 	"path/filepath"
 	"regexp"
 	"strings"
+	"sync/atomic"
 	"testing"
 	"time"
 
@@ -27,6 +28,7 @@ type fixture struct {
 	path   string
 	url    string
 	writer *store.Store
+	gone   atomic.Bool // the server drops every connection
 }
 
 func newFixture(t *testing.T) *fixture {
@@ -39,7 +41,13 @@ func newFixture(t *testing.T) *fixture {
 		Command: func(words ...string) string { return "pzl " + strings.Join(words, " ") },
 		Warn:    func(message string) { t.Error(message) },
 	}
-	server := httptest.NewServer(site.handler(true))
+	handler := site.handler(true)
+	server := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		if f.gone.Load() {
+			panic(http.ErrAbortHandler)
+		}
+		handler.ServeHTTP(w, r)
+	}))
 	f.url = server.URL
 	t.Cleanup(func() {
 		server.Close()

@@ -25,6 +25,8 @@ func runURL(id int64) string { return fmt.Sprintf("/runs/%d", id) }
 
 func runCaseURL(id, no int64) string { return fmt.Sprintf("/runs/%d/cases/%d", id, no) }
 
+func runPlotURL(id int64, by string) string { return runURL(id) + "/plot?by=" + url.QueryEscape(by) }
+
 func engineURL(e model.EngineVersion) string { return "/engine?name=" + url.QueryEscape(e.Label()) }
 
 func compareURL(runs ...model.Run) string {

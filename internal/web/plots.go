@@ -29,6 +29,11 @@ type measure struct {
 	note string
 }
 
+var timeMeasure = measure{
+	name: "CPU time", unit: timeUnit, note: "Cases that ran in one batch share its time equally.",
+	value: func(o *model.Outcome) (float64, bool) { return float64(o.Time), true },
+}
+
 // plotPair is a scatter plot and a histogram of one measure.
 type plotPair struct {
 	Name   string
@@ -52,10 +57,8 @@ func (p plotter) plots(scale report.Scale) (pairs []plotPair) {
 	if scored {
 		scores.name, scores.gain = "score", scale.Gain
 	}
-	times := measure{
-		name: "CPU time", unit: timeUnit, differences: &p.spread.Times, note: "Cases that ran in one batch share its time equally.",
-		value: func(o *model.Outcome) (float64, bool) { return float64(o.Time), true },
-	}
+	times := timeMeasure
+	times.differences = &p.spread.Times
 	measures := []measure{times}
 	if scored || p.spread.Scores.NonZero > 0 {
 		measures = []measure{scores, times}
@@ -124,63 +127,29 @@ func (p plotter) scatter(m measure) chart {
 		low, high = min(low, at.before, at.after), max(high, at.before, at.after)
 	}
 	both := fittingAxis(low, high, m.unit)
-	if both.log {
-		title += " (log scale)"
-	}
-	c := newChart(title, plotHeight, plotBelow, both, ending(p.later, 36))
-	c.addXAxis(both, ending(p.baseline, 40))
+	c := newChart(both.titled(title), plotHeight, plotBelow, both, p.name(p.later, "the later run", 34))
+	c.addXAxis(both, p.name(p.baseline, "the baseline", 34))
 	c.line("diagonal", c.left, c.bottom, c.right, c.top)
-	hidden := p.addPoints(&c, both, m, points)
-
-	notes := []string{"On the dashed line the two are equal."}
-	if sampled := p.spread.Sampled; int64(sampled) < p.shared {
-		notes = append(notes, fmt.Sprintf("A sample of %s of the %s cases", human.Count(sampled), human.Count(p.shared)))
-		if more := len(p.spread.Cases) - sampled; more > 0 {
-			notes[1] += ", and " + human.Count(more) + " that changed"
-		}
-		notes[1] += "."
+	var dots []dot
+	for _, at := range points {
+		text := fmt.Sprintf("Case %d: %s → %s", at.caseNo, m.unit.exact(at.before), m.unit.exact(at.after))
+		dots = append(dots, dot{symbols[at.symbol], link{text, p.caseURL(at.caseNo)}, both.share(at.before), both.share(at.after)})
 	}
+	size := sampleSize{int64(p.spread.Sampled), p.shared, len(p.spread.Cases) - p.spread.Sampled, "changed"}
+	notes := append([]string{"On the dashed line the two are equal."}, size.notes(c.addDots(dots, size))...)
 	if len(points) < len(p.spread.Cases) {
 		notes = append(notes, "Cases with no "+m.name+" in one of the runs are left out.")
-	}
-	if hidden > 0 {
-		notes = append(notes, "Cases on the same spot share a point.")
 	}
 	c.Note = strings.Join(append(notes, m.note), " ")
 	return c
 }
 
-// addPoints draws points of one sort on one spot as the first of them, and returns how many that hid.
-func (p plotter) addPoints(c *chart, both axis, m measure, points []point) (hidden int) {
-	var others []int
-	drawn := make(map[string]int)
-	for _, at := range points {
-		symbol := symbols[at.symbol]
-		if len(c.Legend) == 0 || c.Legend[0] != symbol {
-			c.Legend = slices.Insert(c.Legend, 0, symbol)
-		}
-		symbol.Path = moveTo(math.Round(c.x(both.share(at.before))), math.Round(c.y(both.share(at.after)))) + symbol.Path
-		symbol.link = link{fmt.Sprintf("Case %d: %s → %s", at.caseNo, m.unit.exact(at.before), m.unit.exact(at.after)), p.caseURL(at.caseNo)}
-		if i, taken := drawn[symbol.Path]; taken {
-			others[i]++
-			if c.Marks[i].URL == "" && symbol.URL != "" {
-				c.Marks[i] = symbol
-			}
-			continue
-		}
-		drawn[symbol.Path] = len(c.Marks)
-		c.Marks, others = append(c.Marks, symbol), append(others, 0)
+// name shortens one of the two labels, or gives its role if they would then read alike.
+func (p plotter) name(label, role string, limit int) string {
+	if abridged(p.baseline, limit) == abridged(p.later, limit) {
+		return role
 	}
-	for i, count := range others {
-		hidden += count
-		if count > 0 {
-			c.Marks[i].Text += ", and " + human.Count(count) + " more here"
-		}
-	}
-	if len(c.Legend) == 1 && c.Legend[0] == symbols[plainPoint] {
-		c.Legend = nil
-	}
-	return hidden
+	return abridged(label, limit)
 }
 
 func (p plotter) histogram(m measure) chart {
@@ -192,7 +161,7 @@ func (p plotter) histogram(m measure) chart {
 	tallest := slices.MaxFunc(bins, func(a, b Bin) int { return cmp.Compare(a.Count, b.Count) })
 	x, y := linearAxis(bins[0].Low, bins[len(bins)-1].High, m.unit), linearAxis(0, float64(tallest.Count), countUnit)
 	c := newChart(title, plotHeight, plotBelow, y, "cases")
-	c.addXAxis(x, ending(p.later, 20)+" − "+ending(p.baseline, 20))
+	c.addXAxis(x, p.name(p.later, "the later run", 19)+" − "+p.name(p.baseline, "the baseline", 19))
 	for _, bin := range bins {
 		if bin.Count == 0 {
 			continue

@@ -3,7 +3,6 @@ package web
 import (
 	"embed"
 	"html/template"
-	"net/http"
 	"strconv"
 	"strings"
 	"sync"
@@ -25,9 +24,10 @@ var templates = sync.OnceValue(func() *template.Template {
 		"accepted": ui.Accepted, "notAccepted": ui.NotAccepted, "objective": ui.DescribeObjective,
 		"setURL": setURL, "casesURL": casesURL, "caseURL": caseURL, "runsURL": runsURL, "runURL": runURL,
 		"runCaseURL": runCaseURL, "engineURL": engineURL, "compareURL": compareURL,
-		"link":     func(text, url string) link { return link{text, url} },
+		"link":   func(text, url string) link { return link{text, url} },
+		"points": ui.Points, "gradePoints": gradePoints, "runPlotURL": runPlotURL,
 		"runLabel": ui.RunLabel, "runIDs": ui.RunIDs,
-		"about": ui.About, "warnings": ui.Warnings, "notes": ui.Notes, "attemptRemark": ui.AttemptRemark, "standingRemark": ui.StandingRemark,
+		"about": ui.About, "warnings": ui.Warnings, "notes": ui.Notes, "leftOut": ui.LeftOut, "attemptRemark": ui.AttemptRemark, "standingRemark": ui.StandingRemark,
 		"wholeScore": wholeScore, "verdictTone": verdictTone, "meter": meter, "brief": brief, "n": coordinate,
 	}).ParseFS(files, "templates/*.html"))
 })
@@ -41,7 +41,7 @@ type layout struct {
 	Title    string
 	Section  string // the entry of the menu that it is under
 	Trail    []link
-	Live     bool // it reloads itself
+	Live     *live // nil if nothing on it is due to change
 }
 
 func (l layout) template() string { return l.Template }
@@ -55,22 +55,6 @@ func render(v view) (string, error) {
 }
 
 func unixLines(text string) string { return strings.ReplaceAll(text, "\r\n", "\n") }
-
-type problemView struct {
-	layout
-	Message string
-}
-
-func newProblem(status int, message string) view {
-	title := "Something went wrong"
-	switch status {
-	case http.StatusNotFound:
-		title = "Not found"
-	case http.StatusBadRequest:
-		title = "That cannot be shown"
-	}
-	return problemView{layout{Template: "problem", Title: title}, message}
-}
 
 // The tones are CSS classes. Each has a symbol or a shape as well as a colour.
 const (

@@ -2,19 +2,15 @@ package web
 
 import (
 	"context"
-	"fmt"
 	"maps"
 	"net/http"
 	"net/url"
 	"strconv"
 	"strings"
 
-	"pzl/internal/text/human"
 	"pzl/store"
 	"pzl/store/model"
 )
-
-const pageLength = 50
 
 // request is one visit to a page.
 type request struct {
@@ -64,70 +60,29 @@ func (r *request) run() (model.Run, error) {
 	return r.archive.Run(r.ctx, id)
 }
 
-// with is this page's address with one parameter changed.
-func (r *request) with(name string, value int64) string {
+// at is this page's path with another query, less some of its parameters.
+func (r *request) at(query url.Values, dropped ...string) string {
+	query = maps.Clone(query)
+	for _, name := range dropped {
+		query.Del(name)
+	}
+	return strings.TrimSuffix(r.http.URL.EscapedPath()+"?"+query.Encode(), "?")
+}
+
+// without is this page's address less some parameters.
+func (r *request) without(names ...string) string { return r.at(r.query, names...) }
+
+// with is this page's address with one parameter changed, and perhaps others dropped.
+func (r *request) with(name string, value int64, dropped ...string) string {
 	query := maps.Clone(r.query)
 	query.Set(name, strconv.FormatInt(value, 10))
-	return r.http.URL.EscapedPath() + "?" + query.Encode()
+	return r.at(query, dropped...)
 }
 
-// pager is the line under a list. An empty address is a way that is not open.
-type pager struct {
-	Shown                 string
-	First, Previous, Next string
-}
+// wayBack is the parameter by which a case's page can return to this list as it is.
+func (r *request) wayBack() string { return "from=" + url.QueryEscape(r.at(r.query)) }
 
-// paginate cuts out the part of a list in memory that the page parameter names.
-func paginate[T any](r *request, all []T) ([]T, pager, error) {
-	page, err := r.number("page", 1)
-	if err != nil {
-		return nil, pager{}, err
-	}
-	pages := int64(max(len(all)-1, 0)/pageLength + 1)
-	if page < 1 || page > pages {
-		return nil, pager{}, model.Unknownf("there is no page %d; this list has %s", page, human.Plural(pages, "page"))
-	}
-	from, to := int(page-1)*pageLength, min(int(page)*pageLength, len(all))
-	var p pager
-	if pages > 1 {
-		p.Shown = fmt.Sprintf("%s to %s of %s", human.Count(from+1), human.Count(to), human.Count(len(all)))
-	}
-	if page > 1 {
-		p.First, p.Previous = r.with("page", 1), r.with("page", page-1)
-	}
-	if page < pages {
-		p.Next = r.with("page", page+1)
-	}
-	return all[from:to], p, nil
-}
-
-// caseWindow is a page of a list in case order. It starts from a case number, not from
-// a count of rows, so that the last page of a million costs no more than the first.
-type caseWindow struct {
-	from, total int64
-	dense       bool // no case is missing from the list, so the page before is known
-}
-
-// cut takes the rows that start the window, of which there is one too many if another page follows.
-func cut[T any](r *request, w caseWindow, rows []T, caseNo func(T) int64) ([]T, pager) {
-	var p pager
-	if len(rows) > pageLength {
-		p.Next, rows = r.with("from", caseNo(rows[pageLength])), rows[:pageLength]
-	}
-	if w.from > 1 {
-		p.First = r.with("from", 1)
-	}
-	if w.from > 1 && w.dense {
-		p.Previous = r.with("from", max(1, min(w.from, w.total+1)-pageLength))
-	}
-	if int64(len(rows)) < w.total {
-		p.Shown = fmt.Sprintf("%d of %s", len(rows), human.Plural(w.total, "case"))
-	}
-	return rows, p
-}
-
-// from is the case number at which a list starts.
-func (r *request) from() (int64, error) {
-	from, err := r.number("from", 1)
-	return max(from, 1), err
+// caseInList is the address of a run's case, as this list links to it.
+func (r *request) caseInList(runID, no int64) string {
+	return runCaseURL(runID, no) + "?" + r.wayBack()
 }

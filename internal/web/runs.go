@@ -2,6 +2,7 @@ package web
 
 import (
 	"fmt"
+	"maps"
 	"slices"
 	"strconv"
 	"strings"
@@ -38,9 +39,11 @@ func runsPage(r *request) (view, error) {
 	if err != nil {
 		return nil, err
 	}
+	if v.Live, err = r.follow(nil, runs...); err != nil {
+		return nil, err
+	}
 	slices.Reverse(runs)
 	v.Runs.Runs, v.Pager, err = paginate(r, runs)
-	v.Live = slices.ContainsFunc(v.Runs.Runs, func(run model.Run) bool { return run.Status == model.Running })
 	return v, err
 }
 
@@ -54,8 +57,8 @@ type runView struct {
 	Resume      string
 	Verdict     string
 	Filters     []tab
-	Results     []model.StoredResult
-	Pager       pager
+	Points      *pointsTable
+	Results     resultTable
 }
 
 // tab is one of the ways to filter a list.
@@ -65,6 +68,9 @@ type tab struct {
 	Current bool
 }
 
+// uncounted is the Count of a tab that shows none.
+const uncounted = -1
+
 func runPage(r *request) (view, error) {
 	run, err := r.run()
 	if err != nil {
@@ -73,49 +79,32 @@ func runPage(r *request) (view, error) {
 	v := runView{
 		layout: layout{
 			Template: "run", Title: fmt.Sprintf("Run %d: %s", run.ID, ui.RunLabel(run)), Section: "Runs",
-			Trail: []link{{"Sets", "/"}, setLink(run.Revision.SetName)}, Live: run.Status == model.Running,
+			Trail: []link{{"Sets", "/"}, setLink(run.Revision.SetName)},
 		},
 		Run: run, Planned: run.Selection.Count(run.Revision.Cases), Facts: runFacts(run), Verdict: r.query.Get("verdict"),
+	}
+	if v.Live, err = r.followUnfinished(run); err != nil {
+		return nil, err
 	}
 	if run.Status == model.Interrupted || run.Stopped != "" {
 		v.Resume = r.command("run", "--resume", strconv.FormatInt(run.ID, 10))
 	}
-	v.Filters = verdictTabs(run, v.Verdict)
+	v.Filters = verdictTabs(r, run, v.Verdict)
 	if v.WithRepeats, err = report.WithRepeats(r.ctx, r.archive, run); err != nil {
 		return nil, err
 	}
 	if v.Previous, err = report.Previous(r.ctx, r.archive, v.WithRepeats); err != nil {
 		return nil, err
 	}
-	v.Results, v.Pager, err = listResults(r, run, v.Verdict)
-	return v, err
-}
-
-func listResults(r *request, run model.Run, filter string) ([]model.StoredResult, pager, error) {
-	verdicts, err := parseVerdicts(filter)
+	if v.Points, err = newPointsTable(r, run); err != nil {
+		return nil, err
+	}
+	verdicts, err := parseVerdicts(v.Verdict)
 	if err != nil {
-		return nil, pager{}, err
+		return nil, err
 	}
-	var window caseWindow
-	if window.from, err = r.from(); err != nil {
-		return nil, pager{}, err
-	}
-	for _, verdict := range verdicts {
-		window.total += run.Tally[verdict]
-	}
-	window.dense = window.total == run.Revision.Cases
-	var results []model.StoredResult
-	for result, err := range r.archive.Results(r.ctx, run, model.ResultFilter{Verdicts: verdicts, After: window.from - 1}) {
-		if err != nil {
-			return nil, pager{}, err
-		}
-		results = append(results, *result)
-		if len(results) > pageLength {
-			break
-		}
-	}
-	results, p := cut(r, window, results, func(result model.StoredResult) int64 { return result.CaseNo })
-	return results, p, nil
+	v.Results, err = newResultTable(r, run, verdicts)
+	return v, err
 }
 
 const anyFailure = "failed"
@@ -131,11 +120,13 @@ func parseVerdicts(filter string) ([]model.Verdict, error) {
 	return []model.Verdict{verdict}, err
 }
 
-func verdictTabs(run model.Run, current string) []tab {
-	tabs := []tab{{link{"All", runURL(run.ID)}, run.Tally.Total(), current == ""}}
+func verdictTabs(r *request, run model.Run, current string) []tab {
+	tabs := []tab{{link{"All", r.without("verdict", "from", "page")}, run.Tally.Total(), current == ""}}
 	add := func(text, filter string, count int64) {
 		if chosen := strings.EqualFold(filter, current); count > 0 || chosen {
-			tabs = append(tabs, tab{link{text, runURL(run.ID) + "?verdict=" + filter}, count, chosen})
+			query := maps.Clone(r.query)
+			query.Set("verdict", filter)
+			tabs = append(tabs, tab{link{text, r.at(query, "from", "page")}, count, chosen})
 		}
 	}
 	add("Failed", anyFailure, run.Tally.Failed())
@@ -167,27 +158,4 @@ func runFacts(run model.Run) []ui.Fact {
 		fact("Git commit", run.GitCommit),
 		fact("pzl build", run.Build),
 	)
-}
-
-const maxChoices = 200
-
-// picker is the form that chooses runs to compare: a menu for each chosen run, and one to add another.
-type picker struct {
-	Choices []model.Run
-	Chosen  []int64
-	Cut     bool
-}
-
-func newPicker(all, chosen []model.Run) *picker {
-	p := &picker{}
-	for _, run := range chosen {
-		p.Chosen = append(p.Chosen, run.ID)
-	}
-	for _, run := range slices.Backward(all) {
-		if len(p.Choices) < maxChoices || slices.Contains(p.Chosen, run.ID) {
-			p.Choices = append(p.Choices, run)
-		}
-	}
-	p.Cut = len(p.Choices) < len(all)
-	return p
 }

@@ -13,7 +13,6 @@ import (
 	"time"
 
 	"pzl/internal/text/loopback"
-	"pzl/internal/ui"
 	"pzl/store"
 	"pzl/store/model"
 )
@@ -78,6 +77,7 @@ func (s *Site) handler(onLoopback bool) http.Handler {
 		"/case":                  casePage,
 		"/runs":                  runsPage,
 		"/runs/{run}":            runPage,
+		"/runs/{run}/plot":       runPlotPage,
 		"/runs/{run}/cases/{no}": runCasePage,
 		"/compare":               comparePage,
 		"/engines":               enginesPage,
@@ -92,7 +92,7 @@ func (s *Site) handler(onLoopback bool) http.Handler {
 		})
 	}
 	mux.HandleFunc("/", func(w http.ResponseWriter, r *http.Request) {
-		s.send(w, http.StatusNotFound, newProblem(http.StatusNotFound, "there is no page at "+r.URL.Path))
+		s.send(w, http.StatusNotFound, newProblem(http.StatusNotFound, r.URL, errors.New("there is no page at "+r.URL.EscapedPath())))
 	})
 	return guard(mux, onLoopback)
 }
@@ -136,6 +136,9 @@ func (s *Site) servePage(w http.ResponseWriter, r *http.Request, build func(*req
 	case err == nil:
 		s.send(w, http.StatusOK, page)
 		return
+	case errors.Is(err, errUnchanged):
+		w.WriteHeader(http.StatusNotModified)
+		return
 	case errors.Is(err, store.ErrNoArchive) && r.URL.Path == "/":
 		s.send(w, http.StatusOK, newWelcome(s.Command))
 		return
@@ -148,7 +151,7 @@ func (s *Site) servePage(w http.ResponseWriter, r *http.Request, build func(*req
 	default:
 		s.Warn(r.URL.RequestURI() + ": " + err.Error())
 	}
-	s.send(w, status, newProblem(status, ui.WithFlags(err.Error())))
+	s.send(w, status, newProblem(status, r.URL, err))
 }
 
 func (s *Site) buildPage(ctx context.Context, r *http.Request, build func(*request) (view, error)) (view, error) {

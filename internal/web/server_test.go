@@ -40,7 +40,7 @@ func TestPromisedAddresses(t *testing.T) {
 		"/":                                     {"week3", "7/9", "2 WA", `href="/compare?run=1&run=2"`},
 		"/set?name=week3":                       {"Leaderboard", "sol@2: 77.8%", `<option value="1" selected>`},
 		"/set?name=demo-games":                  {"Mean score", "Of best"},
-		"/cases?set=week3&from=9":               {"week3-9.in", "1 of 9 cases"},
+		"/cases?set=week3&from=9":               {"week3-9.in", "9 to 9 of 9", `href="/case?set=week3&no=9&from=%2Fcases%3Ffrom%3D9%26set%3Dweek3"`},
 		"/case?set=week3&no=4":                  {"Case 4", "broke here", "<mark>no</mark>", "<mark>yes</mark>"},
 		"/case?set=week3&no=week3-8":            {"Case 8"},
 		"/runs?set=week3":                       {"Runs of week3", "wrong()"},
@@ -48,7 +48,7 @@ func TestPromisedAddresses(t *testing.T) {
 		"/runs/1/cases/4":                       {"Case 4", `badge good">AC</span></h1>`},
 		"/runs/2/cases/4":                       {`href="/runs/2/cases/8">Next failure`, "The end of its stderr"},
 		"/runs/3/cases/1?step=1":                {"Wave 1", `class="with cleared"`, `href="/runs/3/cases/1?step=2"`},
-		"/compare?run=1&run=2&run=":             {"sol@2 is worse than sol@1.", `<a href="/runs/2/cases/4" tabindex="-1"><title>Case 4: 4 ms → 4 ms`},
+		"/compare?run=1&run=2&run=":             {"sol@2 is worse than sol@1.", `<a href="/runs/2/cases/4?from=%2Fcompare%3Frun%3D1%26run%3D2%26run%3D" tabindex="-1"><title>Case 4: 4 ms → 4 ms`},
 		"/compare?run=sol@2&run=sol@1":          {"sol@1 is better than sol@2.", "Fixed"},
 		"/compare?run=1&run=2&run=1":            {"2 runs against sol@1", "No case differs"},
 		"/compare?set=demo-games":               {"Largest gains", "Right of zero is better."},
@@ -62,7 +62,10 @@ func TestPromisedAddresses(t *testing.T) {
 	for path, text := range map[string]string{
 		"/nowhere":                        "no page at /nowhere",
 		"/static/":                        "no page",
-		"/set?name=weak3":                 "did you mean week3?",
+		"/set?name=weak3":                 `did you mean <a href="/set?name=week3">week3</a>?`,
+		"/runs/1?sort=-tme":               `<a href="/runs/1?sort=-time">time</a>`,
+		"/runs/2?verdict=WA&page=2":       "no page 2",
+		"/set?name=%60x%60":               "no set is called \"`x`\"",
 		"/runs/99":                        "no run 99",
 		"/runs?page=2":                    "no page 2",
 		"/runs/1/cases/10":                "from 1 to 9",
@@ -75,6 +78,7 @@ func TestPromisedAddresses(t *testing.T) {
 	for _, path := range []string{
 		"/set", "/set?name=%zz", "/runs/x", "/runs/1?verdict=XX", "/runs/1?from=-1", "/runs/1/cases/1?step=one", "/case?set=week3",
 		"/compare?run=1", "/compare?run=1&run=3", "/compare?run=1&run=2&change=broken", "/runs?page=99999999999999999999",
+		"/compare?a=1&b=2", "/compare?run=1&run=2&runs=3", "/compare?run=1&run=2&change=fixed&of=1", "/runs/1?sort=time&from=3",
 	} {
 		f.get(path, http.StatusBadRequest, "That cannot be shown")
 	}
@@ -162,7 +166,7 @@ func TestPagesCoverAListOnce(t *testing.T) {
 	set := f.addSet("many", 200, model.Exact)
 	f.run(set, "sol", "1", nil)
 	f.run(set, "sol", "2", failEvery(3, "no"))
-	for path, every := range map[string]int{"/runs/2": 1, "/cases?set=many": 1, "/runs/2?verdict=failed": 3, "/compare?run=1&run=2&change=regressed": 3} {
+	for path, every := range map[string]int{"/runs/2": 1, "/cases?set=many": 1, "/runs/2?verdict=failed": 3, "/runs/2?verdict=failed&sort=time": 3, "/compare?run=1&run=2&change=regressed": 3} {
 		var got, want []string
 		for no := every; no <= 200; no += every {
 			want = append(want, fmt.Sprint(no))
@@ -180,6 +184,8 @@ func TestPagesCoverAListOnce(t *testing.T) {
 		}
 	}
 	f.get("/runs/2?from=101", http.StatusOK, `rel="prev" href="/runs/2?from=51"`)
+	f.get("/runs/2?verdict=AC&from=120", http.StatusOK, "81 to 130 of 134", `rel="prev" href="/runs/2?from=46&verdict=AC"`, `rel="last" href="/runs/2?from=196&verdict=AC"`)
+	f.get("/runs/2?verdict=WA&from=199", http.StatusOK, "Past the last of 66", `rel="prev" href="/runs/2?from=51&verdict=WA"`)
 }
 
 func TestLargeComparisonIsSampledAndSaysSo(t *testing.T) {

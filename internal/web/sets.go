@@ -12,7 +12,10 @@ import (
 	"pzl/store/report"
 )
 
-const recentRuns = 10
+const (
+	recentRuns    = 10
+	gradedLeaders = 5
+)
 
 type welcomeView struct {
 	layout
@@ -21,7 +24,7 @@ type welcomeView struct {
 
 func newWelcome(command func(...string) string) view {
 	return welcomeView{
-		layout{Template: "welcome", Title: "Nothing here yet", Section: "Sets", Live: true},
+		layout{Template: "welcome", Title: "Nothing here yet", Section: "Sets", Live: awaitingArchive},
 		command("demo"), command("run", "tests/", "--engine", "sol.cpp"),
 	}
 }
@@ -51,7 +54,13 @@ func setsPage(r *request) (view, error) {
 		return nil, err
 	}
 	runs, err := r.archive.Runs(r.ctx, model.RunFilter{})
+	if err != nil {
+		return nil, err
+	}
 	v := setsView{layout: layout{Template: "sets", Title: "Sets", Section: "Sets"}, Pager: p}
+	if v.Live, err = r.follow(all, runs...); err != nil {
+		return nil, err
+	}
 	for _, set := range sets {
 		row := setRow{Revision: set}
 		for i := range runs {
@@ -61,7 +70,7 @@ func setsPage(r *request) (view, error) {
 		}
 		v.Sets = append(v.Sets, row)
 	}
-	return v, err
+	return v, nil
 }
 
 type setView struct {
@@ -74,8 +83,11 @@ type setView struct {
 	Ranking    string // empty where it goes without saying
 	Warnings   []string
 	Pager      pager
-	Trends     []chart
-	TrendNote  string
+	HasPoints  bool
+	Points     *pointsTable
+	Trends     trends
+	Sweeps     []sweep
+	SweepNote  string
 	Picker     *picker
 	Runs       runTable
 	RunCount   int64
@@ -95,7 +107,11 @@ func setPage(r *request) (view, error) {
 	}
 	v := setView{
 		layout: layout{Template: "set", Title: set.SetName, Section: "Sets", Trail: []link{{"Sets", "/"}}},
-		Set:    set, Facts: setFacts(set), Scored: set.Settings.Objective.Scored(), RunCommand: r.command("run", set.SetName),
+		Set:    set, Facts: setFacts(set), Scored: set.Settings.Objective.Scored(), RunCommand: ui.FirstRun(r.command, set),
+	}
+	var runs []model.Run
+	if v.Live, runs, err = r.followSet(set); err != nil {
+		return nil, err
 	}
 	versions, err := report.History(r.ctx, r.archive, set, report.HistoryOptions{TotalsOnly: true})
 	if err != nil {
@@ -110,6 +126,7 @@ func setPage(r *request) (view, error) {
 		return nil, err
 	}
 	for _, s := range standings {
+		v.HasPoints = v.HasPoints || hasPoints(s.Run)
 		if s.OddSigns.Count > 0 {
 			v.Warnings = append(v.Warnings, ui.DescribeOddSigns(s.Run, s.OddSigns))
 		}
@@ -117,16 +134,21 @@ func setPage(r *request) (view, error) {
 	if v.Standings, v.Pager, err = paginate(r, standings); err != nil {
 		return nil, err
 	}
-	if len(standings) > 0 {
-		v.Trends, v.TrendNote = trendCharts(versions, standings[0].Run.Terms(), v.Scored)
+	alike := alikeVersions(versions, standings)
+	v.Trends = newTrends(set.Settings, alike, len(standings)-len(alike))
+	v.Sweeps, v.SweepNote = newSweeps(set.Settings, alike)
+	if v.Points, err = newPointsTable(r, runsOf(standings[:min(len(alike), gradedLeaders)])...); err != nil {
+		return nil, err
 	}
-	runs, err := r.archive.Runs(r.ctx, model.RunFilter{SetID: set.SetID})
+	if v.Points != nil && len(standings) > len(v.Points.Runs) {
+		v.Points.Note += fmt.Sprintf("The first %d of %s; each run's page has its own.", len(v.Points.Runs), human.Plural(len(standings), "version"))
+	}
 	if len(runs) >= 2 {
 		v.Picker = newPicker(runs, runs[len(runs)-2:])
 	}
 	slices.Reverse(runs)
 	v.Runs, v.RunCount = runTable{Runs: runs[:min(len(runs), recentRuns)], HideSet: true}, int64(len(runs))
-	return v, err
+	return v, nil
 }
 
 func setFacts(set model.Revision) []ui.Fact {
@@ -153,6 +175,7 @@ type casesView struct {
 
 type caseRow struct {
 	No, Line            int64
+	URL                 string
 	File, Input, Answer string
 }
 
@@ -166,12 +189,12 @@ func casesPage(r *request) (view, error) {
 		return nil, err
 	}
 	var rows []caseRow
-	for no := from; no <= set.Cases && len(rows) <= pageLength; no++ {
+	for no := from; no <= set.Cases && len(rows) < pageLength; no++ {
 		c, err := r.archive.Case(r.ctx, set, no)
 		if err != nil {
 			return nil, err
 		}
-		row := caseRow{No: no, Line: c.Line, File: c.File.Name, Input: preview(c.Input), Answer: human.None}
+		row := caseRow{No: no, URL: caseURL(set.SetName, no) + "&" + r.wayBack(), Line: c.Line, File: c.File.Name, Input: preview(c.Input), Answer: human.None}
 		if c.HasAnswer {
 			row.Answer = preview(c.Answer)
 		}
@@ -181,8 +204,9 @@ func casesPage(r *request) (view, error) {
 		layout: layout{Template: "cases", Title: "Cases of " + set.SetName, Section: "Sets", Trail: []link{{"Sets", "/"}, setLink(set.SetName)}},
 		Set:    set.SetName,
 	}
-	v.Cases, v.Pager = cut(r, caseWindow{from, set.Cases, true}, rows, func(c caseRow) int64 { return c.No })
-	return v, nil
+	v.Cases, v.Pager = rows, r.pagerFrom(from, caseList{length: set.Cases})
+	v.Live, err = r.follow([]model.Revision{set})
+	return v, err
 }
 
 func preview(content model.Content) string {

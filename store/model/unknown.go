@@ -20,6 +20,16 @@ type unknownError string
 func (e unknownError) Error() string      { return string(e) }
 func (unknownError) Is(target error) bool { return target == ErrUnknown }
 
+// misspelling keeps apart the names that its message ends with, so that a page can link to them.
+type misspelling struct {
+	error
+	typed string
+	names []string
+}
+
+func (m misspelling) Unwrap() error                   { return m.error }
+func (m misspelling) Suggestions() (string, []string) { return m.typed, m.names }
+
 // Unknownf is Inputf for a name or number that refers to nothing.
 func Unknownf(format string, args ...any) error {
 	return inputError{unknownError(fmt.Sprintf(format, args...))}
@@ -44,10 +54,10 @@ func Unknown(noun, name string, known []string) error {
 	near := slices.DeleteFunc(slices.Clone(nearest), func(c string) bool { return distance(c) > max(2, len(typed)/3) })
 	switch {
 	case len(near) > 0:
-		return Unknownf("no %s is called %q; did you mean %s?", noun, name, strings.Join(near, " or "))
+		return misspelling{Unknownf("no %s is called %q; did you mean %s?", noun, name, strings.Join(near, " or ")), name, near}
 	case len(known) > len(nearest):
-		return Unknownf("no %s is called %q; the nearest are %s", noun, name, strings.Join(nearest, ", "))
+		return misspelling{Unknownf("no %s is called %q; the nearest are %s", noun, name, strings.Join(nearest, ", ")), name, nearest}
 	default:
-		return Unknownf("no %s is called %q; choose from %s", noun, name, strings.Join(known, ", "))
+		return misspelling{Unknownf("no %s is called %q; choose from %s", noun, name, strings.Join(known, ", ")), name, known}
 	}
 }

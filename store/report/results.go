@@ -19,6 +19,8 @@ type ResultsOptions struct {
 	// Sort is one of SortColumns, a feature or a metric, with a minus in front for falling order. Empty is by case.
 	// A dot, as in ".time", picks a feature or a metric that is named like a column.
 	Sort string
+	// Skip leaves out so many rows from the start, for a later page. Those of a sorted list are then not read twice.
+	Skip int64
 }
 
 // Listing is some of a run's results.
@@ -63,6 +65,7 @@ var sortKeys = map[string]func(*Row) sortKey{
 	"verdict": func(r *Row) sortKey { return numberKey(r.Verdict) },
 	"score":   func(r *Row) sortKey { return sortKey{present: r.HasScore, number: r.Score} },
 	"share":   func(r *Row) sortKey { return numberKey(r.Relative) },
+	"message": func(r *Row) sortKey { return sortKey{present: r.Message != "", text: r.Message} },
 	"time":    func(r *Row) sortKey { return numberKey(r.Time) },
 	"wall":    func(r *Row) sortKey { return numberKey(cmp.Or(r.Process, &model.Process{}).Wall) },
 	"memory":  func(r *Row) sortKey { return numberKey(cmp.Or(r.Process, &model.Process{}).MemoryKB) },
@@ -102,15 +105,18 @@ func Results(ctx context.Context, archive *store.Store, run model.Run, options R
 		if err != nil {
 			return listing, err
 		}
-		results = sorted(ctx, archive, run, results, falling, func(r *model.StoredResult) sortKey { return key(rowOf(r)) })
+		results = sorted(ctx, archive, run, results, falling, options.Skip, func(r *model.StoredResult) sortKey { return key(rowOf(r)) })
+		options.Skip = 0
 	}
 	listing.Rows = func(yield func(*Row, error) bool) {
+		var seen int64
 		for r, err := range results {
 			if err != nil {
 				yield(nil, err)
 				return
 			}
-			if !yield(rowOf(r), nil) {
+			seen++
+			if seen > options.Skip && !yield(rowOf(r), nil) {
 				return
 			}
 		}
@@ -122,7 +128,7 @@ func (l Listing) keyFor(run model.Run, column string) (func(*Row) sortKey, error
 	own := cmp.Or(sortAliases[column], strings.ToLower(column))
 	column, usersOwn := strings.CutPrefix(column, ".")
 	switch {
-	case !usersOwn && sortKeys[column] != nil && column != "share":
+	case !usersOwn && sortKeys[column] != nil && column != "share" && column != "message":
 		return sortKeys[column], nil
 	case slices.Contains(l.Features, column):
 		return func(r *Row) sortKey { return keyOf(r.Features.Get(column)) }, nil
@@ -138,7 +144,7 @@ func (l Listing) keyFor(run model.Run, column string) (func(*Row) sortKey, error
 
 // sorted holds only the keys, since outputs may be large, and reads each result again in its turn.
 func sorted(ctx context.Context, archive *store.Store, run model.Run, results iter.Seq2[*model.StoredResult, error],
-	falling bool, key func(*model.StoredResult) sortKey,
+	falling bool, skip int64, key func(*model.StoredResult) sortKey,
 ) iter.Seq2[*model.StoredResult, error] {
 	type entry struct {
 		sortKey
@@ -163,7 +169,8 @@ func sorted(ctx context.Context, archive *store.Store, run model.Run, results it
 			}
 			return cmp.Or(a.compare(b.sortKey), cmp.Compare(a.caseNo, b.caseNo))
 		})
-		for _, e := range append(present, absent...) {
+		present = append(present, absent...)
+		for _, e := range present[min(max(skip, 0), int64(len(present))):] {
 			r, err := archive.Result(ctx, run, e.caseID)
 			if (r != nil || err != nil) && !yield(r, err) {
 				return

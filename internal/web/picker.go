@@ -1,0 +1,48 @@
+package web
+
+import (
+	"fmt"
+	"slices"
+
+	"pzl/internal/ui"
+	"pzl/store/model"
+)
+
+const maxChoices = 200
+
+// option is an entry of a menu.
+type option struct{ Value, Text string }
+
+// picker is the form that chooses runs to compare: a menu for each chosen run, and one to add another.
+type picker struct {
+	Choices []option
+	Chosen  []string
+	Cut     bool
+}
+
+func newPicker(all, chosen []model.Run) *picker {
+	p := &picker{}
+	for _, run := range chosen {
+		p.Chosen = append(p.Chosen, ui.RunIDs(run))
+		if run.Repeats != nil && !slices.Contains(p.Choices, runOption(run)) {
+			p.Choices = append(p.Choices, runOption(run))
+		}
+	}
+	for _, run := range slices.Backward(all) {
+		if len(p.Choices) < maxChoices || slices.Contains(p.Chosen, ui.RunIDs(run)) {
+			p.Choices = append(p.Choices, runOption(run))
+		} else {
+			p.Cut = true
+		}
+	}
+	return p
+}
+
+// runOption fits a phone, whose closed menu would cut off the end.
+func runOption(run model.Run) option {
+	limit, status := 26, ""
+	if run.Status != model.Complete {
+		limit, status = 18, ", "+string(run.Status)
+	}
+	return option{ui.RunIDs(run), fmt.Sprintf("%s (run %s%s)", abridged(ui.RunLabel(run), limit), ui.RunIDs(run), status)}
+}
