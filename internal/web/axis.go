@@ -58,6 +58,7 @@ type axis struct {
 	low, high float64
 	log       bool
 	ticks     []tick
+	margin    float64 // the least room to leave for its labels
 }
 
 type tick struct {
@@ -133,7 +134,8 @@ func (a axis) share(x float64) float64 {
 }
 
 // labelWidth is about how much room the longest tick takes.
-func (a axis) labelWidth() (width float64) {
+func (a axis) labelWidth() float64 {
+	width := a.margin
 	for _, t := range a.ticks {
 		width = max(width, textWidth(t.text))
 	}
