@@ -15,6 +15,8 @@ func setURL(name string) string { return "/set?name=" + url.QueryEscape(name) }
 
 func casesURL(set string) string { return "/cases?set=" + url.QueryEscape(set) }
 
+func matrixURL(set string) string { return "/matrix?set=" + url.QueryEscape(set) }
+
 func caseURL(set string, no int64) string {
 	return fmt.Sprintf("/case?set=%s&no=%d", url.QueryEscape(set), no)
 }

@@ -50,6 +50,7 @@ func TestListsAndCharts(t *testing.T) {
 				"TrendsKeepToOneSetOfTerms": trendsKeepToOneSetOfTerms, "SampledCountsSaySo": sampledCountsSaySo, "NothingIsCut": nothingIsCut,
 				"ARunCanBeDropped": aRunCanBeDropped, "MistakesLeadOn": mistakesLeadOn, "ResultsSort": resultsSort,
 				"ScoresPlotAgainstVariables": scoresPlotAgainstVariables, "SweepsPlot": sweepsPlot, "PointsShow": pointsShow,
+				"TheMatrixLinksToEachResult": theMatrixLinksToEachResult,
 			} {
 				t.Run(name, func(t *testing.T) { check(visit{chromium{t, tab.ctx}, f.url}) })
 			}
@@ -104,7 +105,7 @@ func sampledCountsSaySo(v visit) {
 func nothingIsCut(v visit) {
 	for _, path := range []string{
 		"/", "/runs", "/cases?set=wide", setURL("swept"), setURL("marked"), "/runs/8", "/runs/8?sort=N", "/runs/8/plot", "/runs/2", "/runs/16",
-		"/compare?run=4&run=7&run=8", "/compare?run=7&run=8&change=changed", "/compare?run=15&run=16", setURL("wide"),
+		"/compare?run=4&run=7&run=8", "/compare?run=7&run=8&change=changed", "/compare?run=15&run=16", matrixURL("wide"), setURL("wide"),
 	} {
 		v.at(path)
 		v.cutsNothing()
@@ -191,4 +192,25 @@ func pointsShow(v visit) {
 		v.shows("[data-label=Points]", "100/100|30/100")
 		v.shows("#points tbody tr:nth-child(2) td", "AC 70/70|WA 0/70")
 	}
+}
+
+func theMatrixLinksToEachResult(v visit) {
+	v.at(setURL("many"))
+	v.follow(`a[href^="/matrix"]`)
+	v.shows("#matrix thead a", "@1|@2|@3")
+	v.shows("#versions [data-label=Finding]", "passes|caught by 133 cases|not counted: partial")
+	const classes = `[...document.querySelectorAll("#matrix tbody tr:nth-child(%d) td:not(.name)")].map((td) => td.querySelector("a")?.className)`
+	v.gives(fmt.Sprintf(classes, 3), "passed heat0,failed,")
+	v.gives(fmt.Sprintf(classes, 50), "passed heat4,passed heat4,")
+	v.gives(fmt.Sprintf(classes, 11), "passed heat0,passed heat0,open")
+	v.follow(".tabs a:last-child")
+	v.follow("[rel=last]")
+	v.pageIs("101 to 133 of 133", "303")
+	v.follow("#matrix .failed")
+	v.gives(`location.pathname + " " + new URLSearchParams(location.search).get("from")`, "/runs/2/cases/303 /matrix?from=303&set=many&verdict=failed")
+	v.at(matrixURL("swept")) // lower is better
+	v.gives(fmt.Sprintf(classes, 1), "passed heat2,passed heat4,passed heat3,passed heat0,passed heat3,passed heat2")
+	v.at(matrixURL("revised"))
+	v.gives(fmt.Sprintf(classes, 1), "passed heat4,passed heat0,open")
+	v.gives(fmt.Sprintf(classes, 3), "passed heat4,passed heat0,")
 }

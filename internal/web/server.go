@@ -79,6 +79,7 @@ func (s *Site) handler(onLoopback bool) http.Handler {
 		"/runs/{run}":            runPage,
 		"/runs/{run}/plot":       runPlotPage,
 		"/runs/{run}/cases/{no}": runCasePage,
+		"/matrix":                matrixPage,
 		"/compare":               comparePage,
 		"/engines":               enginesPage,
 		"/engine":                enginePage,

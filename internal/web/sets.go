@@ -97,8 +97,8 @@ type setView struct {
 // ByLog reports whether the standings rank by their geometric means.
 func (v setView) ByLog() bool { return v.Scored && v.Set.Settings.RankBy == model.ByLog }
 
-// "Of best" reads every version's results, which a page has time for only up to this many.
-const maxRelativeResults = 100_000
+// "Of best" and a matrix's findings read every version's results, which a page has time for only up to this many.
+const maxResultsRead = 100_000
 
 func setPage(r *request) (view, error) {
 	set, err := r.set("name")
@@ -120,7 +120,7 @@ func setPage(r *request) (view, error) {
 	if v.Scored && cmp.Or(set.Settings.RankBy, model.ByTotal) != model.ByTotal {
 		v.Ranking = "Here " + ui.DescribeRanking(set.Settings) + "."
 	}
-	v.Relative = v.Ranking != "" || v.Scored && int64(len(versions))*set.Cases <= maxRelativeResults
+	v.Relative = v.Ranking != "" || v.Scored && int64(len(versions))*set.Cases <= maxResultsRead
 	standings, err := report.Leaderboard(r.ctx, r.archive, set, report.LeaderboardOptions{TotalsOnly: !v.Relative})
 	if err != nil {
 		return nil, err

@@ -54,6 +54,11 @@ type Cell struct {
 // Fails reports whether the version is known to fail the case.
 func (c Cell) Fails() bool { return c.Counts && c.Verdict != model.AC }
 
+func cellOf(o *model.Outcome, runCounts bool) Cell {
+	decides := o.Verdict != model.JE && o.Verdict != model.Unjudged && !o.Busy
+	return Cell{Verdict: o.Verdict, Counts: runCounts && decides, HasScore: o.HasScore, Score: o.Score, Time: o.Time}
+}
+
 // ReadMatrix sets a set's cases against each version and choice of parameters that has run it, and against its own solutions.
 func ReadMatrix(ctx context.Context, archive *store.Store, set model.Revision) (m *Matrix, err error) {
 	m = &Matrix{Set: set, Cases: make([]MatrixCase, set.Cases), archive: archive}
@@ -92,8 +97,7 @@ func (m *Matrix) Cells(ctx context.Context, v *MatrixVersion, room []Cell) ([]Ce
 	}
 	counts := v.Counts()
 	put := func(caseNo int64, o *model.Outcome) error {
-		decides := o.Verdict != model.JE && o.Verdict != model.Unjudged && !o.Busy
-		cells[caseNo-1] = Cell{Verdict: o.Verdict, Counts: counts && decides, HasScore: o.HasScore, Score: o.Score, Time: o.Time}
+		cells[caseNo-1] = cellOf(o, counts)
 		return nil
 	}
 	results := outcomesOf(m.archive, v.Run, false)
