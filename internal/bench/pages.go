@@ -27,6 +27,7 @@ func (b *bench) pages(archive string, runs int) {
 
 	for _, page := range []struct{ name, path string }{
 		{"A set's", "/set?name=queen&%.0s"}, {"A run's", "/runs/1?from=%s"}, {"A case's", "/case?set=queen&no=%s"},
+		{"A matrix's", "/matrix?set=queen&from=%s"},
 	} {
 		b.atMost(page.name+" page on 1,000,000 cases, beside 200", pair(4*b.rounds+1,
 			func() time.Duration { return large(fmt.Sprintf(page.path, "999000")) },

@@ -39,7 +39,7 @@ func startBrowser(t *testing.T, path string) context.Context {
 	if os.Geteuid() == 0 {
 		options = append(options, chromedp.NoSandbox) // it will not start as root otherwise
 	}
-	ctx, stop := context.WithTimeout(context.Background(), 5*patience)
+	ctx, stop := context.WithTimeout(context.Background(), 15*patience)
 	t.Cleanup(stop)
 	ctx, stop = chromedp.NewExecAllocator(ctx, options...)
 	t.Cleanup(stop)

@@ -1,7 +1,6 @@
 package web
 
 import (
-	"fmt"
 	"slices"
 
 	"pzl/internal/ui"
@@ -40,9 +39,9 @@ func newPicker(all, chosen []model.Run) *picker {
 
 // runOption fits a phone, whose closed menu would cut off the end.
 func runOption(run model.Run) option {
-	limit, status := 26, ""
+	limit, status := 25, ""
 	if run.Status != model.Complete {
-		limit, status = 18, ", "+string(run.Status)
+		limit, status = 14, ", "+string(run.Status)
 	}
-	return option{ui.RunIDs(run), fmt.Sprintf("%s (run %s%s)", abridged(ui.RunLabel(run), limit), ui.RunIDs(run), status)}
+	return option{ui.RunIDs(run), "Run " + ui.RunIDs(run) + ": " + abridged(ui.RunLabel(run), limit) + status}
 }

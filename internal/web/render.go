@@ -25,7 +25,7 @@ var templates = sync.OnceValue(func() *template.Template {
 		"setURL": setURL, "casesURL": casesURL, "caseURL": caseURL, "runsURL": runsURL, "runURL": runURL,
 		"runCaseURL": runCaseURL, "engineURL": engineURL, "compareURL": compareURL,
 		"link":   func(text, url string) link { return link{text, url} },
-		"points": ui.Points, "gradePoints": gradePoints, "runPlotURL": runPlotURL, "matrixURL": matrixURL,
+		"points": ui.Points, "ranking": ui.DescribeRanking, "gradePoints": gradePoints, "runPlotURL": runPlotURL, "matrixURL": matrixURL,
 		"runLabel": ui.RunLabel, "runIDs": ui.RunIDs,
 		"about": ui.About, "warnings": ui.Warnings, "notes": ui.Notes, "leftOut": ui.LeftOut, "attemptRemark": ui.AttemptRemark, "standingRemark": ui.StandingRemark,
 		"wholeScore": wholeScore, "verdictTone": verdictTone, "meter": meter, "brief": brief, "n": coordinate,
