@@ -96,15 +96,8 @@ func (m *Matrix) Cells(ctx context.Context, v *MatrixVersion, room []Cell) ([]Ce
 		return cells, nil
 	}
 	counts := v.Counts()
-<<<<<<< HEAD
-	put := func(caseNo int64, o *model.Outcome) error {
-		cells[caseNo-1] = cellOf(o, counts)
-		return nil
-=======
 	put := func(caseNo int64, o *model.Outcome) {
-		decides := o.Verdict != model.JE && o.Verdict != model.Unjudged && !o.Busy
-		cells[caseNo-1] = Cell{Verdict: o.Verdict, Counts: counts && decides, HasScore: o.HasScore, Score: o.Score, Time: o.Time}
->>>>>>> kinds
+		cells[caseNo-1] = cellOf(o, counts)
 	}
 	results := outcomesOf(m.archive, v.Run, false)
 	if !slices.ContainsFunc(repeatsOf(v.Run), func(run model.Run) bool { return run.Revision.ListID != m.Set.ListID }) {
