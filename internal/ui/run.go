@@ -41,9 +41,9 @@ func Slowest(run model.Run) string {
 	return fmt.Sprintf("%s on case %d", human.Duration(run.MaxTime), run.SlowestCase)
 }
 
-// FirstRun words the command that runs a set. One whose kind has no built-in needs a program.
-func FirstRun(command Command, set model.Revision) string {
-	if _, builtin := registry.FindEngine(set.Kind); builtin {
+// FirstRun words the command that runs a set. It needs a program, unless the set has solutions of its own or its kind has a built-in.
+func FirstRun(command Command, set model.Revision, solutions []model.Solution) string {
+	if _, builtin := registry.FindEngine(set.Kind); builtin || len(solutions) > 0 {
 		return command("run", set.SetName)
 	}
 	return command("run", set.SetName, "--engine", "FILE")

@@ -18,6 +18,19 @@ func TestTheMenusKeepAMeanOfRepeats(t *testing.T) {
 	f.get("/compare?run=1&run=2-3", http.StatusOK, `<option value="2-3" selected>Run 2-3: sol@2 ×2`)
 }
 
+func TestASetSuggestsARunThatCanStart(t *testing.T) {
+	t.Parallel()
+	f := newFixture(t)
+	set := f.addSet("week3", 1, model.Exact)
+	f.get(setURL("week3"), http.StatusOK, ">pzl run week3 --engine FILE<")
+	own, _, err := f.writer.AddEngine(t.Context(), model.NewEngine{Name: "own", Program: &model.Program{
+		Language: "python", Main: "sol.py", Files: []model.ProgramFile{{Name: "sol.py", Data: []byte("1")}},
+	}})
+	f.check(err)
+	f.check(f.writer.SetSolutions(t.Context(), set, []model.Solution{{Engine: own}}))
+	f.get(setURL("week3"), http.StatusOK, ">pzl run week3<")
+}
+
 func TestTrendsGoByTheSetsRanking(t *testing.T) {
 	t.Parallel()
 	f := newFixture(t)

@@ -109,6 +109,9 @@ func (t *resultTable) readInOrder(run model.Run, verdicts []model.Verdict, total
 	if err != nil {
 		return err
 	}
+	if len(run.Selection) > 0 {
+		from = max(from, run.Selection[0].First) // or the cases before it would be passed over one by one
+	}
 	for result, err := range t.r.archive.Results(t.r.ctx, run, model.ResultFilter{Verdicts: verdicts, After: from - 1}) {
 		if err != nil || t.add(run, result, nil) {
 			return err

@@ -107,12 +107,17 @@ func setPage(r *request) (view, error) {
 	}
 	v := setView{
 		layout: layout{Template: "set", Title: set.SetName, Section: "Sets", Trail: []link{{"Sets", "/"}}},
-		Set:    set, Facts: setFacts(set), Scored: set.Settings.Objective.Scored(), RunCommand: ui.FirstRun(r.command, set),
+		Set:    set, Facts: setFacts(set), Scored: set.Settings.Objective.Scored(),
 	}
 	var runs []model.Run
 	if v.Live, runs, err = r.followSet(set); err != nil {
 		return nil, err
 	}
+	solutions, err := r.archive.Solutions(r.ctx, set)
+	if err != nil {
+		return nil, err
+	}
+	v.RunCommand = ui.FirstRun(r.command, set, solutions)
 	versions, err := report.History(r.ctx, r.archive, set, report.HistoryOptions{TotalsOnly: true})
 	if err != nil {
 		return nil, err

@@ -116,5 +116,5 @@ var attemptColumns = slices.Concat(
 )
 
 func (out *Console) noCompleteRun(set model.Revision) string {
-	return fmt.Sprintf("No version has a complete run of its %s. Start one with `%s`.", human.Plural(set.Cases, "case"), ui.FirstRun(out.Command, set))
+	return fmt.Sprintf("No version has a complete run of its %s. Start one with `%s`.", human.Plural(set.Cases, "case"), out.Command("run", set.SetName))
 }
