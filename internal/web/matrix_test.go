@@ -19,6 +19,7 @@ func TestAMatrixCellLeadsToItsWorstRepeat(t *testing.T) {
 	if !slices.Equal(got, want) {
 		t.Errorf("the failures lead to %v, want %v", got, want)
 	}
+	f.get(matrixURL("week3")+"&from=2&page=1", http.StatusOK, `rel="prev" href="/matrix?page=1&set=week3"`) // the page of versions stays
 	f.get(matrixURL("week3")+"&verdict=WA", http.StatusBadRequest, "can only be failed")
 }
 

@@ -83,12 +83,12 @@ func (l caseList) windowFrom(no int64) window {
 }
 
 // pagerFrom leads on by case numbers, which keep their meaning while a list grows.
-func (r *request) pagerFrom(no int64, list caseList) pager {
+func (r *request) pagerFrom(no int64, list caseList, dropped ...string) pager {
 	return list.windowFrom(no).pager(func(row int64) string {
 		if row == 0 {
-			return r.without("from", "page")
+			return r.without(append(dropped, "from")...)
 		}
-		return r.with("from", list.at(row), "page")
+		return r.with("from", list.at(row), dropped...)
 	})
 }
 

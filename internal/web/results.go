@@ -100,7 +100,7 @@ func (t *resultTable) place(run model.Run, verdicts []model.Verdict, total int64
 	if from == 1 && page.skipped < list.length {
 		from = list.at(page.skipped)
 	}
-	t.Pager = r.pagerFrom(from, list)
+	t.Pager = r.pagerFrom(from, list, "page")
 	return from, nil
 }
 
