@@ -41,6 +41,14 @@ func Slowest(run model.Run) string {
 	return fmt.Sprintf("%s on case %d", human.Duration(run.MaxTime), run.SlowestCase)
 }
 
+// FirstRun words the command that runs a set. It needs a program, unless the set has solutions of its own or its kind has a built-in.
+func FirstRun(command Command, set model.Revision, solutions []model.Solution) string {
+	if _, builtin := registry.FindEngine(set.Kind); builtin || len(solutions) > 0 {
+		return command("run", set.SetName)
+	}
+	return command("run", set.SetName, "--engine", "FILE")
+}
+
 // RunAgain words the commands that would make a run anew with some seeds, or with its own if those are nil.
 func RunAgain(command Command, run model.Run, seeds []int, more ...string) string {
 	words := []string{"run", run.Revision.SetName, "--engine", run.Engine.Label()}

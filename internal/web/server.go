@@ -13,7 +13,6 @@ import (
 	"time"
 
 	"pzl/internal/text/loopback"
-	"pzl/internal/ui"
 	"pzl/store"
 	"pzl/store/model"
 )
@@ -74,10 +73,12 @@ func (s *Site) handler(onLoopback bool) http.Handler {
 	for pattern, build := range map[string]func(*request) (view, error){
 		"/{$}":                   setsPage,
 		"/set":                   setPage,
+		"/matrix":                matrixPage,
 		"/cases":                 casesPage,
 		"/case":                  casePage,
 		"/runs":                  runsPage,
 		"/runs/{run}":            runPage,
+		"/runs/{run}/plot":       runPlotPage,
 		"/runs/{run}/cases/{no}": runCasePage,
 		"/compare":               comparePage,
 		"/engines":               enginesPage,
@@ -85,14 +86,14 @@ func (s *Site) handler(onLoopback bool) http.Handler {
 	} {
 		mux.HandleFunc(pattern, func(w http.ResponseWriter, r *http.Request) { s.servePage(w, r, build) })
 	}
-	for name, mediaType := range map[string]string{"pzl.css": "text/css", "pzl.js": "text/javascript", "icon.svg": "image/svg+xml"} {
+	for name, mediaType := range map[string]string{"pzl.css": "text/css", "pzl.js": "text/javascript", "live.js": "text/javascript", "icon.svg": "image/svg+xml"} {
 		mux.HandleFunc("/static/"+name, func(w http.ResponseWriter, r *http.Request) {
 			w.Header().Set("Content-Type", mediaType+"; charset=utf-8")
 			http.ServeFileFS(w, r, files, "static/"+name)
 		})
 	}
 	mux.HandleFunc("/", func(w http.ResponseWriter, r *http.Request) {
-		s.send(w, http.StatusNotFound, newProblem(http.StatusNotFound, "there is no page at "+r.URL.Path))
+		s.send(w, http.StatusNotFound, newProblem(http.StatusNotFound, r.URL, errors.New("there is no page at "+r.URL.EscapedPath())))
 	})
 	return guard(mux, onLoopback)
 }
@@ -136,6 +137,9 @@ func (s *Site) servePage(w http.ResponseWriter, r *http.Request, build func(*req
 	case err == nil:
 		s.send(w, http.StatusOK, page)
 		return
+	case errors.Is(err, errUnchanged):
+		w.WriteHeader(http.StatusNotModified)
+		return
 	case errors.Is(err, store.ErrNoArchive) && r.URL.Path == "/":
 		s.send(w, http.StatusOK, newWelcome(s.Command))
 		return
@@ -148,7 +152,7 @@ func (s *Site) servePage(w http.ResponseWriter, r *http.Request, build func(*req
 	default:
 		s.Warn(r.URL.RequestURI() + ": " + err.Error())
 	}
-	s.send(w, status, newProblem(status, ui.WithFlags(err.Error())))
+	s.send(w, status, newProblem(status, r.URL, err))
 }
 
 func (s *Site) buildPage(ctx context.Context, r *http.Request, build func(*request) (view, error)) (view, error) {
