@@ -140,4 +140,16 @@ type Scene struct {
 	HasOutput bool
 	Accepted  bool
 	Cut       bool // some of the bytes above stop short
+	// Difference is what the set's checker makes of a generic output. If it is nil, no checker has been consulted.
+	Difference *Difference
+}
+
+// Difference is where a checker stopped in the answer and in the output. A text in which it gives no place has nil.
+type Difference struct{ Answer, Output *Place }
+
+// Place is a piece of a text that may be too long to hold.
+type Place struct {
+	Around       []byte // the piece with some kilobytes on each side, as far as the text has them
+	Start, End   int    // of the piece in Around; equal at the end of the text
+	Line, Column int64  // at which Around starts, from 1; columns count bytes
 }

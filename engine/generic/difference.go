@@ -22,8 +22,9 @@ func nextToken(text []byte, from int) span {
 	return span{start, len(text)}
 }
 
-// firstDifference finds the first token that differs, or else the first byte, and says what it is.
-func firstDifference(scene engine.Scene) (inAnswer, inOutput *span, caption string) {
+// plainDifference is for a scene that no checker has seen: the first token that differs, or else the first byte.
+// Where there is none, it says why.
+func plainDifference(scene engine.Scene) (_ engine.Difference, caption string) {
 	answer, output := scene.Answer, scene.Output
 	a, o := nextToken(answer, 0), nextToken(output, 0)
 	for a.start < a.end && bytes.Equal(a.of(answer), o.of(output)) {
@@ -36,7 +37,6 @@ func firstDifference(scene engine.Scene) (inAnswer, inOutput *span, caption stri
 	}
 	// Both are cut at one size, so one much the shorter has really ended.
 	muchShorter := 2*min(len(answer), len(output)) < max(len(answer), len(output))
-	caption = "First difference"
 	if bytes.Equal(a.of(answer), o.of(output)) || runsOut() && !muchShorter {
 		at := 0
 		for at < len(answer) && at < len(output) && answer[at] == output[at] {
@@ -44,16 +44,64 @@ func firstDifference(scene engine.Scene) (inAnswer, inOutput *span, caption stri
 		}
 		switch {
 		case scene.Cut && at == min(len(answer), len(output)):
-			return nil, nil, "The files are long, and their starts do not differ."
+			return engine.Difference{}, "The files are long, and their starts do not differ."
 		case at == len(answer) && at == len(output):
-			return nil, nil, "The output and the answer are the same."
+			return engine.Difference{}, "The output and the answer are the same."
 		}
 		a, o = span{at, min(at+1, len(answer))}, span{at, min(at+1, len(output))}
-		caption = "First difference in spacing"
 	}
-	return &a, &o, fmt.Sprintf("%s, on line %d of the output: found %s, expected %s.",
-		caption, lineOf(output, o.start), describe(o.of(output)), describe(a.of(answer)))
+	return engine.Difference{Answer: placeIn(answer, a), Output: placeIn(output, o)}, ""
 }
+
+func placeIn(text []byte, s span) *engine.Place {
+	return &engine.Place{Around: text, Start: s.start, End: s.end, Line: 1, Column: 1}
+}
+
+// pieceOf widens a place's piece to whole characters, and shortens a long one.
+func pieceOf(p *engine.Place) span {
+	s := span{runeStart(p.Around, p.Start), min(p.End, runeStart(p.Around, p.Start+bytesMarked))}
+	for s.end > s.start && runeStart(p.Around, s.end) < s.end {
+		s.end++
+	}
+	return s
+}
+
+// position is the line and the column of a byte of p.Around.
+func position(p *engine.Place, at int) (line, column int64) {
+	before := p.Around[:at]
+	if lineEnd := bytes.LastIndexByte(before, '\n'); lineEnd >= 0 {
+		return p.Line + int64(bytes.Count(before, []byte("\n"))), int64(at - lineEnd)
+	}
+	return p.Line, p.Column + int64(at)
+}
+
+// captionOf is empty unless the output has a place.
+func captionOf(d engine.Difference) string {
+	if d.Output == nil {
+		return ""
+	}
+	piece := pieceOf(d.Output)
+	line, column := position(d.Output, piece.start)
+	where, found := fmt.Sprintf("on line %d of the output", line), piece.of(d.Output.Around)
+	if column > longLine {
+		where += fmt.Sprintf(", at byte %d", column)
+	}
+	var expected []byte
+	if d.Answer != nil {
+		expected = pieceOf(d.Answer).of(d.Answer.Around)
+		if bytes.Equal(found, expected) {
+			line, _ = position(d.Answer, d.Answer.Start)
+			return fmt.Sprintf("First difference, %s: found %s, which belongs on line %d.", where, describe(found), line)
+		}
+	}
+	what := "First difference"
+	if isSpacing(found) && isSpacing(expected) {
+		what += " in spacing"
+	}
+	return fmt.Sprintf("%s, %s: found %s, expected %s.", what, where, describe(found), describe(expected))
+}
+
+func isSpacing(piece []byte) bool { return len(bytes.TrimSpace(piece)) == 0 }
 
 func describe(piece []byte) string {
 	switch string(piece) {

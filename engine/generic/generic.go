@@ -3,7 +3,7 @@
 package generic
 
 import (
-	"bytes"
+	"cmp"
 	"fmt"
 	"unicode/utf8"
 
@@ -23,21 +23,27 @@ const (
 	bytesAfter  = 1200
 )
 
+// longLine is the column past which a line's number is too little to find a place by.
+const longLine = 80
+
 type kind struct{}
 
 func (kind) Name() string { return "generic" }
 
 func (kind) Draw(scene engine.Scene, _ int) picture.Drawing {
 	drawing := picture.Drawing{Steps: 1, Panels: []picture.Panel{panel("Input", scene.Input, nil)}}
-	var inAnswer, inOutput *span
-	if scene.HasAnswer && scene.HasOutput && !scene.Accepted {
-		inAnswer, inOutput, drawing.Caption = firstDifference(scene)
+	var difference engine.Difference
+	if scene.Difference != nil {
+		difference = *scene.Difference
+	} else if scene.HasAnswer && scene.HasOutput && !scene.Accepted {
+		difference, drawing.Caption = plainDifference(scene)
 	}
+	drawing.Caption += captionOf(difference)
 	if scene.HasAnswer {
-		drawing.Panels = append(drawing.Panels, panel("Answer", scene.Answer, inAnswer))
+		drawing.Panels = append(drawing.Panels, panel("Answer", scene.Answer, difference.Answer))
 	}
 	if scene.HasOutput {
-		drawing.Panels = append(drawing.Panels, panel("Output", scene.Output, inOutput))
+		drawing.Panels = append(drawing.Panels, panel("Output", scene.Output, difference.Output))
 	}
 	if scene.Cut && drawing.Caption == "" {
 		drawing.Caption = "Long files are shown only in part."
@@ -46,22 +52,20 @@ func (kind) Draw(scene engine.Scene, _ int) picture.Drawing {
 }
 
 // panel shows the text around a mark, or its start if there is none.
-func panel(title string, text []byte, mark *span) picture.Panel {
-	var at span
-	if mark != nil {
-		at = *mark
-	}
-	at.end = min(at.end, runeStart(text, at.start+bytesMarked))
+func panel(title string, text []byte, mark *engine.Place) picture.Panel {
+	place := cmp.Or(mark, placeIn(text, span{}))
+	text, at := place.Around, pieceOf(place)
 	from, to := excerptStart(text, at.start), excerptEnd(text, at.end)
+	line, column := position(place, from)
 	p := picture.Panel{Title: title, Text: &picture.Text{
-		FirstLine: lineOf(text, from),
+		FirstLine: line,
 		Before:    string(text[from:at.start]),
 		Marked:    string(text[at.start:at.end]),
 		After:     string(text[at.end:to]),
 		MarkEnd:   mark != nil && at.start == len(text),
 		Cut:       to < len(text),
 	}}
-	switch column := from - bytes.LastIndexByte(text[:from], '\n'); {
+	switch {
 	case len(text) == 0:
 		p.Note = "empty"
 	case column > 1:
@@ -69,8 +73,6 @@ func panel(title string, text []byte, mark *span) picture.Panel {
 	}
 	return p
 }
-
-func lineOf(text []byte, at int) int64 { return int64(bytes.Count(text[:at], []byte("\n"))) + 1 }
 
 // excerptStart is the start of a line a little before at, or a place within at's own line if that is long.
 func excerptStart(text []byte, at int) int {

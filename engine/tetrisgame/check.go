@@ -57,11 +57,11 @@ func (r *replay) play(token []byte) (problem string) {
 		return "expected TURNS:COLUMN with 0 to 3 turns, such as 1:4"
 	}
 	shape, sky := r.piece(r.no-1).Turned(turns), r.field.Skyline()
-	// A move off the side is drawn against the wall that it would pass.
-	r.move = sky.Drop(shape, min(max(col, 0), width-shape.Width))
-	if r.move.Col != col {
+	r.move = tetromino.Move{Shape: shape, Col: col}
+	if offTheSide(r.move) {
 		return fmt.Sprintf("the piece %c is off the side; turned so, its column is 0 to %d", shape.Piece.Letter(), width-shape.Width)
 	}
+	r.move = sky.Drop(shape, col)
 	if r.move.Top() > r.height {
 		return fmt.Sprintf("the piece %c sticks out of the top of the %d rows", shape.Piece.Letter(), r.height)
 	}
@@ -72,6 +72,8 @@ func (r *replay) play(token []byte) (problem string) {
 	r.points += points[r.cleared]
 	return ""
 }
+
+func offTheSide(m tetromino.Move) bool { return m.Col < 0 || m.Col+m.Shape.Width > width }
 
 func parseMove(token []byte) (turns, col int, ok bool) {
 	before, after, _ := bytes.Cut(token, []byte(":"))

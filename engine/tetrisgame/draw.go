@@ -30,12 +30,18 @@ func (kind) Draw(scene engine.Scene, step int) picture.Drawing {
 	}
 
 	view, rows := tetromino.View{Field: shown.before, Impossible: shown.problem != ""}, g.height
-	if m := shown.move; m.Shape != nil {
-		view.Piece, rows = m.Shape.Piece, max(rows, m.Top())
+	panel := picture.Panel{Title: title, Note: g.upcoming(shown.no)}
+	switch m := shown.move; {
+	case m.Shape == nil:
+		panel.Board = view.Board(rows)
+	case offTheSide(m):
+		view.Piece, panel.Board = m.Shape.Piece, tetromino.PastTheWall(shown.before, m, rows)
+	default:
+		view.Piece = m.Shape.Piece
 		view.Cells.Put(m)
+		panel.Board = view.Board(max(rows, m.Top()))
 	}
-	panel := picture.Panel{Title: title, Board: view.Board(rows), Note: g.upcoming(shown.no)}
-	for i := range rows - g.height {
+	for i := range panel.Board.Rows - g.height {
 		panel.Board.RowLabels[i] = "^" // above the field
 	}
 	if shown.problem != "" {
@@ -45,6 +51,24 @@ func (kind) Draw(scene engine.Scene, step int) picture.Drawing {
 	return picture.Drawing{
 		Steps: r.no + 1, Step: shown.no, Caption: g.caption(&shown, r.no),
 		Panels: panels, Legend: tetromino.Legend(view.Piece, panels),
+	}
+}
+
+// Parting is the first move at which two outputs for one game differ, if there is one.
+func (kind) Parting(a, b engine.Scene) (step int, found bool) {
+	g, err := parseGame(a.Input)
+	if err != nil {
+		return 0, false
+	}
+	first, second := newReplay(g, a.Output), newReplay(g, b.Output)
+	for {
+		firstMoved, secondMoved := first.next(), second.next()
+		if !firstMoved && !secondMoved {
+			return 0, false
+		}
+		if first.turn != second.turn {
+			return max(first.no, second.no), true
+		}
 	}
 }
 

@@ -40,12 +40,15 @@ type scanner struct {
 	fold    bool  // hash long runs without their letter case
 	line    int64 // of the next byte, from 1
 	joined  []byte
+	read    int64 // bytes so far, the pending ones included
+	runs    int64 // gathered so far
+	last    run   // the latest of them
 }
 
 func newScanner(ctx context.Context, content model.Content) (s *scanner, err error) {
 	s = &scanner{ctx: ctx, space: kattisSpace, line: 1}
 	if content.Large == nil {
-		s.pending, s.err = content.Bytes, io.EOF
+		s.pending, s.err, s.read = content.Bytes, io.EOF, content.Size()
 		return s, nil
 	}
 	s.buffer = make([]byte, longRun)
@@ -76,7 +79,7 @@ func (s *scanner) peek(n int) []byte {
 			kept := copy(s.buffer, s.pending)
 			var read int
 			read, s.err = s.file.Read(s.buffer[kept:])
-			s.pending = s.buffer[:kept+read]
+			s.pending, s.read = s.buffer[:kept+read], s.read+int64(read)
 		}
 	}
 	return s.pending
@@ -103,7 +106,7 @@ func (s *scanner) piece(set *byteSet, in bool) []byte {
 
 // gather joins the pieces that next returns until one is empty. The result is valid until the scanner is used again.
 func (s *scanner) gather(next func() []byte) []byte {
-	s.joined = s.joined[:0]
+	s.joined, s.last.start = s.joined[:0], s.offset()
 	var rest hash.Hash
 	for piece := next(); len(piece) > 0; piece = next() {
 		held := min(len(piece), longRun-len(s.joined))
@@ -123,6 +126,7 @@ func (s *scanner) gather(next func() []byte) []byte {
 		}
 		rest.Write(piece)
 	}
+	s.runs, s.last.end = s.runs+1, s.offset()
 	if rest != nil {
 		s.joined = rest.Sum(append(s.joined, '#')) // never a number
 	}

@@ -13,10 +13,10 @@ import (
 	"pzl/store/model"
 )
 
-const (
-	runawayKept = 64 << 10 // of the output of a program that was stopped
-	stderrKept  = 4 << 10
-)
+// RunawayKept is how much is kept of the output of a program that was stopped.
+const RunawayKept = 64 << 10
+
+const stderrKept = 4 << 10
 
 // capture gathers an output in memory and, once it is large, in a file.
 type capture struct {
@@ -58,7 +58,7 @@ func (c *capture) spill(p []byte) (err error) {
 func (c *capture) finish(onlyStart bool) (model.Content, error) {
 	if onlyStart {
 		c.discard()
-		return model.Content{Bytes: bytes.Clone(c.start[:min(len(c.start), runawayKept)])}, nil
+		return model.Content{Bytes: bytes.Clone(c.start[:min(len(c.start), RunawayKept)])}, nil
 	}
 	if c.file == nil && c.err == nil {
 		return model.Content{Bytes: c.start}, nil

@@ -2,15 +2,10 @@ package ui
 
 import (
 	"cmp"
-	"context"
 	"fmt"
-	"io"
 	"strings"
 
-	"pzl/engine"
-	"pzl/engine/registry"
 	"pzl/internal/text/human"
-	"pzl/store"
 	"pzl/store/model"
 	"pzl/store/report"
 )
@@ -72,29 +67,4 @@ func AttemptRemark(a report.Attempt) string {
 		remarks = append(remarks, "best")
 	}
 	return strings.Join(remarks, ", ")
-}
-
-// maxSceneBytes is how much of each text is drawn: all of any built-in kind's, and the start of a huge generic file.
-const maxSceneBytes = 16 << 20
-
-// Scene gathers what a kind needs to draw a case, with a result unless that is nil.
-func Scene(ctx context.Context, archive *store.Store, revision model.Revision, c model.Case, result *model.StoredResult) (engine.Kind, engine.Scene, error) {
-	scene := engine.Scene{HasAnswer: c.HasAnswer}
-	kind, err := registry.Find(revision.Kind)
-	read := func(content model.Content) (data []byte) {
-		scene.Cut = scene.Cut || content.Size() > maxSceneBytes
-		if err == nil {
-			data, err = io.ReadAll(io.LimitReader(archive.OpenContent(ctx, content), maxSceneBytes))
-		}
-		return data
-	}
-	scene.Input = read(c.Input)
-	if c.HasAnswer {
-		scene.Answer = read(c.Answer)
-	}
-	// A Kattis interactor leaves no output, but only the transcript.
-	if result != nil && revision.Settings.Interactor.Method != model.CheckKattis {
-		scene.Output, scene.HasOutput, scene.Accepted = read(result.Output), true, result.Verdict == model.AC
-	}
-	return kind, scene, err
 }

@@ -9,10 +9,11 @@ import (
 
 // frame is one step of a drawing, ready for its template.
 type frame struct {
-	Step    int
-	Caption string
-	Panels  []panel
-	Legend  []key
+	Step, Steps int
+	Caption     string
+	Panels      []panel
+	Sides       []side // two results, which have Panels in common
+	Legend      []key
 }
 
 func (frame) template() string { return "frame" }
@@ -29,7 +30,7 @@ type key struct {
 }
 
 func newFrame(d picture.Drawing) frame {
-	f := frame{Step: d.Step, Caption: d.Caption}
+	f := frame{Step: d.Step, Steps: d.Steps, Caption: d.Caption}
 	for _, p := range d.Panels {
 		shown := panel{Title: p.Title, Note: p.Note}
 		switch b := p.Board; {

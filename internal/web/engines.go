@@ -2,6 +2,7 @@ package web
 
 import (
 	"fmt"
+	"net/url"
 	"slices"
 	"strings"
 
@@ -35,6 +36,9 @@ type engineView struct {
 	Engine       model.EngineVersion
 	Facts        []ui.Fact
 	Older, Newer *model.EngineVersion
+	Against      *model.EngineVersion // what Diff starts from
+	Asked        bool                 // for that difference, so it comes first
+	Others       []model.EngineVersion
 	Diff         *listing
 	Files        []listing
 	Runs         runTable
@@ -64,6 +68,9 @@ func enginePage(r *request) (view, error) {
 		return nil, err
 	}
 	v := engineView{layout: layout{Template: "engine", Title: e.Label(), Section: "Engines", Trail: []link{{"Engines", "/engines"}}}, Engine: e}
+	if e.Builtin && r.query.Get("against") != "" {
+		return nil, builtinHasNoSource(e)
+	}
 	if e.Builtin {
 		v.Facts = given(fact("About", ui.About(e)), fact("Source", "built into pzl, so the archive holds none"))
 	} else if err := v.addSource(r, all); err != nil {
@@ -112,17 +119,61 @@ func (v *engineView) addSource(r *request, all []model.EngineVersion) error {
 			v.Newer = &all[i]
 		}
 	}
-	if v.Older == nil {
+	return v.addDifference(r, all, program)
+}
+
+func differenceURL(from, to model.EngineVersion) string {
+	return engineURL(to) + "&against=" + url.QueryEscape(from.Label())
+}
+
+// addDifference starts from the version that the against parameter names, or else from the one before.
+func (v *engineView) addDifference(r *request, all []model.EngineVersion, program *model.Program) error {
+	e := v.Engine
+	v.Against, v.Asked, v.Others = v.Older, r.query.Get("against") != "", otherVersions(all, e)
+	if v.Asked {
+		against, err := findEngine(all, r.query.Get("against"))
+		if err != nil {
+			return err
+		}
+		if against.Builtin {
+			return builtinHasNoSource(against)
+		}
+		v.Against = &against
+	}
+	if v.Against == nil {
 		return nil
 	}
-	older, err := r.archive.Program(r.ctx, *v.Older)
+	if !slices.Contains(v.Others, *v.Against) {
+		v.Others = append(v.Others, *v.Against)
+	}
+	from, err := r.archive.Program(r.ctx, *v.Against)
 	if err != nil {
 		return err
 	}
-	diff := ui.ProgramDiff(v.Older.Label(), older, e.Label(), program)
-	v.Diff = new(newListing("", diff, maxListedBytes, r.command("engine", "diff", v.Older.Label(), e.Label())))
+	diff := ui.ProgramDiff(v.Against.Label(), from, e.Label(), program)
+	v.Diff = new(newListing("", diff, maxListedBytes, r.command("engine", "diff", v.Against.Label(), e.Label())))
 	markDiff(v.Diff.Lines)
 	return nil
+}
+
+func builtinHasNoSource(e model.EngineVersion) error {
+	return model.Inputf("%s is built into pzl, so the archive holds no source to set against another", e.Label())
+}
+
+// otherVersions offers all of the engine's own versions, and then the latest of other engines; each from the newest.
+func otherVersions(all []model.EngineVersion, e model.EngineVersion) []model.EngineVersion {
+	const maxForeign = 200
+	var own, foreign []model.EngineVersion
+	for _, other := range slices.Backward(all) {
+		switch {
+		case other.Builtin || other.ID == e.ID:
+		case other.Name == e.Name:
+			own = append(own, other)
+		case len(foreign) < maxForeign:
+			foreign = append(foreign, other)
+		}
+	}
+	return append(own, foreign...)
 }
 
 func newListing(name, text string, room int, command string) listing {

@@ -19,7 +19,7 @@ import (
 )
 
 const contentPolicy = "default-src 'none'; style-src 'self'; script-src 'self'; img-src 'self'; connect-src 'self'; " +
-	"form-action 'self'; base-uri 'none'; frame-ancestors 'none'"
+	"frame-src 'self'; form-action 'self'; base-uri 'none'; frame-ancestors 'none'"
 
 const (
 	requestTimeout = 5 * time.Minute // room for a comparison of many millions of cases
@@ -34,6 +34,10 @@ type Site struct {
 	Command func(words ...string) string
 	// Warn is told of failures that are not the visitor's mistake.
 	Warn func(message string)
+	// Picture is nil unless the user has asked that pages run a set's scorer.
+	Picture DrawPicture
+
+	drawing sync.Mutex // one scorer runs at a time
 
 	mutex   sync.Mutex
 	archive *store.Store
@@ -75,22 +79,25 @@ func (s *Site) handler(onLoopback bool) http.Handler {
 		"/{$}":                   setsPage,
 		"/set":                   setPage,
 		"/cases":                 casesPage,
-		"/case":                  casePage,
+		"/case":                  s.casePage,
+		"/case/drawing":          drawingPart,
 		"/runs":                  runsPage,
 		"/runs/{run}":            runPage,
-		"/runs/{run}/cases/{no}": runCasePage,
+		"/runs/{run}/cases/{no}": s.runCasePage,
 		"/compare":               comparePage,
 		"/engines":               enginesPage,
 		"/engine":                enginePage,
 	} {
 		mux.HandleFunc(pattern, func(w http.ResponseWriter, r *http.Request) { s.servePage(w, r, build) })
 	}
-	for name, mediaType := range map[string]string{"pzl.css": "text/css", "pzl.js": "text/javascript", "live.js": "text/javascript", "icon.svg": "image/svg+xml"} {
+	for name, mediaType := range map[string]string{"pzl.css": "text/css", "case.css": "text/css", "pzl.js": "text/javascript", "live.js": "text/javascript", "icon.svg": "image/svg+xml"} {
 		mux.HandleFunc("/static/"+name, func(w http.ResponseWriter, r *http.Request) {
 			w.Header().Set("Content-Type", mediaType+"; charset=utf-8")
 			http.ServeFileFS(w, r, files, "static/"+name)
 		})
 	}
+	mux.HandleFunc("/case/text", s.serveBytes(writeText))
+	mux.HandleFunc("/case/picture", s.serveBytes(s.writePicture))
 	mux.HandleFunc("/", func(w http.ResponseWriter, r *http.Request) {
 		s.send(w, http.StatusNotFound, newProblem(http.StatusNotFound, "there is no page at "+r.URL.Path))
 	})

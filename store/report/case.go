@@ -14,6 +14,7 @@ import (
 // FindCase returns the case that a user means by its number or by its file's name.
 // A number with a leading zero is a file's name, where the set's files are named so.
 func FindCase(ctx context.Context, archive *store.Store, revision model.Revision, name string) (model.StoredCase, error) {
+	given, name := name, strings.TrimSpace(name) // a pasted name often brings a space with it
 	no, notNumber := strconv.ParseInt(strings.ReplaceAll(name, ",", ""), 10, 64)
 	if notNumber == nil && name[0] != '0' {
 		return archive.Case(ctx, revision, no)
@@ -22,7 +23,10 @@ func FindCase(ctx context.Context, archive *store.Store, revision model.Revision
 	if err != nil {
 		return model.StoredCase{}, err
 	}
-	found := filesCalled(files, name)
+	found := filesCalled(files, given)
+	if len(found) == 0 {
+		found = filesCalled(files, name)
+	}
 	switch {
 	case notNumber == nil && !slices.ContainsFunc(found, holdsOneCase) && (len(found) > 0 || !meansFile(files, name)):
 		return archive.Case(ctx, revision, no)

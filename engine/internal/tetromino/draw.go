@@ -20,6 +20,7 @@ var (
 	blockCell     = picture.Cell{Glyph: '+', Tone: picture.Neutral}
 	completedCell = picture.Cell{Glyph: '+', Tone: picture.Neutral, Mark: picture.Cleared}
 	holeCell      = picture.Cell{Glyph: 'o', Mark: picture.Flawed}
+	outsideCell   = picture.Cell{Glyph: '/'}
 )
 
 func (p Piece) cell(mark picture.Mark) picture.Cell {
@@ -65,16 +66,47 @@ func (v *View) cell(col, row int, completed bool) picture.Cell {
 	return picture.Cell{}
 }
 
-// Board draws the piece by itself, unturned.
-func (p Piece) Board() *picture.Board {
-	s := p.Turned(0)
-	board := &picture.Board{Rows: s.Height, Cols: s.Width, Cells: make([]picture.Cell, s.Height*s.Width)}
-	for i := range board.Cells {
-		if s.Cols[i%s.Width]>>(s.Height-1-i/s.Width)&1 != 0 {
-			board.Cells[i] = p.cell(picture.Unmarked)
+// PastTheWall draws a move that is off the side, on a board widened to hold it. The piece rests
+// on what is under the part of it that is inside. One far out is drawn one column clear of the wall.
+func PastTheWall(field Field, m Move, rows int) *picture.Board {
+	shape, sky := m.Shape, field.Skyline()
+	m.Col = min(max(m.Col, -shape.Width-1), Width+1)
+	for col := max(m.Col, 0); col < min(m.Col+shape.Width, Width); col++ {
+		m.Row = max(m.Row, sky[col]-shape.Bottoms[col-m.Col])
+	}
+	inside := (&View{Field: field}).Board(max(rows, m.Top()))
+	left, right := max(-m.Col, 0), max(m.Col+shape.Width-Width, 0)
+	board := &picture.Board{
+		Rows: inside.Rows, Cols: left + Width + right, RowLabels: inside.RowLabels,
+		ColLabels: slices.Concat(slices.Repeat([]string{"<"}, left), inside.ColLabels, slices.Repeat([]string{">"}, right)),
+	}
+	outside := []picture.Cell{outsideCell}
+	for row := range slices.Chunk(inside.Cells, Width) {
+		board.Cells = append(board.Cells, slices.Concat(slices.Repeat(outside, left), row, slices.Repeat(outside, right))...)
+	}
+	for i, cell := range shape.cells(picture.Flawed) {
+		if cell != (picture.Cell{}) {
+			board.Cells[(board.Rows-m.Top()+i/shape.Width)*board.Cols+left+m.Col+i%shape.Width] = cell
 		}
 	}
 	return board
+}
+
+// Board draws the piece by itself, unturned.
+func (p Piece) Board() *picture.Board {
+	s := p.Turned(0)
+	return &picture.Board{Rows: s.Height, Cols: s.Width, Cells: s.cells(picture.Unmarked)}
+}
+
+// cells fills the shape's box, row by row from the top.
+func (s *Shape) cells(mark picture.Mark) []picture.Cell {
+	cells := make([]picture.Cell, s.Height*s.Width)
+	for i := range cells {
+		if s.Cols[i%s.Width]>>(s.Height-1-i/s.Width)&1 != 0 {
+			cells[i] = s.Piece.cell(mark)
+		}
+	}
+	return cells
 }
 
 // Legend explains the marks that the panels use.
@@ -86,6 +118,7 @@ func Legend(p Piece, panels []picture.Panel) []picture.Key {
 		{Cell: completedCell, Meaning: "completed row"},
 		{Cell: holeCell, Meaning: "new hole"},
 		{Cell: p.cell(picture.Flawed), Meaning: "the piece cannot rest here"},
+		{Cell: outsideCell, Meaning: "outside the field"},
 	}
 	return slices.DeleteFunc(keys, func(key picture.Key) bool {
 		return !slices.ContainsFunc(panels, func(panel picture.Panel) bool {

@@ -7,7 +7,6 @@ import (
 	"os"
 	"strings"
 
-	"pzl/engine/registry"
 	"pzl/internal/text/safetext"
 	"pzl/internal/ui"
 	"pzl/internal/ui/terminal"
@@ -24,11 +23,11 @@ func (out *Console) Case(ctx context.Context, archive *store.Store, revision mod
 		result = attempt.Result
 	}
 	out.sayFacts(ui.CaseFacts(c, attempt))
-	kind, scene, err := ui.Scene(ctx, archive, revision, c.Case, result)
+	scene, err := ui.NewScene(ctx, archive, revision, c, attempt)
 	if err != nil {
 		return err
 	}
-	last := kind.Draw(scene, step)
+	last := scene.Draw(step)
 	if step >= last.Steps {
 		return model.Inputf("--step is %d, and this case's steps go from 0 to %d", step, last.Steps-1)
 	}
@@ -39,7 +38,7 @@ func (out *Console) Case(ctx context.Context, archive *store.Store, revision mod
 	for i := first; i <= last.Step; i++ {
 		drawing := last
 		if i < last.Step {
-			drawing = kind.Draw(scene, i)
+			drawing = scene.Draw(i)
 		}
 		out.Say("")
 		if err := terminal.Draw(out, drawing, terminalWidth(), useColour()); err != nil {
@@ -67,36 +66,20 @@ type Part struct{ Input, Answer, Output bool }
 
 // Raw writes exact bytes, except to a terminal, which might act on some.
 func (out *Console) Raw(ctx context.Context, archive *store.Store, revision model.Revision, c model.StoredCase, attempt *report.Attempt, part Part) error {
-	content := c.Input
+	which := ui.Input
 	switch {
 	case part.Input && (part.Answer || part.Output) || part.Answer && part.Output:
 		return model.Inputf("give one of --input, --answer and --output")
-	case part.Answer && !c.HasAnswer:
-		return model.Inputf("case %d has no answer", c.No)
 	case part.Output && attempt == nil:
 		return model.Inputf("case %d has not been run with the answer that it has now; --run picks an earlier run", c.No)
 	case part.Answer:
-		content = c.Answer
+		which = ui.Answer
 	case part.Output:
-		content = attempt.Result.Output
+		which = ui.Output
 	}
-	puzzle, err := registry.Rules(revision.Kind)
+	reader, _, err := ui.OpenText(ctx, archive, revision, c, attempt, which)
 	if err != nil {
 		return err
-	}
-	reader := archive.OpenContent(ctx, content)
-	if !puzzle.Traits().Opaque {
-		text, err := io.ReadAll(reader)
-		if err != nil {
-			return err
-		}
-		switch {
-		case part.Input:
-			text = append(puzzle.AppendCase(nil, text, c.File.Order), puzzle.Traits().Terminator...)
-		case part.Output:
-			text = puzzle.Expand(c.Input.Bytes, text)
-		}
-		reader = strings.NewReader(strings.TrimSuffix(string(text), "\n") + "\n")
 	}
 	if isTerminal(os.Stdout) {
 		text, err := io.ReadAll(reader)

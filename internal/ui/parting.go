@@ -1,0 +1,82 @@
+package ui
+
+import (
+	"bytes"
+	"cmp"
+	"context"
+	"fmt"
+
+	"pzl/engine"
+	"pzl/internal/checker"
+	"pzl/store/model"
+)
+
+// Parting is where two results for one case first differ.
+type Parting struct {
+	Step     int // of their drawings; negative for the last, in which a kind shows what came of an output
+	Sentence string
+}
+
+// replayer is a kind whose steps are an output's moves.
+type replayer interface {
+	Parting(a, b engine.Scene) (step int, found bool)
+}
+
+// Part finds where two scenes of one case part. A generic output in which no fault is marked is marked there.
+func Part(ctx context.Context, a, b *Scene) (Parting, error) {
+	kind, replays := a.kind.(replayer)
+	switch {
+	case !a.HasOutput || !b.HasOutput:
+		return Parting{Step: -1}, nil
+	case a.output != nil && b.output != nil:
+		sentence, err := partTexts(ctx, a, b)
+		return Parting{-1, sentence}, err
+	case replays:
+		if step, found := kind.Parting(a.Scene, b.Scene); found {
+			return Parting{step, fmt.Sprintf("They part at move %d.", step)}, nil
+		}
+		return Parting{-1, "They make the same moves."}, nil
+	case bytes.Equal(a.Output, b.Output):
+		return Parting{-1, sameOutputs}, nil
+	}
+	return Parting{-1, "The outputs differ."}, nil
+}
+
+const sameOutputs = "The outputs are the same."
+
+// partTexts prefers a difference that the set's checker would mind to one of spelling, and that to one of spacing.
+func partTexts(ctx context.Context, a, b *Scene) (sentence string, _ error) {
+	for _, by := range []model.Checker{b.checker, {Method: model.CheckTokens, Args: []string{"case_sensitive"}}, {Method: model.CheckExact}} {
+		d, err := checker.Locate(ctx, by, b.fileArgs, a.output, b.output)
+		if err != nil {
+			return "", err
+		}
+		if d.Answer == nil || d.Output == nil {
+			continue
+		}
+		if a.stopsShortAt(d.Answer) || b.stopsShortAt(d.Output) {
+			return "The outputs agree up to where an unfinished one stops.", nil
+		}
+		var inAnswer *engine.Place
+		if !a.Cut && bytes.Equal(a.Answer, b.Answer) {
+			inAnswer = cmp.Or(a.Difference.Answer, b.Difference.Answer)
+		}
+		a.markParting(d.Answer, inAnswer)
+		b.markParting(d.Output, inAnswer)
+		return fmt.Sprintf("The outputs part on line %d.", d.Output.Line+int64(bytes.Count(d.Output.Around[:d.Output.Start], []byte("\n")))), nil
+	}
+	if a.unfinished || b.unfinished {
+		return "What is kept of the outputs is the same.", nil
+	}
+	return sameOutputs, nil
+}
+
+// markParting also takes over the other scene's place in the answer, so that the two show one part of it.
+func (s *Scene) markParting(inOutput, inAnswer *engine.Place) {
+	if s.Difference.Output == nil {
+		s.Difference, s.parted = &engine.Difference{Answer: inAnswer, Output: inOutput}, true
+	}
+}
+
+// Parted reports whether the mark in the output is where it parts from another, and so no fault.
+func (s *Scene) Parted() bool { return s.parted }
