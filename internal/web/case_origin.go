@@ -6,7 +6,7 @@ import (
 )
 
 // listPaths are the pages that link to cases. Nothing else may be a way back, least of all another site.
-var listPaths = regexp.MustCompile(`^/(?:runs/(\d+)|([a-z]+))$`)
+var listPaths = regexp.MustCompile(`^/(?:runs/(\d+)(/plot)?|([a-z]+))$`)
 
 // cameFrom is the list that the from parameter names, or nil.
 func cameFrom(r *request) *url.URL {
@@ -25,14 +25,16 @@ func listCameFrom(r *request, otherwise link) link {
 	}
 	back := link{URL: list.RequestURI()}
 	switch parts := listPaths.FindStringSubmatch(list.Path); {
+	case parts[2] != "":
+		back.Text = "Plot of run " + parts[1]
 	case parts[1] != "":
 		back.Text = "Run " + parts[1]
-	case parts[2] == "compare":
+	case parts[3] == "compare":
 		back.Text = "Comparison"
-	case parts[2] == "set":
+	case parts[3] == "set":
 		back.Text = "Overview"
 	default:
-		back.Text = capital(parts[2])
+		back.Text = capital(parts[3])
 	}
 	return back
 }
