@@ -27,6 +27,7 @@ type fixture struct {
 	t      *testing.T
 	path   string
 	url    string
+	site   *Site
 	writer *store.Store
 	gone   atomic.Bool // the server drops every connection
 }
@@ -48,7 +49,7 @@ func newFixture(t *testing.T) *fixture {
 		}
 		handler.ServeHTTP(w, r)
 	}))
-	f.url = server.URL
+	f.url, f.site = server.URL, site
 	t.Cleanup(func() {
 		server.Close()
 		for _, archive := range []*store.Store{site.archive, f.writer} {

@@ -96,7 +96,7 @@ func byImportance(v *report.Delta) [][]report.Difference {
 }
 
 func (d *drawnCase) draw(ctx context.Context, archive *store.Store, baseline, later model.Run) (err error) {
-	baseline, later = tellingRepeats(baseline, later, d.Difference)
+	baseline, later = tellingRepeats(baseline, later, d.Before, d.After)
 	subjects := make([]subject, 2)
 	for i, run := range []model.Run{baseline, later} {
 		if subjects[i], err = inRun(ctx, archive, run, []int64{d.Before.CaseNo, d.After.CaseNo}[i]); err != nil {
@@ -118,8 +118,8 @@ func (d *drawnCase) draw(ctx context.Context, archive *store.Store, baseline, la
 }
 
 // tellingRepeats picks, of runs with several seeds, a seed on which the case broke or else one that has the verdict shown.
-func tellingRepeats(baseline, later model.Run, d report.Difference) (_, _ model.Run) {
-	befores, afters := eachRepeat(baseline, d.Before), eachRepeat(later, d.After)
+func tellingRepeats(baseline, later model.Run, was, is model.Outcome) (_, _ model.Run) {
+	befores, afters := eachRepeat(baseline, was), eachRepeat(later, is)
 	worst := func(repeats []repeat, verdict model.Verdict) model.Run {
 		return repeats[max(0, slices.IndexFunc(repeats, func(r repeat) bool { return r.verdict == verdict }))].run
 	}
@@ -130,7 +130,7 @@ func tellingRepeats(baseline, later model.Run, d report.Difference) (_, _ model.
 			}
 		}
 	}
-	return worst(befores, d.Before.Verdict), worst(afters, d.After.Verdict)
+	return worst(befores, was.Verdict), worst(afters, is.Verdict)
 }
 
 type repeat struct {

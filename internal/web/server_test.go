@@ -129,6 +129,10 @@ func TestNamesStayTextAndLinksWork(t *testing.T) {
 		if strings.HasPrefix(visited[i], "/static/") {
 			continue
 		}
+		if strings.HasPrefix(visited[i], "/case/text?") {
+			f.wantPlainText(visited[i])
+			continue
+		}
 		wantOnlyText(t, visited[i], page)
 		for _, address := range matches(` (?:href|src)="([^"#][^"]*)"`, page) {
 			resolved, err := new(url.URL{Path: "/"}).Parse(address)
