@@ -77,6 +77,7 @@ func (s *Site) handler(onLoopback bool) http.Handler {
 	for pattern, build := range map[string]func(*request) (view, error){
 		"/{$}":                   setsPage,
 		"/set":                   setPage,
+		"/matrix":                matrixPage,
 		"/cases":                 casesPage,
 		"/case":                  s.casePage,
 		"/case/drawing":          drawingPart,

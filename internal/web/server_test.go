@@ -123,7 +123,8 @@ func TestNamesStayTextAndLinksWork(t *testing.T) {
 		f.check(err)
 		wantOnlyText(t, "the report", strings.Replace(report, "<script>"+staticText("pzl.js"), "", 1))
 	}
-	visited := []string{"/"}
+	visited, reached := []string{"/"}, make(map[string]bool)
+	wayBack := regexp.MustCompile(`[?&]from=%2F[^&]*`)
 	for i := 0; i < len(visited); i++ {
 		page := f.get(visited[i], http.StatusOK)
 		if strings.HasPrefix(visited[i], "/static/") {
@@ -140,7 +141,11 @@ func TestNamesStayTextAndLinksWork(t *testing.T) {
 			if resolved.Host != "" || resolved.Fragment != "" {
 				t.Fatalf("%s links to %s", visited[i], address)
 			}
-			if !slices.Contains(visited, resolved.RequestURI()) {
+			// A case hands its way back on to every other, so following each of those would visit every case once for every list.
+			plain := strings.Replace(wayBack.ReplaceAllString(resolved.RequestURI(), ""), "?", "&", 1)
+			handedOn := wayBack.MatchString(visited[i]) && reached[plain]
+			reached[plain] = true
+			if !handedOn && !slices.Contains(visited, resolved.RequestURI()) {
 				visited = append(visited, resolved.RequestURI())
 			}
 		}
