@@ -15,6 +15,7 @@ import (
 type Parting struct {
 	Step     int // of their drawings; negative for the last, in which a kind shows what came of an output
 	Sentence string
+	ByMoves  bool // each output plays a game of its own, where other kinds draw the same solution under both
 }
 
 // replayer is a kind whose steps are an output's moves.
@@ -30,16 +31,16 @@ func Part(ctx context.Context, a, b *Scene) (Parting, error) {
 		return Parting{Step: -1}, nil
 	case a.output != nil && b.output != nil:
 		sentence, err := partTexts(ctx, a, b)
-		return Parting{-1, sentence}, err
+		return Parting{Step: -1, Sentence: sentence}, err
 	case replays:
 		if step, found := kind.Parting(a.Scene, b.Scene); found {
-			return Parting{step, fmt.Sprintf("They part at move %d.", step)}, nil
+			return Parting{step, fmt.Sprintf("They part at move %d.", step), true}, nil
 		}
-		return Parting{-1, "They make the same moves."}, nil
+		return Parting{-1, "They make the same moves.", true}, nil
 	case bytes.Equal(a.Output, b.Output):
-		return Parting{-1, sameOutputs}, nil
+		return Parting{Step: -1, Sentence: sameOutputs}, nil
 	}
-	return Parting{-1, "The outputs differ."}, nil
+	return Parting{Step: -1, Sentence: "The outputs differ."}, nil
 }
 
 const sameOutputs = "The outputs are the same."

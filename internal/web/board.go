@@ -113,10 +113,10 @@ func (v *board) addCells(b *picture.Board, window image.Rectangle) {
 				put("with "+shape.Class, col, row, shape.Path)
 				v.Faded = v.Faded || v.Large
 			}
-			if cell.Mark == picture.Cleared {
-				put("under halo", col, row, markShapes[cell.Mark].Path) // keeps the frame clear on a dark page
-				v.Faded = true
+			if cell.Mark == picture.Cleared || cell.Mark == picture.Flawed {
+				put("under halo", col, row, markShapes[cell.Mark].Path) // keeps the mark clear on a dark page
 			}
+			v.Faded = v.Faded || cell.Mark == picture.Cleared
 		}
 		v.addGlyphs(b.Cells[row*b.Cols:][:window.Max.X], row, window.Min.X)
 	}

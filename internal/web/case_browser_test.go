@@ -14,7 +14,7 @@ func TestCasePages(t *testing.T) {
 	checks := map[string]func(*fixture, visit){
 		"ThePlaceIsTheCheckers": thePlaceIsTheCheckers, "WholeTextsExpand": wholeTextsExpand, "FailuresAndTheWayBack": failuresAndTheWayBack,
 		"APageKeepsToItsRun": aPageKeepsToItsRun, "TheDifferenceHoldsTheBreak": theDifferenceHoldsTheBreak,
-		"GamesStepTogether": gamesStepTogether, "OutputsSideBySide": outputsSideBySide, "Transcripts": transcriptsPart,
+		"OneBoardForTwoOutputs": oneBoardForTwoOutputs, "GamesStepTogether": gamesStepTogether, "OutputsSideBySide": outputsSideBySide, "Transcripts": transcriptsPart,
 		"AStressFinding": aStressFinding, "AReportDrawsTheWorst": aReportDrawsTheWorst, "AReportPlaysBoth": aReportPlaysBoth,
 		"AScorersPicture": aScorersPicture,
 	}
@@ -142,8 +142,8 @@ func theDifferenceHoldsTheBreak(f *fixture, v visit) {
 	latest := f.firstCase(set, "sol", "wrong()\ntidy()\nmore()\n", failEvery(1, "no"))
 
 	v.at(latest)
-	v.shows(".history .remark strong a", "broke between sol@2 and here")
-	v.follow(".history .remark strong a")
+	v.shows(".history strong a", "broke between sol@2 and here")
+	v.follow(".history strong a")
 	v.shows(".removed, .added", "-right()|+wrong()|+tidy()")
 	v.at(latest)
 	v.follow("#since-passed")
@@ -223,6 +223,17 @@ func outputsSideBySide(f *fixture, v visit) {
 	v.shows(".parted mark", "80.50000002")
 	v.shows(".whole summary", "Input 10 B|Answer 492 B|Output of sol@1 1.2 KiB|Output of sol@2 1.2 KiB")
 	v.fitsTheWindow()
+}
+
+func oneBoardForTwoOutputs(f *fixture, v visit) {
+	set := f.addFiles(model.Import{Name: "queen", Kind: "queen"}, sampleFile{name: "queen.in", input: "4 4 6 2"})
+	f.run(set, "sol", "1", printing(model.AC, "1"))
+	f.run(set, "sol", "2", printing(model.WA, "2"))
+
+	v.at("/runs/2/cases/1?against=1")
+	v.gives(`document.querySelectorAll(".viewport .board").length`, "1")
+	v.shows(".parting, .side .caption", "The outputs differ.|output 1|output 2")
+	v.cutsNothing()
 }
 
 func transcriptsPart(f *fixture, v visit) {

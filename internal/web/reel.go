@@ -66,10 +66,7 @@ func (r reel) frame(step int) frame {
 			common.Legend = append(common.Legend, key)
 		}
 	}
-	// A text such as the input is shown once. Boards stay apart even while they are equal, or the page would jump as they part.
-	for len(a.Panels) > 1 && len(b.Panels) > 1 && a.Panels[0].Text != nil && reflect.DeepEqual(a.Panels[0], b.Panels[0]) {
-		common.Panels, a.Panels, b.Panels = append(common.Panels, a.Panels[0]), a.Panels[1:], b.Panels[1:]
-	}
+	r.share(&common, &a, &b)
 	f := newFrame(common)
 	for i, d := range []picture.Drawing{a, b} {
 		if d.Step < common.Step {
@@ -79,4 +76,23 @@ func (r reel) frame(step int) frame {
 		f.Sides = append(f.Sides, side{newFrame(d), r.subjects[i].attempt, r.scenes[i].Parted()})
 	}
 	return f
+}
+
+// share moves out of two drawings what no output has a part in: texts such as the input, or the one board of a solution.
+// Two games keep their boards even while those are equal, or the page would jump as they part.
+func (r reel) share(common, a, b *picture.Drawing) {
+	own := 0
+	if r.scenes[0].HasOutput || r.scenes[1].HasOutput {
+		own = 1 // the last panel
+	}
+	for min(len(a.Panels), len(b.Panels)) > own && a.Panels[0].Text != nil && reflect.DeepEqual(a.Panels[0], b.Panels[0]) {
+		common.Panels, a.Panels, b.Panels = append(common.Panels, a.Panels[0]), a.Panels[1:], b.Panels[1:]
+	}
+	if r.parting.ByMoves || len(a.Panels) != 1 || len(b.Panels) != 1 || a.Caption != b.Caption {
+		return
+	}
+	if solution := a.Panels[0]; solution.Board != nil && reflect.DeepEqual(solution.Board, b.Panels[0].Board) {
+		common.Caption, common.Panels = a.Caption, append(common.Panels, picture.Panel{Title: solution.Title, Board: solution.Board})
+		a.Caption, b.Caption, a.Panels, b.Panels = solution.Note, b.Panels[0].Note, nil, nil
+	}
 }
