@@ -192,12 +192,9 @@ func gamesStepTogether(f *fixture, v visit) {
 	v.gives(`new Set([...document.querySelectorAll(".side .board")].map((b) => b.getBoundingClientRect().top)).size`, "1")
 	v.cutsNothing()
 	playGames(v)
-	v.until(`document.querySelector(".speed").value = "2"`)
-	v.click("[data-go=first]")
-	v.click(".play")
-	v.shows(".play", "Pause")
-	v.click("[data-go=first]")
-	v.shows(".play", "Play")
+	// In one go, so that no replay can end in between: choosing a step pauses.
+	v.gives(`[".play", "[data-go=first]"].map((s) => (document.querySelector(s).click(), document.querySelector(".play").textContent))`, "Pause,Play")
+	v.reads(".side:first-child .caption", "40 pieces on a field")
 }
 
 func TestFirefoxPlaysTwoGames(t *testing.T) {
