@@ -48,9 +48,10 @@ func OpenText(ctx context.Context, archive *store.Store, revision model.Revision
 		return reader, content.Size(), nil
 	}
 	text, err := io.ReadAll(reader)
-	if which == Input {
+	switch which {
+	case Input:
 		text = append(puzzle.AppendCase(nil, text, c.File.Order), puzzle.Traits().Terminator...)
-	} else if which == Output {
+	case Output:
 		text = puzzle.Expand(c.Input.Bytes, text)
 	}
 	text = append(bytes.TrimSuffix(text, []byte("\n")), '\n')
