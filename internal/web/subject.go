@@ -103,7 +103,8 @@ func pinned(r *request) (s subject, _ error) {
 	if r.query.Get("revision") != strconv.FormatInt(s.revision.Number, 10) {
 		return s, model.Unknownf("%s has been revised since the page was loaded; load it again", s.revision.SetName)
 	}
-	if s.c, err = r.archive.Case(r.ctx, s.revision, no); err != nil || run.Revision.SetID != s.revision.SetID {
+	s.c, err = r.archive.Case(r.ctx, s.revision, no)
+	if err != nil || run.Revision.SetID != s.revision.SetID {
 		return s, err
 	}
 	return s.withResultOf(r.ctx, r.archive, run)
