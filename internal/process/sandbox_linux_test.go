@@ -256,7 +256,8 @@ func TestConfinedHasAFixedEnvironmentAndNoPowers(t *testing.T) {
 		name, _, _ := strings.Cut(line, "=")
 		names = append(names, name)
 	}
-	if slices.Sort(names); strings.Join(names, " ") != "HOME LANG PATH T TMPDIR" {
+	slices.Sort(names)
+	if strings.Join(names, " ") != "HOME LANG PATH T TMPDIR" {
 		t.Errorf("confined, it has %v", names)
 	}
 	if got := mustRun(t, newRunner(t), spec).Output.Bytes; !strings.Contains(string(got), "PRIVATE=yes") {

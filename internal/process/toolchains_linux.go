@@ -81,7 +81,8 @@ func findToolchains() (t toolchains) {
 	usual := []string{"/usr/local/bin", "/usr/bin", "/bin"}
 	var searched []string
 	for _, dir := range slices.Concat(filepath.SplitList(os.Getenv("PATH")), usual) {
-		if dir = filepath.Clean(dir); (slices.Contains(holding, dir) || slices.Contains(usual, dir)) && !slices.Contains(searched, dir) {
+		dir = filepath.Clean(dir)
+		if (slices.Contains(holding, dir) || slices.Contains(usual, dir)) && !slices.Contains(searched, dir) {
 			searched = append(searched, dir)
 		}
 	}

@@ -70,7 +70,8 @@ func load(fsys fs.FS, name, shownName string, d Declared, o Options) (*model.Pro
 	case err != nil:
 	case info.IsDir() || info.Mode().IsRegular():
 		g.fence = newFence(fsys, name, info.IsDir(), o)
-		if err = g.fence.checkOwn(); err == nil {
+		err = g.fence.checkOwn()
+		if err == nil {
 			err = g.loadProject(p, name, info.IsDir())
 		}
 	default:
