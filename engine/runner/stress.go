@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"pzl/importer"
+	"pzl/internal/text/human"
 	"pzl/store"
 	"pzl/store/model"
 )
@@ -100,8 +101,14 @@ func Stress(ctx context.Context, archive *store.Store, options StressOptions) (d
 	hunt := &search{stress: s, first: done.NextSeed, seeds: options.Count, lasting: options.For}
 	found, err := hunt.run(ctx)
 	done.Tried, done.Different, done.NextSeed, done.Took = hunt.tried, int64(len(hunt.seen)), hunt.first+hunt.handedOut, time.Since(began)
+	if ctx.Err() != nil {
+		s.Notify(fmt.Sprintf("Stopped after %s; to go on: option Seed %d", human.Plural(done.Tried, "case"), hunt.first+hunt.endedAt))
+	}
 	if err != nil || found == nil {
 		return done, cmp.Or(err, hunt.checkVariety())
+	}
+	if err := s.checkNotSilent(ctx, found); err != nil {
+		return done, err
 	}
 	if done.Tried == int64(hunt.handedOut) { // one case a seed; how far other jobs had got beyond this one is chance
 		done.Tried = int64(found.seed()-hunt.first) + 1
@@ -110,7 +117,10 @@ func Stress(ctx context.Context, archive *store.Store, options StressOptions) (d
 	firstSize := len(s.fileOf(found.cases))
 	found, uncut, err := s.shrink(ctx, found, done.NextSeed)
 	if err != nil { // what has been found so far is worth keeping
-		_, _, keepErr := s.keep(context.WithoutCancel(ctx), found)
+		set, _, keepErr := s.keep(context.WithoutCancel(ctx), found)
+		if keepErr == nil {
+			s.Notify(fmt.Sprintf("Kept the smallest so far in %s", set.SetName))
+		}
 		return done, errors.Join(err, keepErr)
 	}
 	done.Finding, err = s.keepAndRecord(ctx, found)

@@ -95,6 +95,7 @@ func (s *stress) specimenOf(ctx context.Context, c *model.Case) (one specimen, e
 }
 
 // keep adds a failure, unless that is nil, to the findings, and gives their set the target's checker and limits as they are now.
+// The search's own judging goes with a failure, which may show only under that.
 // The set is zero if there is nothing to keep.
 func (s *stress) keep(ctx context.Context, found *failure) (set model.Revision, files []keptFile, err error) {
 	set, files, err = s.kept(ctx)
@@ -112,7 +113,11 @@ func (s *stress) keep(ctx context.Context, found *failure) (set model.Revision, 
 			return set, nil, err
 		}
 	}
-	settings, digest := s.settings, sha256.New()
+	var choices model.Choices
+	if found != nil {
+		choices = s.choices
+	}
+	settings, digest := s.own.With(model.Choices{}), sha256.New()
 	settings.Format, settings.Notes = "", nil
 	for i := range files {
 		file := &files[i]
@@ -124,11 +129,14 @@ func (s *stress) keep(ctx context.Context, found *failure) (set model.Revision, 
 			fmt.Fprintf(digest, "%q %q %t\n", c.input, c.answer, c.answered)
 		}
 	}
-	set, _, err = s.archive.Import(ctx, model.Import{
+	set, changed, err := s.archive.Import(ctx, model.Import{
 		Names: []string{cmp.Or(s.set.SetName, s.rules.Name()) + "-stress"}, Origin: s.origin(),
-		Kind: s.rules.Name(), OwnCheck: s.rules.Traits().OwnCheck(), SourceDigest: fmt.Sprintf("%x", digest.Sum(nil)), Declared: settings,
+		Kind: s.rules.Name(), OwnCheck: s.rules.Traits().OwnCheck(), SourceDigest: fmt.Sprintf("%x", digest.Sum(nil)), Declared: settings, Chosen: choices,
 		Fill: func(sink model.CaseSink) error { return s.fill(sink, files) },
 	})
+	if changed && found == nil {
+		s.Notify(fmt.Sprintf("%s follows the settings of %s (revision %d)", set.SetName, s.Target, set.Number))
+	}
 	return set, files, err
 }
 

@@ -30,8 +30,10 @@ type stress struct {
 	archive  *store.Store   // nil until there is one
 	set      model.Revision // zero for a kind
 	rules    engine.Puzzle
-	settings model.Settings
-	like     model.File // the test whose flags and arguments the new cases get
+	own      model.Settings // the target's
+	choices  model.Choices  // of Judging
+	settings model.Settings // the two together
+	like     model.File     // the test whose flags and arguments the new cases get
 
 	engine    candidate
 	reference *candidate // nil if none is needed
@@ -42,6 +44,7 @@ type stress struct {
 	judged   *judge.Judge // the engine
 	answers  *judge.Judge // the reference, unchecked; nil where the checker needs no answers
 	vouching *judge.Judge // the reference, as any solution
+	sampling *judge.Judge // the same, under a short time limit
 	quickest atomic.Int64 // the least time in which the engine has passed a case by itself
 
 	runner     process.Runner
@@ -53,7 +56,7 @@ type stress struct {
 func newStress(ctx context.Context, archive *store.Store, options StressOptions) (*stress, error) {
 	s := &stress{StressOptions: options, archive: archive}
 	s.runner.Sandbox = s.Sandbox
-	for _, step := range []func(context.Context) error{s.findTarget, s.chooseLike, s.chooseEngine, s.chooseReference, s.buildGenerator, s.buildJudges, s.buildValidators, s.findOrder} {
+	for _, step := range []func(context.Context) error{s.findTarget, s.chooseLike, s.chooseEngine, s.chooseReference, s.buildGenerator, s.buildJudges, s.buildValidators, s.findOrder, s.tryReference} {
 		if err := step(ctx); err != nil {
 			s.close()
 			return nil, err
@@ -83,8 +86,8 @@ func (s *stress) findTarget(ctx context.Context) (err error) {
 	if s.settings.Scoring != nil { // a new case is in none of the groups
 		s.settings.Scoring, s.settings.Objective, s.settings.RankBy = nil, model.Exact, ""
 	}
-	choices, err := s.Judging.Choices(s.settings.Objective)
-	s.settings = s.settings.With(choices)
+	s.choices, err = s.Judging.Choices(s.settings.Objective)
+	s.own, s.settings = s.settings, s.settings.With(s.choices)
 	return cmp.Or(err, checkHidden(s.set, s.Sandbox, s.Warn))
 }
 
@@ -155,70 +158,6 @@ func (s *stress) resolve(ctx context.Context, argument string) (candidate, error
 	return c, c.checkKept(s.set, s.Sandbox)
 }
 
-// needsAnswers is false where a checker or an interactor judges by the input alone.
-func (s *stress) needsAnswers() bool {
-	checking, talking := s.settings.Checker.Method, s.settings.Interactor.Method
-	byInput := checking == model.CheckDefault && s.rules.Traits().IgnoresAnswers || checking == model.CheckScorer ||
-		talking == model.CheckKattis || talking == model.CheckTester || s.settings.Passes > 1
-	return !byInput
-}
-
-func (s *stress) chooseReference(ctx context.Context) error {
-	if s.Against != "" {
-		reference, err := s.resolve(ctx, s.Against)
-		if err == nil && reference.sameAs(s.engine) {
-			err = model.Inputf("the reference %s is the engine itself, and would always agree with it; give another with option Against", reference.label)
-		}
-		s.reference = &reference
-		return err
-	}
-	trusted, err := s.trusted(ctx)
-	switch i := slices.IndexFunc(trusted, func(c candidate) bool { return !c.sameAs(s.engine) }); {
-	case err != nil:
-		return err
-	case i >= 0:
-		s.reference = &trusted[i]
-	case s.needsAnswers():
-		return model.Inputf("new %s cases need answers; name a solution that you trust, such as a brute force, with option Against", s.Target)
-	}
-	return nil
-}
-
-// trusted lists the engines that may stand as the reference unasked, the best first.
-func (s *stress) trusted(ctx context.Context) (all []candidate, err error) {
-	for _, builtin := range slices.Backward(registry.Engines()) {
-		if builtin.Name == s.rules.Name() && s.needsAnswers() {
-			all = append(all, goEngine(builtin))
-		}
-	}
-	if s.set.ID == 0 {
-		return all, nil
-	}
-	solutions, err := s.archive.Solutions(ctx, s.set)
-	for _, solution := range solutions {
-		if !slices.Equal(solution.Promise.Allowed, []model.Verdict{model.AC}) || solution.Promise.Partial {
-			continue
-		}
-		c, err := storedEngine(ctx, s.archive, solution.Engine)
-		if err != nil {
-			return nil, err
-		}
-		if solution.Promise.Label == "main" {
-			all = slices.Insert(all, 0, c)
-		} else {
-			all = append(all, c)
-		}
-	}
-	return all, err
-}
-
-func (c candidate) sameAs(other candidate) bool {
-	if c.program == nil || other.program == nil {
-		return c.builtin != nil && other.builtin != nil && c.label == other.label
-	}
-	return program.Unchanged(c.program, other.program)
-}
-
 func (s *stress) buildGenerator(ctx context.Context) (err error) {
 	if _, own := s.rules.(engine.Stresser); s.Generator == "" && own {
 		return nil
@@ -232,6 +171,9 @@ func (s *stress) buildGenerator(ctx context.Context) (err error) {
 		}
 	}
 	generator, err := s.resolve(ctx, words[0])
+	if errors.Is(err, model.ErrUnknown) && len(words) > 1 {
+		err = model.Inputf("no file or engine is called %q; start option Generator with the program's own file, which pzl knows how to run", words[0])
+	}
 	if err == nil && generator.program == nil {
 		err = model.Inputf("%s is a built-in solver; leave option Generator out for the kind's own cases", generator.label)
 	}
@@ -273,6 +215,11 @@ func (s *stress) buildJudges(ctx context.Context) (err error) {
 	task.Settings.Limits = model.Limits{Time: max(3*limits.Time, 30*time.Second), MemoryMB: max(limits.MemoryMB, 2048), OutputMB: limits.OutputMB}
 	if err == nil {
 		s.vouching, err = s.newJudge(ctx, task)
+	}
+	if err == nil && s.set.ID != 0 {
+		brief := task
+		brief.Settings.Limits.Time = time.Second
+		s.sampling, err = s.newJudge(ctx, brief)
 	}
 	if err == nil && s.needsAnswers() {
 		task.Blessing = true

@@ -39,8 +39,12 @@ func (s *stress) shrink(ctx context.Context, found *failure, nextSeed uint64) (_
 	if own, ok := s.rules.(engine.Stresser); ok {
 		smaller = own.Smaller
 	} else {
+		first := found
 		if found, err = s.tryMoreSeeds(ctx, found, nextSeed); err != nil {
 			return found, "", err
+		}
+		if found != first {
+			s.Notify(fmt.Sprintf("Among further seeds, %d gives a smaller one", found.seed()))
 		}
 		uncut, err = s.whyNoCuts(ctx)
 		if err != nil || uncut != "" {

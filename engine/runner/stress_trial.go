@@ -128,14 +128,18 @@ func (s *stress) validate(ctx context.Context, c specimen) error {
 		if v.Unusable != "" {
 			continue
 		}
-		found, err := v.Validate(ctx, model.Content{Bytes: s.fileOf([]specimen{c})}, v.ArgsFor(s.settings.Vetting, s.like.Name), s.like.Files...)
+		args, name := v.ArgsFor(s.settings.Vetting, s.like.Name), v.Name
+		if len(args) > 0 {
+			name += fmt.Sprintf(" (with %q, as for %s)", strings.Join(args, " "), s.like.Name)
+		}
+		found, err := v.Validate(ctx, model.Content{Bytes: s.fileOf([]specimen{c})}, args, s.like.Files...)
 		switch {
 		case err != nil:
 			return err
 		case found.Verdict == model.WA:
-			return s.blame(c, "the generator broke the rules of the validator "+v.Name, found.Message)
+			return s.blame(c, "the validator "+name+" rejected the input", found.Message)
 		case found.Verdict != model.AC:
-			return s.blame(c, "the validator "+v.Name+" failed", found.Message)
+			return s.blame(c, "the validator "+name+" failed", found.Message)
 		}
 	}
 	return nil
@@ -205,7 +209,11 @@ func (s *stress) vouch(ctx context.Context, c specimen) error {
 	}
 	results, err := s.vouching.RunOnce(ctx, s.batchOf([]specimen{c}))
 	if err == nil && results[0].Verdict != model.AC {
-		err = s.blame(c, "the reference "+s.reference.label+" is not accepted itself", describeFailure(results[0]))
+		why := describeFailure(results[0])
+		if !c.answered && s.settings.Interactor.Method == model.CheckKattis {
+			why += "\nA new case has an empty answer file, in case the interactor needs one."
+		}
+		err = s.blame(c, "the reference "+s.reference.label+" is not accepted itself", why)
 	}
 	return err
 }
