@@ -4,7 +4,6 @@ import (
 	"errors"
 	"os"
 	"path/filepath"
-	"runtime"
 	"slices"
 	"strings"
 
@@ -15,10 +14,6 @@ import (
 func cannotConfine(lack string) error {
 	return model.Inputf("option Sandbox cannot confine programs on this machine: %s; "+
 		"use another machine or a worker, or else run only code that you trust", lack)
-}
-
-func otherSystem() error {
-	return cannotConfine("it takes Linux on amd64 or arm64, and this is " + runtime.GOOS + " on " + runtime.GOARCH)
 }
 
 // CheckSandbox fails unless this machine can keep all of a sandbox's promises. It passes one that is off.

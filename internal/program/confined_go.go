@@ -49,7 +49,7 @@ func (b *builder) lendStandardLibrary(ctx context.Context, env []string, dir str
 	cache, err := cacheDir()
 	shared := filepath.Join(cache, "go-standard")
 	if err != nil || os.MkdirAll(shared, 0o700) != nil {
-		return "", nil //nolint:nilerr // the build compiles them itself
+		return "", nil // the build compiles them itself
 	}
 	lock := flock.New(shared + ".lock")
 	if _, err := lock.TryLockContext(ctx, 20*time.Millisecond); err != nil {

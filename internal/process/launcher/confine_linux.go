@@ -7,7 +7,7 @@ import (
 	"unsafe"
 )
 
-// Confined, as a second argument, has the launcher wait for Confine, and then start only confined programs.
+// Confined is a second argument that has the launcher wait for Confine, and then start only confined programs.
 const Confined = "confined"
 
 // Pass is a secret by which a filter knows the launcher's own call of setpgid. It is that call's unused arguments.
