@@ -15,6 +15,8 @@ func setURL(name string) string { return "/set?name=" + url.QueryEscape(name) }
 
 func casesURL(set string) string { return "/cases?set=" + url.QueryEscape(set) }
 
+func matrixURL(set string) string { return "/matrix?set=" + url.QueryEscape(set) }
+
 func caseURL(set string, no int64) string {
 	return fmt.Sprintf("/case?set=%s&no=%d", url.QueryEscape(set), no)
 }
@@ -24,6 +26,8 @@ func runsURL(set string) string { return "/runs?set=" + url.QueryEscape(set) }
 func runURL(id int64) string { return fmt.Sprintf("/runs/%d", id) }
 
 func runCaseURL(id, no int64) string { return fmt.Sprintf("/runs/%d/cases/%d", id, no) }
+
+func runPlotURL(id int64, by string) string { return runURL(id) + "/plot?by=" + url.QueryEscape(by) }
 
 func engineURL(e model.EngineVersion) string { return "/engine?name=" + url.QueryEscape(e.Label()) }
 
