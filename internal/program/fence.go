@@ -155,7 +155,7 @@ func CheckKept(p *model.Program, origin string, inPackage bool, o Options) error
 	}
 	for _, kept := range p.Files {
 		way := between(top, kept.Name)
-		file := path.Join(home, way)
+		file := realPathIn(f.fsys, path.Join(home, way))
 		if kept.Name != p.Main && !f.allows(file, func() []byte { return kept.Data }) {
 			return &CompileError{File: path.Base(p.Main), Reason: fmt.Sprintf("it was kept with %q, which option Sandbox keeps from it", way),
 				Advice: "If it is to have that file, give its folder as option Read."}

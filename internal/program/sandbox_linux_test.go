@@ -200,10 +200,12 @@ func TestAKeptVersionIsHeldToTheSandbox(t *testing.T) {
 	root := realPathIn(hostFS{}, tree{
 		"data/1.ans": "42", "common.h": "", "sols/own.h": "", "sols/own.c": `#include "own.h"`, "sols/shares.c": `#include "../common.h"`,
 		"sols/cheats.c": `#include "../data/1.ans"`, "sols/folder/main.c": `#include "table.txt"`, "sols/folder/table.txt": "",
-		"sols/climbs/main.c": `#include "../../data/1.ans"`,
+		"sols/climbs/main.c": `#include "../../data/1.ans"`, "sols/links.c": `#include "answer.h"`,
 	}.write(t, t.TempDir()))
+	must(t, os.Symlink("../data/1.ans", filepath.Join(root, "sols/answer.h")))
 	for name, want := range map[string][2]bool{ // whether it passes alone, and as a package's own
 		"own.c": {true, true}, "folder": {true, true}, "shares.c": {false, true}, "cheats.c": {false, false}, "climbs": {false, false},
+		"links.c": {false, false},
 	} {
 		origin := filepath.Join(root, "sols", name)
 		p, err := Load(origin, Options{})
@@ -213,5 +215,17 @@ func TestAKeptVersionIsHeldToTheSandbox(t *testing.T) {
 				t.Errorf("%s, in a package %v: %v", name, inPackage, err)
 			}
 		}
+	}
+}
+
+// Or a confined run could not be resumed.
+func TestAVersionThatWasGatheredConfinedPassesWhenKept(t *testing.T) {
+	root := realPathIn(hostFS{}, tree{"library/a.h": "", "sols/sol.c": `#include "../linked/a.h"`}.write(t, t.TempDir()))
+	must(t, os.Symlink("library", filepath.Join(root, "linked")))
+	origin, o := filepath.Join(root, "sols/sol.c"), Options{Sandbox: model.Sandbox{On: true, Read: []string{filepath.Join(root, "linked")}}}
+	p, err := Load(origin, o)
+	must(t, err)
+	if err := CheckKept(p, origin, false, o); err != nil || len(p.Files) != 2 {
+		t.Errorf("with %v: %v", names(p), err)
 	}
 }
