@@ -101,6 +101,10 @@ func deniesOnlyTidying(err error) bool {
 // greet asks for the notices, and says that the worker is ready once the server has been found to allow its work.
 func (w *worker) greet() error {
 	err := w.checkRights(commonRights, workerRights) // one of which is to say hello
+	// A sweep that began during a break reaches the server only now. Any denial that this hides comes through refused.
+	if model.IsInput(err) && deniesOnlyTidying(w.conn.LastError()) {
+		err = nil
+	}
 	if model.IsInput(err) {
 		return err
 	}

@@ -111,6 +111,18 @@ func TestAWorkerDoesWithoutTidying(t *testing.T) {
 	wantRefusal(t, <-l.refused, "elsewhere")
 }
 
+// What a worker asks while its server is away is denied just before it greets that again.
+func TestAWorkerThatWasDeniedTidyingIsStillReady(t *testing.T) {
+	t.Parallel()
+	_, address, _ := configured(t, documentedServer(t))
+	news := &diary{}
+	w := &worker{link: must(dial(t.Context(), Access{URLs: "worker:secret@" + address}, news.tell)), tell: news.tell}
+	defer w.close()
+	check(t, w.conn.Publish(apiListStreams, nil))
+	check(t, w.greet())
+	news.await(t, "ready")
+}
+
 func TestTooFewSubscriptionsAreNamed(t *testing.T) {
 	t.Parallel()
 	access := limited(t, "max_subscriptions: 2", "")
