@@ -124,6 +124,7 @@ func TestSandboxRunsNoCommandOfASubmissionsRepository(t *testing.T) {
 	s.write("ana/.gitattributes", "* filter=mark\n")
 	s.shell(`cd ana && git init -q && git add . && git -c user.name=a -c user.email=a@example.org commit -qm a &&
 		git config filter.mark.clean 'echo ran > ../mark; cat' && touch -d 2001-01-01 sol.sh`).exits(0)
+	s.shell("cd ana && pzl engine add bare --db ../bare.db --sandbox -- sh sol.sh").exits(exitOK)
 	for _, flag := range []string{"--sandbox", "--sandbox=false"} {
 		s.pzl("run", "set", "-e", "ana/sol.sh", flag)
 		if ran := s.content("mark") != ""; ran != (flag != "--sandbox") {

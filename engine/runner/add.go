@@ -30,7 +30,7 @@ func AddEngine(ctx context.Context, archive *store.Store, options EngineOptions)
 	}
 	var c candidate
 	if options.File == "" {
-		c, err = commandEngine(options.Label, options.Args)
+		c, err = commandEngine(options.Label, options.Args, options.Sandbox)
 	} else {
 		c, err = fileEngine(ctx, nil, options.Label, options.File, program.Options{Build: options.Build, Exec: options.Exec, Args: options.Args, Sandbox: options.Sandbox})
 	}

@@ -128,9 +128,7 @@ func fileEngine(ctx context.Context, archive *store.Store, label, file string, o
 	if pending.Program, err = program.Load(file, options); err != nil {
 		return candidate{}, err
 	}
-	if !options.Sandbox.On { // git runs the commands that a repository's own settings name
-		pending.GitCommit = program.GitCommit(file)
-	}
+	pending.GitCommit = gitCommitUnder(options.Sandbox, file)
 	return candidate{label: file, program: pending.Program, gitCommit: pending.GitCommit, pending: pending}, nil
 }
 
@@ -166,8 +164,8 @@ func inherit(ctx context.Context, archive *store.Store, pending model.NewEngine,
 }
 
 // commandEngine describes a bare command under the label NAME[@VERSION].
-func commandEngine(label string, argv []string) (entry candidate, err error) {
-	pending := model.NewEngine{GitCommit: program.GitCommit(".")}
+func commandEngine(label string, argv []string, sandbox model.Sandbox) (entry candidate, err error) {
+	pending := model.NewEngine{GitCommit: gitCommitUnder(sandbox, ".")}
 	if pending.Name, pending.Version, err = splitLabel(label); err != nil {
 		return entry, err
 	}

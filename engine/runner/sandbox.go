@@ -34,6 +34,14 @@ func fenceFor(set model.Revision, sandbox model.Sandbox) program.Options {
 	return program.Options{Sandbox: sandbox, Tests: filepath.SplitList(set.Origin)}
 }
 
+// gitCommitUnder is empty in a sandbox, since git runs the commands that a repository's own settings name.
+func gitCommitUnder(sandbox model.Sandbox, file string) string {
+	if sandbox.On {
+		return ""
+	}
+	return program.GitCommit(file)
+}
+
 // checkHidden makes sure that the sandbox keeps programs from the answers. A folder that the user has opened gets only a warning.
 func checkHidden(set model.Revision, sandbox model.Sandbox, warn func(string)) error {
 	if !sandbox.On {
