@@ -31,7 +31,16 @@ func (c Control) mentionSandbox() {
 
 // fenceFor is how the programs that are to run on a set are gathered.
 func fenceFor(set model.Revision, sandbox model.Sandbox) program.Options {
-	return program.Options{Sandbox: sandbox, Tests: filepath.SplitList(set.Origin)}
+	return program.Options{Sandbox: sandbox, Tests: sourcesOf(set)}
+}
+
+// sourcesOf lists the files and folders that a set was read from.
+func sourcesOf(set model.Revision) []string {
+	sources := filepath.SplitList(set.Origin)
+	if set.Reading.Answers != "" {
+		sources = append(sources, set.Reading.Answers)
+	}
+	return sources
 }
 
 // gitCommitUnder is empty in a sandbox, since git runs the commands that a repository's own settings name.
@@ -48,10 +57,14 @@ func checkHidden(set model.Revision, sandbox model.Sandbox, warn func(string)) e
 		return nil
 	}
 	readable := process.Readable(sandbox)
-	for _, secret := range append(filepath.SplitList(set.Origin), held.Paths()...) {
+	for _, secret := range append(sourcesOf(set), held.Paths()...) {
 		at := slices.IndexFunc(readable, func(dir string) bool { return holds(dir, secret) })
 		switch {
-		case at < 0 || !naming.Exists(secret):
+		case !naming.Exists(secret):
+		case at < 0:
+			if part := slices.IndexFunc(sandbox.Read, func(dir string) bool { return holds(secret, dir) }); part >= 0 {
+				warn(fmt.Sprintf("option Read %s lets programs read a part of %s, which has the answers", sandbox.Read[part], secret))
+			}
 		case slices.Contains(sandbox.Read, readable[at]):
 			warn(fmt.Sprintf("option Read %s lets programs read %s, which has the answers", readable[at], secret))
 		default:
