@@ -58,11 +58,11 @@ func checkHidden(set model.Revision, sandbox model.Sandbox, warn func(string)) e
 	}
 	readable := process.Readable(sandbox)
 	for _, secret := range append(sourcesOf(set), held.Paths()...) {
-		at := slices.IndexFunc(readable, func(dir string) bool { return holds(dir, secret) })
+		at := slices.IndexFunc(readable, func(dir string) bool { return naming.Holds(dir, secret) })
 		switch {
 		case !naming.Exists(secret):
 		case at < 0:
-			if part := slices.IndexFunc(sandbox.Read, func(dir string) bool { return holds(secret, dir) }); part >= 0 {
+			if part := slices.IndexFunc(sandbox.Read, func(dir string) bool { return naming.Holds(secret, dir) }); part >= 0 {
 				warn(fmt.Sprintf("option Read %s lets programs read a part of %s, which has the answers", sandbox.Read[part], secret))
 			}
 		case slices.Contains(sandbox.Read, readable[at]):
@@ -72,11 +72,6 @@ func checkHidden(set model.Revision, sandbox model.Sandbox, warn func(string)) e
 		}
 	}
 	return nil
-}
-
-func holds(dir, path string) bool {
-	way, err := filepath.Rel(dir, path)
-	return err == nil && filepath.IsLocal(way)
 }
 
 // warnOfLeftOut explains the build that is likely to fail next.
@@ -97,7 +92,7 @@ func (c candidate) checkKept(set model.Revision, sandbox model.Sandbox) error {
 	if c.known == nil || c.pending.Program != nil {
 		return nil
 	}
-	inPackage := set.Settings.Format != "" && set.Origin != "" && holds(set.Origin, c.known.Origin)
+	inPackage := set.Settings.Format != "" && set.Origin != "" && naming.Holds(set.Origin, c.known.Origin)
 	return program.CheckKept(c.program, c.known.Origin, inPackage, fenceFor(set, sandbox))
 }
 

@@ -3,11 +3,11 @@ package process
 import (
 	"errors"
 	"os"
-	"path/filepath"
 	"runtime"
 	"slices"
 	"strings"
 
+	"pzl/internal/text/naming"
 	"pzl/store/model"
 )
 
@@ -41,21 +41,10 @@ func Resolved(sandbox model.Sandbox) model.Sandbox {
 	}
 	var folders []string
 	for _, folder := range sandbox.Read {
-		folders = append(folders, realPath(folder))
+		folders = append(folders, naming.Origin(folder))
 	}
 	slices.Sort(folders)
 	return model.Sandbox{On: true, Read: slices.Compact(folders)}
-}
-
-// realPath does what it can for a path that leads nowhere, which is for its user to report.
-func realPath(path string) string {
-	if absolute, err := filepath.Abs(path); err == nil {
-		path = absolute
-	}
-	if resolved, err := filepath.EvalSymlinks(path); err == nil {
-		return resolved
-	}
-	return path
 }
 
 // Tools are the commands whose installations a confined program may read, wherever PATH finds them.

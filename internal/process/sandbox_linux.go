@@ -10,6 +10,7 @@ import (
 	"golang.org/x/sys/unix"
 
 	"pzl/internal/process/launcher"
+	"pzl/internal/text/naming"
 	"pzl/store/model"
 )
 
@@ -104,7 +105,7 @@ func (s *slot) confine() error {
 // confine returns the ruleset for a process that is about to start, and begins to watch its bounds.
 func (p *launchedProcess) confine(c *confiner) (ruleset, error) {
 	own := slices.Clone(p.Writable)
-	if p.Dir != "" && !slices.ContainsFunc(own, func(dir string) bool { return isBelow(dir, p.Dir) }) {
+	if p.Dir != "" && !slices.ContainsFunc(own, func(dir string) bool { return naming.Holds(dir, p.Dir) }) {
 		own = append(own, p.Dir)
 	}
 	p.bounds = newBounds(p.execution, p.launcherID, own, p.slot.scratch)

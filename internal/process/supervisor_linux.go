@@ -12,6 +12,8 @@ import (
 	"unsafe"
 
 	"golang.org/x/sys/unix"
+
+	"pzl/internal/text/naming"
 )
 
 // supervisor makes, for the programs of one launcher, the few system calls that are harmless only on their own files.
@@ -153,7 +155,7 @@ func (c *call) setAttribute(writable []string) error {
 	// From here on it is this very file, wherever its name may come to lead.
 	opened := fmt.Sprint("/proc/self/fd/", file)
 	place, err := os.Readlink(opened)
-	if err != nil || !slices.ContainsFunc(writable, func(dir string) bool { return isBelow(realPath(dir), place) }) {
+	if err != nil || !slices.ContainsFunc(writable, func(dir string) bool { return naming.Holds(naming.Origin(dir), place) }) {
 		return unix.EACCES
 	}
 	if c.number == unix.SYS_UTIMENSAT {
@@ -209,10 +211,4 @@ func (c *call) read(address uint64, into []byte) int {
 	defer memory.Close()
 	n, _ := memory.ReadAt(into, int64(address)) // a short text may end just before the memory does
 	return n
-}
-
-// isBelow is true of the folder itself too.
-func isBelow(dir, path string) bool {
-	way, err := filepath.Rel(dir, path)
-	return err == nil && filepath.IsLocal(way)
 }

@@ -8,6 +8,8 @@ import (
 	"slices"
 	"strings"
 	"sync"
+
+	"pzl/internal/text/naming"
 )
 
 // systemPatterns match what any language may need of the system. Most of /etc and /proc is not among it,
@@ -29,7 +31,7 @@ var systemPaths = sync.OnceValue(func() []string { return outermost(matching("",
 // outermost resolves the links of some paths, and drops those that lie below another or below one that is known.
 func outermost(paths, known []string) (kept []string) {
 	for i, path := range paths {
-		paths[i] = realPath(path)
+		paths[i] = naming.Origin(path)
 	}
 	slices.Sort(paths)
 	for _, path := range paths {
@@ -96,10 +98,10 @@ func findToolchains() (t toolchains) {
 
 func (t *toolchains) add(tool string) {
 	home, _ := os.UserHomeDir() // without one, nothing is installed there
-	home = realPath(home)
+	home = naming.Origin(home)
 	above := filepath.Dir(filepath.Dir(tool))
 	switch {
-	case filepath.Base(filepath.Dir(tool)) == "shims" && realPath(above) != home: // a version manager, such as pyenv
+	case filepath.Base(filepath.Dir(tool)) == "shims" && naming.Origin(above) != home: // a version manager, such as pyenv
 		t.paths = append(t.paths, above)
 	case exists(above, "pyvenv.cfg"):
 		t.addInstallation(tool, home)
@@ -108,7 +110,7 @@ func (t *toolchains) add(tool string) {
 		t.paths = append(t.paths, matching(rustup, []string{"toolchains", "settings.toml"})...)
 		t.variables = append(t.variables, "RUSTUP_HOME="+rustup)
 	}
-	t.addInstallation(realPath(tool), home)
+	t.addInstallation(naming.Origin(tool), home)
 }
 
 // addInstallation adds a tool, and what was installed with it if it lies in a bin folder.

@@ -21,6 +21,12 @@ func Origin(path string) string {
 	return absolute
 }
 
+// Holds reports whether a path is a folder or lies below it, by their spelling alone.
+func Holds(dir, path string) bool {
+	way, err := filepath.Rel(dir, path)
+	return err == nil && filepath.IsLocal(way)
+}
+
 // Candidates lists the names for a file or folder, from the shortest: "tests", "B/tests", "2015/B/tests".
 // A file's names WithExtension come last, so that one that it got in a folder is still known as its own.
 func Candidates(path string) []string {
