@@ -340,4 +340,16 @@ func TestConfinedReadsAToolchainAtHomeAndNothingBesideIt(t *testing.T) {
 	}
 }
 
+func TestAFolderIsNotTheSystemsForStartingWithLib(t *testing.T) {
+	root := t.TempDir()
+	for _, name := range []string{"lib", "lib64", "library"} {
+		if err := os.Mkdir(filepath.Join(root, name), 0o700); err != nil {
+			t.Fatal(err)
+		}
+	}
+	if got := matching(root, systemPatterns); !slices.Equal(got, []string{root + "/lib", root + "/lib64"}) {
+		t.Errorf("programs may read %v", got)
+	}
+}
+
 func TestSandboxAsAnOrdinaryUser(t *testing.T) { sandboxtest.AsOrdinaryUser(t, "^TestConfined", "") }

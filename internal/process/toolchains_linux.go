@@ -15,7 +15,7 @@ import (
 // systemPatterns match what any language may need of the system. Most of /etc and /proc is not among it,
 // and neither is /usr/src, where containers often keep a project.
 var systemPatterns = []string{
-	"/bin", "/sbin", "/lib*", "/nix/store", "/gnu/store",
+	"/bin", "/sbin", "/lib", "/lib32", "/lib64", "/libx32", "/nix/store", "/gnu/store",
 	"/usr/bin", "/usr/sbin", "/usr/lib*", "/usr/include", "/usr/share", "/usr/*-linux-*",
 	"/usr/local/bin", "/usr/local/sbin", "/usr/local/lib*", "/usr/local/include", "/usr/local/share",
 	"/etc/ld.so.*", "/etc/ld-musl-*", "/etc/localtime", "/etc/ssl/openssl.cnf", "/etc/pki/tls/openssl.cnf", "/etc/crypto-policies",
