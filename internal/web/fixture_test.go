@@ -11,6 +11,7 @@ import (
 	"path/filepath"
 	"regexp"
 	"strings"
+	"sync/atomic"
 	"testing"
 	"time"
 
@@ -26,7 +27,9 @@ type fixture struct {
 	t      *testing.T
 	path   string
 	url    string
+	site   *Site
 	writer *store.Store
+	gone   atomic.Bool // the server drops every connection
 }
 
 func newFixture(t *testing.T) *fixture {
@@ -39,8 +42,14 @@ func newFixture(t *testing.T) *fixture {
 		Command: func(words ...string) string { return "pzl " + strings.Join(words, " ") },
 		Warn:    func(message string) { t.Error(message) },
 	}
-	server := httptest.NewServer(site.handler(true))
-	f.url = server.URL
+	handler := site.handler(true)
+	server := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		if f.gone.Load() {
+			panic(http.ErrAbortHandler)
+		}
+		handler.ServeHTTP(w, r)
+	}))
+	f.url, f.site = server.URL, site
 	t.Cleanup(func() {
 		server.Close()
 		for _, archive := range []*store.Store{site.archive, f.writer} {
