@@ -52,7 +52,7 @@ func WarnIfStale(ctx context.Context, archive *store.Store, set model.Revision, 
 			(len(solutions) == 0 || len(solutionChanges(solutions, problem.Solutions())) == 0) &&
 			(!hidesPath || s.hasDigest(ctx, set.SourceDigest))
 	}
-	if stillReads(ctx, archive, set, same) {
+	if stillReads(ctx, archive, set, nil, same) {
 		return nil
 	}
 	path := set.Origin
@@ -66,10 +66,25 @@ func WarnIfStale(ctx context.Context, archive *store.Store, set model.Revision, 
 	return nil
 }
 
-// stillReads reports whether the set's path opens as the same. Whether it was read with SkipBad is not remembered.
-func stillReads(ctx context.Context, archive *store.Store, set model.Revision, same func(*source) bool) bool {
+// Reread is what the path of a stored set holds now. It is zero if that cannot be read.
+type Reread struct {
+	Readable, SameTests bool
+	Solutions           int
+}
+
+// ReadAgain reads a set's path as its next import would, every test included. It stores and runs nothing.
+func ReadAgain(ctx context.Context, archive *store.Store, set model.Revision, warn func(message string)) (now Reread) {
+	now.SameTests = stillReads(ctx, archive, set, warn, func(s *source) bool {
+		now.Readable, now.Solutions = true, len(s.problems[0].Solutions())
+		return s.hasDigest(ctx, set.SourceDigest)
+	})
+	return now
+}
+
+// stillReads reports whether the set's path opens as the same. Whether it was read with SkipBad is not remembered. Warn may be nil.
+func stillReads(ctx context.Context, archive *store.Store, set model.Revision, warn func(string), same func(*source) bool) bool {
 	for _, skipBad := range []bool{false, true} {
-		s, err := openSource(ctx, archive, set, []string{set.Origin}, ImportOptions{Options: Options{SkipBad: skipBad}}.withDefaults(), model.Choices{})
+		s, err := openSource(ctx, archive, set, []string{set.Origin}, ImportOptions{Options: Options{SkipBad: skipBad, Warn: warn}}.withDefaults(), model.Choices{})
 		if err != nil {
 			return false
 		}

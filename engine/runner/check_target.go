@@ -38,8 +38,8 @@ func (c *check) find(ctx context.Context, archive *store.Store) (_ *store.Store,
 		c.flag(Flaw{Kind: FlawUnread, Severity: Unchecked, Detail: "any cases that option SkipBad left out"})
 	}
 	archive, set, err = findOrImport(ctx, archive, options)
-	if err == nil && !imported && set.Settings.Format != "" {
-		c.findLeftOut(ctx, set)
+	if err == nil && !imported && (set.Settings.Format != "" || naming.Exists(set.Origin)) {
+		err = c.compareWithFiles(ctx, archive, set)
 	}
 	return archive, set, err
 }
@@ -59,13 +59,19 @@ func (c *check) catchLeftOut(warn func(string)) func(string) {
 	}
 }
 
-// findLeftOut looks at the package that a stored set came from.
-func (c *check) findLeftOut(ctx context.Context, set model.Revision) {
-	problem, err := importer.Open(ctx, set.Origin, importer.Options{Kind: set.Kind, Warn: c.catchLeftOut(func(string) {})})
-	if err != nil {
-		c.flag(Flaw{Kind: FlawStale, Severity: Unchecked, Detail: "the package cannot be read at " + set.Origin + ", so only what the archive has of it was checked"})
-		return
+// compareWithFiles looks at what a stored set came from, for all that a check of the set alone would miss.
+func (c *check) compareWithFiles(ctx context.Context, archive *store.Store, set model.Revision) error {
+	flagStale := func(detail string) { c.flag(Flaw{Kind: FlawStale, Severity: Unchecked, Detail: detail}) }
+	knownStale := slices.ContainsFunc(c.report.Flaws, func(f Flaw) bool { return f.Kind == FlawStale })
+	now := importer.ReadAgain(ctx, archive, set, c.catchLeftOut(func(string) {}))
+	if !now.Readable {
+		flagStale("the set's files cannot be read at " + set.Origin + ", so only what the archive has of them was checked")
+	} else if !now.SameTests && !knownStale {
+		flagStale(set.SetName + " is the stored set; its tests have changed since, and " + set.Origin + " would import them first")
 	}
-	defer problem.Close()
-	problem.Solutions()
+	kept, err := archive.Solutions(ctx, set)
+	if len(kept) == 0 && now.Solutions > 0 {
+		flagStale("the package's solutions, which " + set.SetName + " was imported without; " + set.Origin + " would import them first")
+	}
+	return err
 }
