@@ -71,7 +71,10 @@ func (a *app) check(cmd *cobra.Command, target string, f *checkFlags) error {
 	}
 	f.Target, f.Import, f.Cluster, f.Build, f.Events = target, a.importOptions(f.importing), f.cluster.cluster(a.Tell), version(), a.events()
 	f.Edited = func(set model.Revision) { a.Tell(console.DescribeEdit(set)) }
-	f.Chosen = func(set model.Revision) { a.TellNotes(ui.WithoutLimitNote(set)) }
+	f.Chosen = func(set model.Revision) {
+		set.Settings.Notes = nil // the report has them
+		a.TellNotes(set)
+	}
 	f.Imported = func(imported importer.Imported) {
 		if imported.Changed {
 			a.Tell(console.Import{Imported: imported}.Lines()[0])

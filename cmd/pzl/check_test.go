@@ -38,6 +38,7 @@ func TestCheckNamesEachPlantedFault(t *testing.T) {
 			"fault input_rejected not.sh data/secret/3.in", "", ""},
 		"a test's files": {files{"data/secret/3.files/bad": "x", "input_validators/look.sh": script("v", "[ -e bad ] || exit 42")}, 1, "fault input_rejected look.sh data/secret/3.in", "", ""},
 		"unread":         {files{"answer_validators/a.sh": "exit 42"}, 0, "unchecked unread", "unread", "answer_validators"},
+		"a stray test":   {files{"data/4.in": "x\n", "data/4.ans": "8\n"}, 0, "unchecked unread", "unread", "passed over data/4.in"},
 
 		"a duplicate": {files{"data/secret/4.in": "2\n", "data/secret/4.ans": "4\n"}, 0, "warning duplicate_input data/secret/2.in data/secret/4.in", "conclusion", "1 warning"},
 		"no answer":   {files{"data/secret/2.ans": "-"}, 1, "fault no_answer data/secret/2.in", "solutions", "no verdict where there is no answer"},

@@ -84,6 +84,7 @@ func (c *check) open(ctx context.Context, archive *store.Store) error {
 	if c.settings, err = archive.Settings(ctx, set); err != nil {
 		return err
 	}
+	c.flagNotes()
 	c.vetting = cmp.Or(c.settings.Vetting, &model.Vetting{})
 	if c.files, err = archive.Files(ctx, set); err != nil {
 		return err

@@ -59,6 +59,15 @@ func (c *check) catchLeftOut(warn func(string)) func(string) {
 	}
 }
 
+// flagNotes lists what the package has and the import passed over, such as tests. A missing time limit has its own part.
+func (c *check) flagNotes() {
+	for _, note := range c.settings.Notes {
+		if !strings.Contains(note, "stores no time limit") {
+			c.flag(Flaw{Kind: FlawUnread, Severity: Unchecked, Detail: note})
+		}
+	}
+}
+
 // compareWithFiles looks at what a stored set came from, for all that a check of the set alone would miss.
 func (c *check) compareWithFiles(ctx context.Context, archive *store.Store, set model.Revision) error {
 	flagStale := func(detail string) { c.flag(Flaw{Kind: FlawStale, Severity: Unchecked, Detail: detail}) }

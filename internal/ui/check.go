@@ -178,9 +178,3 @@ func reuseFacts(r runner.CheckReport) []CheckFact {
 	}
 	return []CheckFact{{Key: "reused", Topic: "Work", Passed: runner.Passed{Count: r.Reused, Of: total}, Text: text}}
 }
-
-// WithoutLimitNote drops the note that a package with no time limit gets the default, which in a check it does not.
-func WithoutLimitNote(set model.Revision) model.Revision {
-	set.Settings.Notes = slices.DeleteFunc(slices.Clone(set.Settings.Notes), func(note string) bool { return strings.Contains(note, "stores no time limit") })
-	return set
-}
