@@ -92,6 +92,21 @@ func TestCheckNamesWhatDoesNotCompile(t *testing.T) {
 	p.wantSaid(rows, "solutions", "not checked")
 }
 
+func TestCheckTellsTheMatrixWhatDidNotCompile(t *testing.T) {
+	needTools(t, "gcc")
+	p := newDraft(t, doubling, files{"submissions/wrong_answer/a.c": "int main( {", "more/b.c": "int main( {"})
+	p.check(1, "p", "--engines", "p/more")
+	_, unbuilt, _ := strings.Cut(p.pzl("matrix", "p"), "Solutions that did not compile")
+	if !strings.Contains(unbuilt, "p/wrong_answer/a@1: a.c did not compile") || !strings.Contains(unbuilt, "p/more/b.c: b.c did not compile") {
+		t.Error(p.pzl("matrix", "p"))
+	}
+	p.edit(files{"submissions/wrong_answer/a.c": "-", "more/b.c": "-", "more/b.sh": script("b", doubles)})
+	p.check(0, "p", "--engines", "p/more")
+	if matrix := p.pzl("matrix", "p"); strings.Contains(matrix, "did not compile") {
+		t.Error(matrix)
+	}
+}
+
 func TestCheckJudgesAnInteractorByStandIns(t *testing.T) {
 	const asks = `read n < "$1"; echo $n; `
 	p := newDraft(t, doubling, files{

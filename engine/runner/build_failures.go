@@ -10,14 +10,19 @@ import (
 
 // keepBuildFailures puts on record which solutions of a folder or a package could not be run, since they leave no run to tell of it.
 func (s *session) keepBuildFailures(ctx context.Context) error {
-	var folder string
-	if s.Folder != "" {
-		folder = naming.Origin(s.Folder)
-	} else if len(s.Engines) > 0 || len(s.solutions) == 0 {
+	if s.Folder == "" && (len(s.Engines) > 0 || len(s.solutions) == 0) {
 		return nil
 	}
+	return s.replaceBuildFailures(ctx, s.Folder, s.outcomes)
+}
+
+// replaceBuildFailures is given the outcomes of all that is in a folder or, if that is empty, of the set's own solutions.
+func (s *session) replaceBuildFailures(ctx context.Context, folder string, outcomes []Outcome) error {
+	if folder != "" {
+		folder = naming.Origin(folder)
+	}
 	var failures []model.BuildFailure
-	for _, o := range s.outcomes {
+	for _, o := range outcomes {
 		if o.Err == nil {
 			continue
 		}

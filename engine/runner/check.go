@@ -71,6 +71,8 @@ type check struct {
 	rules    setRules
 	memo     *memo
 
+	unbuiltOwn, unbuiltInFolder []Outcome
+
 	mutex  sync.Mutex // guards the report while tests are tried side by side
 	report CheckReport
 }

@@ -18,7 +18,8 @@ type solution struct {
 	candidate
 	promise model.Promise
 	ambient []string
-	run     model.Run // under the time limit
+	unbuilt *[]Outcome // where to note that it cannot be run; nil for one that was named
+	run     model.Run  // under the time limit
 }
 
 // promiseOfFolder is for a solution that no package speaks for.
@@ -39,7 +40,7 @@ func (s *solution) mustPassAll() bool {
 // gatherSolutions lists the package's solutions and the given ones, or else the kind's newest built-in.
 func (c *check) gatherSolutions(ctx context.Context) (all []*solution, err error) {
 	for _, kept := range c.solutions {
-		s := &solution{promise: kept.Promise}
+		s := &solution{promise: kept.Promise, unbuilt: &c.unbuiltOwn}
 		if s.candidate, err = storedEngine(ctx, c.archive, kept.Engine); err != nil {
 			return nil, err
 		}
@@ -61,11 +62,13 @@ func (c *check) gatherSolutions(ctx context.Context) (all []*solution, err error
 		if err != nil {
 			return nil, err
 		}
+		c.unbuiltInFolder = unreadable
 		for _, o := range unreadable {
 			c.flag(Flaw{Kind: FlawSolutionUnusable, Severity: Unchecked, Subject: o.Label, Detail: o.Err.Error()})
 		}
 		for _, given := range found {
-			all = append(all, &solution{candidate: given, promise: promiseOfFolder(filepath.Base(filepath.Dir(given.label)))})
+			promise := promiseOfFolder(filepath.Base(filepath.Dir(given.label)))
+			all = append(all, &solution{candidate: given, promise: promise, unbuilt: &c.unbuiltInFolder})
 		}
 	}
 	for _, s := range all {
@@ -102,6 +105,7 @@ func (c *check) checkSolutions(ctx context.Context, all []*solution) error {
 	for _, s := range built {
 		run, err := c.runOnce(ctx, s, trial{limit: c.report.Timing.Limit})
 		if errors.Is(err, program.ErrUnavailable) { // it built, and then could not be started
+			s.noteUnbuilt(err)
 			c.flag(Flaw{Kind: FlawSolutionUnusable, Severity: Unchecked, Subject: s.label, Detail: err.Error()})
 			continue
 		}
@@ -116,12 +120,40 @@ func (c *check) checkSolutions(ctx context.Context, all []*solution) error {
 	if !slices.ContainsFunc(ran, (*solution).mustPassAll) {
 		c.flag(Flaw{Kind: FlawNoSolution, Severity: Missing})
 	}
+	if err := c.keepUnbuilt(ctx); err != nil {
+		return err
+	}
 	return c.checkLimit(ctx, ran)
+}
+
+func (s *solution) noteUnbuilt(err error) {
+	if s.unbuilt == nil {
+		return
+	}
+	label := s.label
+	if s.pending.Program == nil { // a kept one goes by its version, as in a run
+		label = s.known.Label()
+	}
+	*s.unbuilt = append(*s.unbuilt, Outcome{Label: label, Err: err})
+}
+
+// keepUnbuilt leaves the record that a run of the same solutions would, for the matrix.
+func (c *check) keepUnbuilt(ctx context.Context) (err error) {
+	if len(c.solutions) > 0 {
+		err = c.replaceBuildFailures(ctx, "", c.unbuiltOwn)
+	}
+	if err == nil && c.options.Folder != "" {
+		err = c.replaceBuildFailures(ctx, c.options.Folder, c.unbuiltInFolder)
+	}
+	return err
 }
 
 // prepare builds a solution and keeps it in the archive, or else says why it cannot be run.
 func (c *check) prepare(ctx context.Context, s *solution) (usable bool, _ error) {
 	err := c.tryBuild(ctx, &entrant{candidate: &s.candidate})
+	if model.IsInput(err) {
+		s.noteUnbuilt(err)
+	}
 	_, notCompiled := errors.AsType[*program.CompileError](err)
 	switch {
 	case notCompiled && s.promise.MayNotCompile:
