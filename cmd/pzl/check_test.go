@@ -237,7 +237,7 @@ func TestSettingGuide(t *testing.T) {
 	}
 	for _, step := range strings.Split("\n"+strings.Join(fencedBlocks(t, "../../docs/setting.md", "console"), ""), "\n$ ")[1:] {
 		command, want, _ := strings.Cut(step, "\n")
-		shell := exec.Command("sh", "-c", command)
+		shell := exec.Command("sh", "-c", strings.Replace(command, "pzl check", "pzl check --wall-limit 120", 1)) // as in draft.check
 		shell.Dir = f.dir
 		got, err := shell.CombinedOutput()
 		pattern := strings.ReplaceAll(regexp.QuoteMeta(steady(want)), "…", ".*")

@@ -134,7 +134,7 @@ func sortFlaws(flaws []Flaw) {
 		FlawOldImport, FlawStale, FlawUnread,
 		FlawNoValidator, FlawValidatorUnusable, FlawValidatorFailed, FlawInputRejected, FlawInvalidAccepted, FlawJunkInputAccepted, FlawRespelled, FlawDuplicate,
 		FlawNoAnswer, FlawCheckerUnusable, FlawCheckerFailed, FlawAnswerRejected, FlawEmptyAccepted, FlawJunkAccepted, FlawValidRejected, FlawWrongAccepted,
-		FlawNoSolution, FlawSolutionUnusable, FlawPromiseBroken, FlawNoPromise, FlawNoLimit, FlawLimitTight, FlawLimitOdd, FlawMarginThin,
+		FlawNoSolution, FlawSolutionUnusable, FlawPromiseBroken, FlawNoPromise, FlawNoLimit, FlawLimitTight, FlawLimitOdd, FlawMarginThin, FlawBusyMachine,
 	}
 	slices.SortStableFunc(flaws, func(a, b Flaw) int {
 		return cmp.Or(slices.Index(severities, a.Severity)-slices.Index(severities, b.Severity), slices.Index(kinds, a.Kind)-slices.Index(kinds, b.Kind),

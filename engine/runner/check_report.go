@@ -94,10 +94,11 @@ const (
 	FlawPromiseBroken    FlawKind = "promise_broken"
 	FlawNoPromise        FlawKind = "no_promise"
 
-	FlawNoLimit    FlawKind = "no_time_limit"
-	FlawLimitTight FlawKind = "time_limit_tight"
-	FlawLimitOdd   FlawKind = "time_limit_no_multiple"
-	FlawMarginThin FlawKind = "margin_thin"
+	FlawNoLimit     FlawKind = "no_time_limit"
+	FlawLimitTight  FlawKind = "time_limit_tight"
+	FlawLimitOdd    FlawKind = "time_limit_no_multiple"
+	FlawMarginThin  FlawKind = "margin_thin"
+	FlawBusyMachine FlawKind = "busy_machine" // a too-slow solution timed out only while it waited for a core
 )
 
 // Timing is how the time limit stands to the solutions.

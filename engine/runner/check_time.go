@@ -182,13 +182,13 @@ func (c *check) checkLimit(ctx context.Context, solutions []*solution) error {
 func (c *check) checkMargin(ctx context.Context, s *solution, severity Severity) error {
 	timing := &c.report.Timing
 	for _, rule := range tooSlow(s) {
-		rules := []model.Rule{rule}
-		slowest, timedOut, err := c.slowestOf(ctx, s, s.run, rules)
+		rules, run := []model.Rule{rule}, s.run
+		slowest, timedOut, err := c.slowestOf(ctx, s, run, rules)
 		if err != nil {
 			return err
 		}
 		if len(timedOut) > 0 && timing.Rule.Margin > 1 {
-			run, err := c.runOnce(ctx, s, trial{limit: scaled(timing.Limit, timing.Rule.Margin), cases: timedOut, untilTimeOut: true})
+			run, err = c.runOnce(ctx, s, trial{limit: scaled(timing.Limit, timing.Rule.Margin), cases: timedOut, untilTimeOut: true})
 			if err != nil {
 				return err
 			}
@@ -199,9 +199,27 @@ func (c *check) checkMargin(ctx context.Context, s *solution, severity Severity)
 				c.flag(Flaw{Kind: FlawMarginThin, Severity: severity, Subject: s.label, Place: slowest.Place, RunID: run.ID, Time: slowest.Time})
 			}
 		}
-		if slowest != nil && (timing.Fastest == nil || slowest.compare(timing.Fastest) < 0) {
+		busy, err := c.timedOutOnlyWhenBusy(ctx, run, rule)
+		if err != nil {
+			return err
+		}
+		if busy {
+			c.flag(Flaw{Kind: FlawBusyMachine, Severity: Unchecked, Subject: s.label, Place: slowest.Place, RunID: run.ID})
+		} else if slowest != nil && (timing.Fastest == nil || slowest.compare(timing.Fastest) < 0) {
 			timing.Fastest = slowest
 		}
 	}
 	return nil
+}
+
+// timedOutOnlyWhenBusy reports whether a run has time-outs among a rule's tests, and the machine's load may have caused each.
+func (c *check) timedOutOnlyWhenBusy(ctx context.Context, run model.Run, rule model.Rule) (bool, error) {
+	var busy, firm bool
+	err := c.archive.Outcomes(ctx, run, false, func(o model.Outcome) error {
+		if o.Verdict == model.TLE && coversFile(rule, model.FileOf(c.files, o.CaseNo).Name) {
+			busy, firm = busy || o.Busy, firm || !o.Busy
+		}
+		return nil
+	})
+	return busy && !firm, err
 }

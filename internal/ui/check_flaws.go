@@ -89,6 +89,8 @@ func flawWords(r runner.CheckReport, f runner.Flaw) string {
 	case runner.FlawMarginThin:
 		return fmt.Sprintf("%s: too slow by less than %g× the limit of %s; it needs at most %s, on %s",
 			f.Subject, timing.Rule.Margin, limitWords(timing.Limit), human.Duration(f.Time), file)
+	case runner.FlawBusyMachine:
+		return "whether " + f.Subject + " is too slow: it timed out on " + file + ", but the machine was busy; check again, or give a longer --wall-limit"
 	}
 	return string(f.Kind)
 }
