@@ -150,6 +150,14 @@ func TestCheckTakesALooseSet(t *testing.T) {
 	p.pzl("verify")
 }
 
+func TestCheckNamesACheckerBesideTheTestsUntilItIsUsed(t *testing.T) {
+	p := newDraft(t, files{
+		"1.in": "1\n", "1.out": "2\n", "checker.sh": script("checker", acceptsAnswer), "v.sh": script("validator", acceptsDigits), "sol.sh": script("sol", doubles),
+	})
+	p.wantFlaws(p.check(0, "p", "--validator", "kattis:p/v.sh", "-e", "p/sol.sh"), "unchecked unread")
+	p.wantFlaws(p.check(0, "p", "--checker", "kattis:p/checker.sh", "-e", "p/sol.sh"), "")
+}
+
 func TestCheckTakesAPolygonPackage(t *testing.T) {
 	p := newDraft(t, files{
 		"problem.xml": `<problem short-name="double"><judging><testset name="tests"><time-limit>2000</time-limit><test-count>2</test-count>

@@ -1,6 +1,7 @@
 package runner
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"slices"
@@ -62,7 +63,8 @@ func (c *check) catchLeftOut(warn func(string)) func(string) {
 // flagNotes lists what the package has and the import passed over, such as tests. A missing time limit has its own part.
 func (c *check) flagNotes() {
 	for _, note := range c.settings.Notes {
-		if !strings.Contains(note, "stores no time limit") {
+		heeded := strings.Contains(note, "lies beside the tests") && cmp.Or(c.settings.Checker.Program, c.settings.Interactor.Program) != nil
+		if !heeded && !strings.Contains(note, "stores no time limit") {
 			c.flag(Flaw{Kind: FlawUnread, Severity: Unchecked, Detail: note})
 		}
 	}
