@@ -182,29 +182,31 @@ func (c *check) checkLimit(ctx context.Context, solutions []*solution) error {
 func (c *check) checkMargin(ctx context.Context, s *solution, severity Severity) error {
 	timing := &c.report.Timing
 	for _, rule := range tooSlow(s) {
-		rules, run := []model.Rule{rule}, s.run
-		slowest, timedOut, err := c.slowestOf(ctx, s, run, rules)
+		rules, proof := []model.Rule{rule}, s.run // the last run that timed out
+		slowest, timedOut, err := c.slowestOf(ctx, s, s.run, rules)
 		if err != nil {
 			return err
 		}
 		if len(timedOut) > 0 && timing.Rule.Margin > 1 {
-			run, err = c.runOnce(ctx, s, trial{limit: scaled(timing.Limit, timing.Rule.Margin), cases: timedOut, untilTimeOut: true})
+			run, err := c.runOnce(ctx, s, trial{limit: scaled(timing.Limit, timing.Rule.Margin), cases: timedOut, untilTimeOut: true})
 			if err != nil {
 				return err
 			}
 			if slowest, _, err = c.slowestOf(ctx, s, run, rules); err != nil {
 				return err
 			}
-			if !slowest.Over {
+			if slowest.Over {
+				proof = run
+			} else {
 				c.flag(Flaw{Kind: FlawMarginThin, Severity: severity, Subject: s.label, Place: slowest.Place, RunID: run.ID, Time: slowest.Time})
 			}
 		}
-		busy, err := c.timedOutOnlyWhenBusy(ctx, run, rule)
+		busy, err := c.timedOutOnlyWhenBusy(ctx, proof, rule)
 		if err != nil {
 			return err
 		}
 		if busy {
-			c.flag(Flaw{Kind: FlawBusyMachine, Severity: Unchecked, Subject: s.label, Place: slowest.Place, RunID: run.ID})
+			c.flag(Flaw{Kind: FlawBusyMachine, Severity: Unchecked, Subject: s.label, Place: slowest.Place, RunID: proof.ID})
 		} else if slowest != nil && (timing.Fastest == nil || slowest.compare(timing.Fastest) < 0) {
 			timing.Fastest = slowest
 		}
