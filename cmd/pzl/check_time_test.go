@@ -4,6 +4,7 @@ package main
 
 import (
 	"fmt"
+	"strings"
 	"testing"
 )
 
@@ -69,5 +70,15 @@ func TestCheckHoldsAStatedLimitToItsRule(t *testing.T) {
 			p := newDraft(t, doubling, c.planted)
 			p.wantFlaws(p.check(c.code, "p"), c.flaws)
 		})
+	}
+}
+
+func TestCheckLeavesTheMatrixAtTheDerivedLimit(t *testing.T) {
+	// With one test, the run for the margin is a complete one too, and the newest.
+	p := newDraft(t, doubling, files{"problem.yaml": "problem_format_version: 2025-09\nlimits: {time_resolution: 0.25}",
+		"submissions/time_limit_exceeded/spin.sh": script("spin", spins)}, files{"data/sample": "-", "data/secret/2.in": "-", "data/secret/2.ans": "-"})
+	p.check(0, "p")
+	if matrix := p.pzl("matrix", "p"); strings.Contains(matrix, "outdated") {
+		t.Error(matrix)
 	}
 }

@@ -51,7 +51,10 @@ func referenceTerms(set model.Revision, runs []model.Run) model.Terms {
 		if !run.Terms().Unlike(set.Terms()).Has(model.OtherLimits) {
 			return set.Terms()
 		}
-		terms.Limits = run.Terms().Limits
+		// A run of chosen cases, as of a check's margin, is complete only by chance, and outdates no other.
+		if len(run.Selection) == 0 || terms == set.Terms() {
+			terms.Limits = run.Terms().Limits
+		}
 	}
 	return terms
 }
