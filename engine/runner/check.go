@@ -71,6 +71,8 @@ type check struct {
 	rules    setRules
 	memo     *memo
 
+	unbuiltOwn, unbuiltInFolder []Outcome
+
 	mutex  sync.Mutex // guards the report while tests are tried side by side
 	report CheckReport
 }
@@ -84,6 +86,7 @@ func (c *check) open(ctx context.Context, archive *store.Store) error {
 	if c.settings, err = archive.Settings(ctx, set); err != nil {
 		return err
 	}
+	c.flagNotes()
 	c.vetting = cmp.Or(c.settings.Vetting, &model.Vetting{})
 	if c.files, err = archive.Files(ctx, set); err != nil {
 		return err
@@ -131,7 +134,7 @@ func sortFlaws(flaws []Flaw) {
 		FlawOldImport, FlawStale, FlawUnread,
 		FlawNoValidator, FlawValidatorUnusable, FlawValidatorFailed, FlawInputRejected, FlawInvalidAccepted, FlawJunkInputAccepted, FlawRespelled, FlawDuplicate,
 		FlawNoAnswer, FlawCheckerUnusable, FlawCheckerFailed, FlawAnswerRejected, FlawEmptyAccepted, FlawJunkAccepted, FlawValidRejected, FlawWrongAccepted,
-		FlawNoSolution, FlawSolutionUnusable, FlawPromiseBroken, FlawNoPromise, FlawNoLimit, FlawLimitTight, FlawLimitOdd, FlawMarginThin,
+		FlawNoSolution, FlawSolutionUnusable, FlawPromiseBroken, FlawNoPromise, FlawNoLimit, FlawLimitTight, FlawLimitOdd, FlawMarginThin, FlawBusyMachine,
 	}
 	slices.SortStableFunc(flaws, func(a, b Flaw) int {
 		return cmp.Or(slices.Index(severities, a.Severity)-slices.Index(severities, b.Severity), slices.Index(kinds, a.Kind)-slices.Index(kinds, b.Kind),
