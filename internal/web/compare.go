@@ -1,6 +1,7 @@
 package web
 
 import (
+	"cmp"
 	"maps"
 	"slices"
 	"strings"
@@ -90,7 +91,13 @@ func (v comparison) finding(later *report.Figures, spread *Spread, linkTo caseLi
 	if v.Shared == 0 {
 		return f
 	}
-	f.Plots = plotter{ui.Label(v.Comparison, &v.Runs[0]), f.Label, spread, v.Shared, func(no int64) string { return linkTo(later.Run.ID, no) }}.plots(v.Scale)
+	telling := make(map[int64]int64) // the repeat to show, by the number of a plotted case
+	for _, d := range spread.Cases {
+		_, after := tellingRepeats(v.Runs[0].Run, later.Run, d.Before, d.After)
+		telling[d.After.CaseNo] = after.ID
+	}
+	caseURL := func(no int64) string { return linkTo(cmp.Or(telling[no], later.Run.ID), no) }
+	f.Plots = plotter{ui.Label(v.Comparison, &v.Runs[0]), f.Label, spread, v.Shared, caseURL}.plots(v.Scale)
 
 	versus := later.Delta
 	ofChange := func(change report.Change) changeList {
@@ -119,7 +126,8 @@ func (v comparison) finding(later *report.Figures, spread *Spread, linkTo caseLi
 func newChangeList(c *report.Comparison, later *report.Figures, title string, cases []report.Difference, linkTo caseLinker) changeList {
 	list := changeList{Title: title, Baseline: ui.Label(c, &c.Runs[0]), Later: ui.Label(c, later), Scored: c.Scale.Objective.Scored()}
 	for _, d := range cases {
-		list.Rows = append(list.Rows, changeRow{d, linkTo(later.Run.ID, d.After.CaseNo), linkTo(c.Runs[0].Run.ID, d.Before.CaseNo)})
+		before, after := tellingRepeats(c.Runs[0].Run, later.Run, d.Before, d.After)
+		list.Rows = append(list.Rows, changeRow{d, linkTo(after.ID, d.After.CaseNo), linkTo(before.ID, d.Before.CaseNo)})
 	}
 	return list
 }

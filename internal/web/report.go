@@ -9,6 +9,7 @@ import (
 	"slices"
 	"time"
 
+	"pzl/internal/ui"
 	"pzl/store"
 	"pzl/store/model"
 	"pzl/store/report"
@@ -40,7 +41,7 @@ func Report(ctx context.Context, archive *store.Store, runs []model.Run) (html s
 		Command: "pzl compare",
 	}
 	for _, f := range c.Runs {
-		v.Command += fmt.Sprint(" ", f.Run.ID)
+		v.Command += " " + ui.RunIDs(f.Run)
 		if f.Delta != nil {
 			v.Differing += f.Cases() - f.Delta.Changes[report.Unchanged]
 		}

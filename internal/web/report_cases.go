@@ -38,7 +38,7 @@ func drawCases(ctx context.Context, archive *store.Store, c *report.Comparison) 
 		if len(cases) == maxDrawnCases || size > maxDrawnBytes {
 			break
 		}
-		drawn := drawnCase{Difference: chosen.Difference, ID: chosen.id(), Baseline: ui.Label(c, &c.Runs[0]), Later: ui.Label(c, chosen.later)}
+		drawn := drawnCase{Difference: chosen.Difference, Baseline: ui.Label(c, &c.Runs[0]), Later: ui.Label(c, chosen.later)}
 		if err := drawn.draw(ctx, archive, c.Runs[0].Run, chosen.later.Run); err != nil {
 			return nil, err
 		}
@@ -52,8 +52,6 @@ type candidate struct {
 	report.Difference
 	later *report.Figures
 }
-
-func (c candidate) id() string { return sectionID(c.later.Run.ID, c.After.CaseNo) }
 
 // mostImportant has the later runs take turns, so that the first one's regressions do not crowd out the second's.
 func mostImportant(c *report.Comparison) (candidates []candidate) {
@@ -97,6 +95,7 @@ func byImportance(v *report.Delta) [][]report.Difference {
 
 func (d *drawnCase) draw(ctx context.Context, archive *store.Store, baseline, later model.Run) (err error) {
 	baseline, later = tellingRepeats(baseline, later, d.Before, d.After)
+	d.ID = sectionID(later.ID, d.After.CaseNo)
 	subjects := make([]subject, 2)
 	for i, run := range []model.Run{baseline, later} {
 		if subjects[i], err = inRun(ctx, archive, run, []int64{d.Before.CaseNo, d.After.CaseNo}[i]); err != nil {
@@ -115,38 +114,6 @@ func (d *drawnCase) draw(ctx context.Context, archive *store.Store, baseline, la
 	}
 	d.Results, d.Parting = detailsOf(subjects), steps.parting
 	return d.drawSteps(steps)
-}
-
-// tellingRepeats picks, of runs with several seeds, a seed on which the case broke or else one that has the verdict shown.
-func tellingRepeats(baseline, later model.Run, was, is model.Outcome) (_, _ model.Run) {
-	befores, afters := eachRepeat(baseline, was), eachRepeat(later, is)
-	worst := func(repeats []repeat, verdict model.Verdict) model.Run {
-		return repeats[max(0, slices.IndexFunc(repeats, func(r repeat) bool { return r.verdict == verdict }))].run
-	}
-	for _, after := range afters {
-		for _, before := range befores {
-			if before.run.Seed == after.run.Seed && before.verdict == model.AC && after.verdict.Failed() {
-				return before.run, after.run
-			}
-		}
-	}
-	return worst(befores, was.Verdict), worst(afters, is.Verdict)
-}
-
-type repeat struct {
-	run     model.Run
-	verdict model.Verdict
-}
-
-func eachRepeat(run model.Run, o model.Outcome) (repeats []repeat) {
-	if o.Repeats == nil || len(o.Repeats.Each) != len(run.Repeats) {
-		run.Repeats = nil
-		return []repeat{{run, o.Verdict}}
-	}
-	for i, one := range run.Repeats {
-		repeats = append(repeats, repeat{one, o.Repeats.Each[i].Verdict})
-	}
-	return repeats
 }
 
 func (d *drawnCase) drawSteps(steps reel) error {
