@@ -158,7 +158,7 @@ func comparePage(r *request) (view, error) {
 		layout:     layout{Template: "compare", Title: comparisonTitle(c), Section: "Sets", Trail: []link{{"Sets", "/"}, setLink(c.Set)}, Live: following},
 		Comparison: newComparison(c, spreads, true, r.caseInList),
 	}
-	if v.Comparison.Points, err = newPointsTable(r, runs...); err != nil {
+	if v.Comparison.Points, err = newPointsTable(r.ctx, r.archive, runs...); err != nil {
 		return nil, err
 	}
 	all, err := r.archive.Runs(r.ctx, model.RunFilter{SetID: runs[0].Revision.SetID})

@@ -59,6 +59,18 @@ func scoring(base, step float64) func(*model.Result) {
 	}
 }
 
+// addMarked has two runs of a set with groups, of which the second loses the large one.
+func (f *fixture) addMarked() {
+	marked := f.addTuned("marked", 4, model.Settings{Objective: model.Exact, Scoring: &model.Scoring{Bounded: true, Groups: []model.Group{
+		{Aggregate: model.SumOfParts}, {Name: "small", Aggregate: model.AllOrNothing}, {Name: "large", Aggregate: model.AllOrNothing},
+	}}})
+	grade := func(group string, verdict model.Verdict, points, most float64) model.Grade {
+		return model.Grade{Group: group, Verdict: verdict, HasPoints: true, Points: points, Max: &most}
+	}
+	f.runAs(model.Run{Revision: marked}, "ioi", "1", nil, grade("", model.AC, 100, 100), grade("small", model.AC, 30, 30), grade("large", model.AC, 70, 70))
+	f.runAs(model.Run{Revision: marked}, "ioi", "2", failEvery(4, "no"), grade("", model.WA, 30, 100), grade("small", model.AC, 30, 30), grade("large", model.WA, 0, 70))
+}
+
 const longName = "simulated-annealing-with-restarts-and-a-long-name"
 
 // addListExamples makes the runs that the tests of lists and charts know by number.
@@ -88,14 +100,7 @@ func (f *fixture) addListExamples() {
 		}
 	}
 
-	marked := f.addTuned("marked", 4, model.Settings{Objective: model.Exact, Scoring: &model.Scoring{Bounded: true, Groups: []model.Group{ // 15 and 16
-		{Aggregate: model.SumOfParts}, {Name: "small", Aggregate: model.AllOrNothing}, {Name: "large", Aggregate: model.AllOrNothing},
-	}}})
-	grade := func(group string, verdict model.Verdict, points, most float64) model.Grade {
-		return model.Grade{Group: group, Verdict: verdict, HasPoints: true, Points: points, Max: &most}
-	}
-	f.runAs(model.Run{Revision: marked}, "ioi", "1", nil, grade("", model.AC, 100, 100), grade("small", model.AC, 30, 30), grade("large", model.AC, 70, 70))
-	f.runAs(model.Run{Revision: marked}, "ioi", "2", failEvery(4, "no"), grade("", model.WA, 30, 100), grade("small", model.AC, 30, 30), grade("large", model.WA, 0, 70))
+	f.addMarked() // 15 and 16
 
 	// 17 to 19: the first version ran on other cases.
 	f.run(f.addTuned("revised", 2, model.Settings{Objective: model.Maximise}), "grow", "1", scoring(10, 0))

@@ -63,3 +63,17 @@ func TestAComparisonOfRepeatsLeadsToTheSeedThatBroke(t *testing.T) {
 	f.check(err)
 	wantTexts(t, "the report", file, `id="run-4-case-3"`, `<a href="#run-4-case-3">3</a>`, `<a href="#run-4-case-3" tabindex`, "pzl compare 1-2 3-4 --list")
 }
+
+func TestAReportHasThePointsByGroup(t *testing.T) {
+	t.Parallel()
+	f := newFixture(t)
+	f.addMarked()
+	runs, err := report.PickRuns(t.Context(), f.writer, nil, "")
+	f.check(err)
+	file, _, err := Report(t.Context(), f.writer, runs)
+	f.check(err)
+	wantTexts(t, "the report", file, "Points by group", "0/70")
+	if links := matches(`href="(/[^"]*)`, file); links != nil {
+		t.Errorf("the file links to a server: %v", links)
+	}
+}

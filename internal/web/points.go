@@ -1,9 +1,11 @@
 package web
 
 import (
+	"context"
 	"slices"
 
 	"pzl/internal/ui"
+	"pzl/store"
 	"pzl/store/model"
 )
 
@@ -20,7 +22,7 @@ type groupRow struct {
 }
 
 // newPointsTable is nil if no run has groups. They are kept by run, so a mean of repeats shows as the one with the most failures.
-func newPointsTable(r *request, runs ...model.Run) (*pointsTable, error) {
+func newPointsTable(ctx context.Context, archive *store.Store, runs ...model.Run) (*pointsTable, error) {
 	runs = slices.DeleteFunc(slices.Clone(runs), func(run model.Run) bool { return run.Revision.Settings.Scoring == nil || run.Status != model.Complete })
 	t := &pointsTable{}
 	for i, run := range runs {
@@ -28,7 +30,7 @@ func newPointsTable(r *request, runs ...model.Run) (*pointsTable, error) {
 			run.Repeats, t.Note = nil, "Of a version's repeats, this shows the one with the most failures. "
 		}
 		t.Runs = append(t.Runs, link{ui.RunLabel(run), runURL(run.ID)})
-		grades, err := r.archive.Grades(r.ctx, run)
+		grades, err := archive.Grades(ctx, run)
 		if err != nil {
 			return nil, err
 		}

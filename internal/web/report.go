@@ -55,6 +55,14 @@ func Report(ctx context.Context, archive *store.Store, runs []model.Run) (html s
 		}
 		return ""
 	})
+	if v.Comparison.Points, err = newPointsTable(ctx, archive, runs...); err != nil {
+		return "", nil, err
+	}
+	if points := v.Comparison.Points; points != nil {
+		for i := range points.Runs {
+			points.Runs[i].URL = "" // a file has no run's page to lead to
+		}
+	}
 	html, err = render(v)
 	return html, c, err
 }

@@ -96,7 +96,7 @@ func runPage(r *request) (view, error) {
 	if v.Previous, err = report.Previous(r.ctx, r.archive, v.WithRepeats); err != nil {
 		return nil, err
 	}
-	if v.Points, err = newPointsTable(r, run); err != nil {
+	if v.Points, err = newPointsTable(r.ctx, r.archive, run); err != nil {
 		return nil, err
 	}
 	verdicts, err := parseVerdicts(v.Verdict)

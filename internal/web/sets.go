@@ -142,7 +142,7 @@ func setPage(r *request) (view, error) {
 	alike := alikeVersions(versions, standings)
 	v.Trends = newTrends(set.Settings, alike, len(standings)-len(alike))
 	v.Sweeps, v.SweepNote = newSweeps(set.Settings, alike)
-	if v.Points, err = newPointsTable(r, runsOf(standings[:min(len(alike), gradedLeaders)])...); err != nil {
+	if v.Points, err = newPointsTable(r.ctx, r.archive, runsOf(standings[:min(len(alike), gradedLeaders)])...); err != nil {
 		return nil, err
 	}
 	if v.Points != nil && len(standings) > len(v.Points.Runs) {
