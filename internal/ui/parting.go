@@ -56,7 +56,7 @@ func partTexts(ctx context.Context, a, b *Scene) (sentence string, _ error) {
 			continue
 		}
 		if a.stopsShortAt(d.Answer) || b.stopsShortAt(d.Output) {
-			return "The outputs agree up to where an unfinished one stops.", nil
+			return "The outputs agree before the last value of an unfinished one, which may be cut short.", nil
 		}
 		var inAnswer *engine.Place
 		if !a.Cut && bytes.Equal(a.Answer, b.Answer) {

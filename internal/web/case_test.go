@@ -85,3 +85,12 @@ func TestAReportDrawsTheSeedThatBroke(t *testing.T) {
 		t.Errorf("it draws runs %d and %d", a.ID, b.ID)
 	}
 }
+
+func TestAnUnfinishedOutputIsNotSaidToAgreeInItsLastValue(t *testing.T) {
+	t.Parallel()
+	f := newFixture(t)
+	set := f.addCase("sum", "1\n7\n", model.Checker{})
+	f.run(set, "sol", "1", printing(model.AC, "1\n7\n"))
+	f.run(set, "sol", "2", printing(model.RE, "1\n5"))
+	f.get("/runs/2/cases/1?against=1", http.StatusOK, "The outputs agree before the last value of an unfinished one")
+}
