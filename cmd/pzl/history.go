@@ -44,7 +44,11 @@ func (a *app) setHistory(ctx context.Context, set model.Revision, output table.O
 	if err != nil {
 		return err
 	}
-	return a.History(set, standings, output)
+	solutions, err := a.archive.Solutions(ctx, set)
+	if err != nil {
+		return err
+	}
+	return a.History(set, solutions, standings, output)
 }
 
 func (a *app) caseHistory(ctx context.Context, set model.Revision, name string, output table.Options) error {

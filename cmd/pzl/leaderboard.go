@@ -35,8 +35,12 @@ limits, are outdated and come last.`,
 			if err != nil {
 				return err
 			}
+			solutions, err := a.archive.Solutions(cmd.Context(), set)
+			if err != nil {
+				return err
+			}
 			set.Settings.RankBy = cmp.Or(options.RankBy, set.Settings.RankBy)
-			return cmp.Or(a.Leaderboard(set, standings, output), a.offerRescore(cmd.Context(), set))
+			return cmp.Or(a.Leaderboard(set, solutions, standings, output), a.offerRescore(cmd.Context(), set))
 		},
 	}
 	addRankByFlag(cmd, &options.RankBy, "how scores add up, in place of the set's way")

@@ -14,7 +14,8 @@ import (
 // A solution is wrong if its package promises that it fails or, with no promise, if it fails a case.
 // A case catches a wrong solution that fails it.
 type Matrix struct {
-	Set model.Revision
+	Set       model.Revision
+	Solutions []model.Solution // the set's own
 	// Limits are those of the runs that count, as in a leaderboard.
 	Limits model.Limits
 	Files  []model.FileSpan

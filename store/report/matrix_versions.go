@@ -63,7 +63,7 @@ func (m *Matrix) findVersions(ctx context.Context) error {
 		return err
 	}
 	reference := referenceTerms(m.Set, all)
-	m.Limits = reference.Limits
+	m.Limits, m.Solutions = reference.Limits, solutions
 	var counted, others []MatrixVersion
 	for _, run := range inVersionOrder(runOfEachEntrant(m.Set, all)) {
 		v := MatrixVersion{Run: run, Unlike: run.Terms().Unlike(reference), Promise: promiseAmong(solutions, run.Engine)}

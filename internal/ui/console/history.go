@@ -13,8 +13,8 @@ import (
 )
 
 // History lists a set's versions with what each changed.
-func (out *Console) History(set model.Revision, standings []report.Standing, output table.Options) error {
-	output.Empty = out.noCompleteRun(set)
+func (out *Console) History(set model.Revision, solutions []model.Solution, standings []report.Standing, output table.Options) error {
+	output.Empty = out.noCompleteRun(set, solutions)
 	versus := func(s report.Standing) *report.Delta { return s.Delta }
 	step := func(s report.Standing) *report.Delta {
 		if !s.IsStep() {
@@ -115,6 +115,6 @@ var attemptColumns = slices.Concat(
 	givenColumns(func(a report.Attempt) *model.Run { return &a.Run }),
 )
 
-func (out *Console) noCompleteRun(set model.Revision) string {
-	return fmt.Sprintf("No version has a complete run of its %s. Start one with `%s`.", human.Plural(set.Cases, "case"), out.Command("run", set.SetName))
+func (out *Console) noCompleteRun(set model.Revision, solutions []model.Solution) string {
+	return fmt.Sprintf("No version has a complete run of its %s. Start one with `%s`.", human.Plural(set.Cases, "case"), ui.FirstRun(out.Command, set, solutions))
 }

@@ -11,9 +11,9 @@ import (
 )
 
 // Leaderboard lists a set's versions by rank.
-func (out *Console) Leaderboard(set model.Revision, standings []report.Standing, output table.Options) error {
+func (out *Console) Leaderboard(set model.Revision, solutions []model.Solution, standings []report.Standing, output table.Options) error {
 	out.warnOfOddSigns(standings)
-	output.Empty = out.noCompleteRun(set)
+	output.Empty = out.noCompleteRun(set, solutions)
 	scored := set.Settings.Objective.Scored()
 	columns := slices.Concat(
 		[]table.Column[report.Standing]{countColumn("rank", "Rank", func(s report.Standing) int64 { return int64(s.Rank) })},

@@ -47,7 +47,7 @@ func newMatrixPage(out *Console, m *report.Matrix, output table.Options, width i
 func (p matrixPage) write(ctx context.Context) error {
 	const rangesListed = 30
 	if len(p.versions) == 0 {
-		p.notes([]string{p.noCompleteRun(p.Set)})
+		p.notes([]string{p.noCompleteRun(p.Set, p.Solutions)})
 	} else {
 		p.heading(fmt.Sprintf("%s: %s by %s", p.Set.SetName, human.Plural(p.Set.Cases, "case"), human.Plural(len(p.versions), "version")))
 		if err := p.writeVersions(); err != nil {
