@@ -130,7 +130,7 @@ func (t *resultTable) readSorted(run model.Run, verdicts []model.Verdict, total 
 	}
 	t.Pager = p
 	listing, err := report.Results(t.r.ctx, t.r.archive, run, report.ResultsOptions{
-		ResultFilter: model.ResultFilter{Verdicts: verdicts}, Sort: t.Sort, Skip: page.skipped,
+		ResultFilter: model.ResultFilter{Verdicts: verdicts}, Sort: t.Sort, Skip: page.skipped, NoRelative: true,
 	})
 	if err != nil {
 		return err

@@ -46,7 +46,7 @@ func runPlotPage(r *request) (_ view, err error) {
 	if v.Live, err = r.followUnfinished(run); err != nil {
 		return nil, err
 	}
-	listing, err := report.Results(r.ctx, r.archive, run, report.ResultsOptions{})
+	listing, err := report.Results(r.ctx, r.archive, run, report.ResultsOptions{NoRelative: true})
 	if err != nil {
 		return nil, err
 	}

@@ -21,6 +21,8 @@ type ResultsOptions struct {
 	Sort string
 	// Skip leaves out so many rows from the start, for a later page. Those of a sorted list are then not read twice.
 	Skip int64
+	// NoRelative spares a pass over all of the set's runs, unless the order needs it. Each row's Relative is then 0.
+	NoRelative bool
 }
 
 // Listing is some of a run's results.
@@ -74,6 +76,8 @@ var sortKeys = map[string]func(*Row) sortKey{
 // The columns also go by their names in JSON.
 var sortAliases = map[string]string{"case_no": "case", "relative_score": "share", "relative": "share", "time_ms": "time", "wall_ms": "wall", "memory_kb": "memory"}
 
+func ownColumn(name string) string { return cmp.Or(sortAliases[name], strings.ToLower(name)) }
+
 // SortColumns lists what any run's results can be sorted by.
 func SortColumns() []string { return slices.Sorted(maps.Keys(sortKeys)) }
 
@@ -86,7 +90,8 @@ func Results(ctx context.Context, archive *store.Store, run model.Run, options R
 	}
 	metrics, err := readMetrics(ctx, archive, run)
 	shares := make(map[int64]float64)
-	if err == nil && run.Revision.Settings.Objective.Scored() {
+	column, falling := strings.CutPrefix(options.Sort, "-")
+	if err == nil && run.Revision.Settings.Objective.Scored() && (!options.NoRelative || ownColumn(column) == "share") {
 		err = sharesOfBest(ctx, archive, run, func(o *model.Outcome, share float64) { shares[o.CaseID] = share })
 	}
 	if err != nil {
@@ -100,7 +105,6 @@ func Results(ctx context.Context, archive *store.Store, run model.Run, options R
 	listing = Listing{Features: features.names, Metrics: metrics.names}
 	results := archive.Results(ctx, run, options.ResultFilter)
 	if options.Sort != "" {
-		column, falling := strings.CutPrefix(options.Sort, "-")
 		key, err := listing.keyFor(run, column)
 		if err != nil {
 			return listing, err
@@ -125,7 +129,7 @@ func Results(ctx context.Context, archive *store.Store, run model.Run, options R
 }
 
 func (l Listing) keyFor(run model.Run, column string) (func(*Row) sortKey, error) {
-	own := cmp.Or(sortAliases[column], strings.ToLower(column))
+	own := ownColumn(column)
 	column, usersOwn := strings.CutPrefix(column, ".")
 	switch {
 	case !usersOwn && sortKeys[column] != nil && column != "share" && column != "message":
