@@ -3,14 +3,11 @@ package web
 import (
 	"context"
 	"fmt"
-	"net/url"
 	"os"
 	"os/exec"
-	"path/filepath"
 	"slices"
 	"strings"
 	"testing"
-	"time"
 
 	"github.com/chromedp/chromedp"
 	"github.com/chromedp/chromedp/kb"
@@ -18,18 +15,23 @@ import (
 	"pzl/store/model"
 )
 
-func findBrowser(t *testing.T) string {
-	for _, name := range []string{"chromium", "chromium-browser", "google-chrome", "chrome"} {
+// findProgram is the first of some names that is on PATH.
+func findProgram(t *testing.T, names ...string) string {
+	for _, name := range names {
 		if path, err := exec.LookPath(name); err == nil {
 			return path
 		}
 	}
-	const reason = "no chromium or chrome is on PATH"
+	reason := "none of " + strings.Join(names, ", ") + " is on PATH"
 	if os.Getenv("PZL_REQUIRE_TOOLS") != "" {
 		t.Fatal(reason + ", and PZL_REQUIRE_TOOLS is set")
 	}
 	t.Skip(reason)
 	return ""
+}
+
+func findBrowser(t *testing.T) string {
+	return findProgram(t, "chromium", "chromium-browser", "google-chrome", "chrome")
 }
 
 func startBrowser(t *testing.T, path string) context.Context {
@@ -80,10 +82,11 @@ func drive(ctx context.Context, t *testing.T, steps ...action) {
 // until waits for a condition in the page, through any navigation.
 func until(condition string) action {
 	return func(ctx context.Context, target *chromedp.Target) (none chromedp.Void, _ error) {
-		for deadline := time.Now().Add(patience); time.Now().Before(deadline); time.Sleep(20 * time.Millisecond) {
-			if met, _ := chromedp.Evaluate[bool](`document.readyState === "complete" && `+condition)(ctx, target); met {
-				return none, nil
-			}
+		if eventually(func() bool {
+			met, _ := chromedp.Evaluate[bool](`document.readyState === "complete" && `+condition)(ctx, target)
+			return met
+		}) {
+			return none, nil
 		}
 		return none, fmt.Errorf("never true: %s", condition)
 	}
@@ -134,13 +137,8 @@ func TestBrowser(t *testing.T) {
 	})
 
 	t.Run("ReportWorksFromAFile", func(t *testing.T) {
-		report, _, err := Report(t.Context(), f.writer, demo["demo-games"])
-		f.check(err)
-		path := filepath.Join(t.TempDir(), "report.html")
-		f.check(os.WriteFile(path, []byte(report), 0o644))
-		address := url.URL{Scheme: "file", Path: "/" + strings.TrimPrefix(filepath.ToSlash(path), "/")}
 		const caption = ":target .stage > :not([hidden]) .caption"
-		drive(ctx, t, chromedp.Navigate(address.String()), reads(".conclusion", "is better than"),
+		drive(ctx, t, chromedp.Navigate(f.reportFile(demo["demo-games"]...)), reads(".conclusion", "is better than"),
 			until(`getComputedStyle(document.body).margin === "0px"`), // the policy has let the style through
 			click("tbody th a"), reads(":target .controls", "12 of its"),
 			click(":target [data-go=first]"), reads(caption, "on a field"),

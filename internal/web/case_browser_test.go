@@ -197,16 +197,6 @@ func gamesStepTogether(f *fixture, v visit) {
 	v.reads(".side:first-child .caption", "40 pieces on a field")
 }
 
-func TestFirefoxPlaysTwoGames(t *testing.T) {
-	t.Parallel()
-	b, f := startFirefox(t), newFixture(t)
-	before, after := f.addPartingGames()
-	b.open(f.url + "/runs/2/cases/1?against=1")
-	playGames(b)
-	b.open(f.reportFile(before, after))
-	playReport(b)
-}
-
 func outputsSideBySide(f *fixture, v visit) {
 	set := f.addCase("floats", halves("", 0), tolerant)
 	f.run(set, "sol", "1", printing(model.AC, halves("0000002", 0)))

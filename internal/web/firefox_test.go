@@ -12,6 +12,8 @@ import (
 	"strings"
 	"testing"
 	"time"
+
+	"pzl/internal/demo"
 )
 
 // firefoxPreferences keep a new profile on this machine: no name is looked up, and nothing wants to be.
@@ -51,20 +53,6 @@ type firefox struct {
 	replies *bufio.Reader
 }
 
-func findFirefox(t *testing.T) string {
-	for _, name := range []string{"firefox-esr", "firefox"} {
-		if path, err := exec.LookPath(name); err == nil {
-			return path
-		}
-	}
-	const reason = "no firefox is on PATH"
-	if os.Getenv("PZL_REQUIRE_TOOLS") != "" {
-		t.Fatal(reason + ", and PZL_REQUIRE_TOOLS is set")
-	}
-	t.Skip(reason)
-	return ""
-}
-
 // eventually reports whether a condition came true in time.
 func eventually(condition func() bool) bool {
 	for deadline := time.Now().Add(patience); time.Now().Before(deadline); time.Sleep(20 * time.Millisecond) {
@@ -76,7 +64,7 @@ func eventually(condition func() bool) bool {
 }
 
 func startFirefox(t *testing.T) *firefox {
-	path, profile, b := findFirefox(t), t.TempDir(), &firefox{t: t}
+	path, profile, b := findProgram(t, "firefox-esr", "firefox"), t.TempDir(), &firefox{t: t}
 	b.check(os.WriteFile(filepath.Join(profile, "user.js"), []byte(firefoxPreferences), 0o644))
 	cmd := exec.Command(path, "--headless", "--marionette", "--no-remote", "--profile", profile)
 	cmd.Env = append(os.Environ(), "HOME="+profile, "MOZ_CRASHREPORTER_DISABLE=1")
@@ -204,10 +192,19 @@ func (b *firefox) press(selector, keys string) {
 	b.check(b.send("WebDriver:ElementSendKeys", `{"id":`+b.element(selector)+`,"text":`+quoteJSON(keys)+`}`, nil))
 }
 
-func TestFirefoxStepsACascade(t *testing.T) {
+// One Firefox does all of it, as starting one takes longer than the rest.
+func TestFirefoxSteps(t *testing.T) {
 	t.Parallel()
 	b, f := startFirefox(t), newFixture(t)
-	b.open(f.url + runCaseURL(f.addDemo()["demo-crush"][0].ID, 1))
+	before, after := f.addPartingGames()
+	b.open(f.url + "/runs/2/cases/1?against=1")
+	playGames(b)
+	b.open(f.reportFile(before, after))
+	playReport(b)
+
+	_, err := demo.Import(t.Context(), f.writer, func(string) {})
+	f.check(err)
+	b.open(f.url + caseURL("demo-crush", 1))
 	b.reads(".caption", "Swap")
 	b.until("window.samePage = true")
 	b.click("[data-go=forward]")
