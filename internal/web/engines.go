@@ -68,16 +68,19 @@ func enginePage(r *request) (view, error) {
 		return nil, err
 	}
 	v := engineView{layout: layout{Template: "engine", Title: e.Label(), Section: "Engines", Trail: []link{{"Engines", "/engines"}}}, Engine: e}
+	runs, err := r.archive.Runs(r.ctx, model.RunFilter{EngineName: e.Name, Version: e.Version})
+	if err != nil {
+		return nil, err
+	}
+	if v.Live, err = r.followUnfinished(runs...); err != nil {
+		return nil, err
+	}
 	if e.Builtin && r.query.Get("against") != "" {
 		return nil, builtinHasNoSource(e)
 	}
 	if e.Builtin {
 		v.Facts = given(fact("About", ui.About(e)), fact("Source", "built into pzl, so the archive holds none"))
 	} else if err := v.addSource(r, all); err != nil {
-		return nil, err
-	}
-	runs, err := r.archive.Runs(r.ctx, model.RunFilter{EngineName: e.Name, Version: e.Version})
-	if err != nil {
 		return nil, err
 	}
 	slices.Reverse(runs)

@@ -75,10 +75,10 @@ func TestALivePageIsMadeAgainOnlyAfterAChange(t *testing.T) {
 	t.Parallel()
 	f := newFixture(t)
 	f.archive()
-	set := f.addSet("week3", 9, model.Exact)
+	set := f.addSet("week3", 10, model.Exact)
 	f.run(set, "sol", "1", nil)
 	recorder := f.start(set, "sol", "2")
-	for i, path := range []string{"/", "/runs", setURL("week3"), "/runs/2?sort=-time", "/runs/2/plot", "/compare", "/compare?change=fixed", matrixURL("week3")} {
+	for i, path := range []string{"/", "/runs", setURL("week3"), "/runs/2?sort=-time", "/runs/2/plot", "/compare", "/compare?change=fixed", matrixURL("week3"), "/engine?name=sol@2"} {
 		request, err := http.NewRequestWithContext(t.Context(), http.MethodGet, f.url+path, nil)
 		f.check(err)
 		request.Header.Set("If-None-Match", matches(`data-live=("\w+")`, f.get(path, http.StatusOK))[0])
