@@ -9,6 +9,7 @@ import (
 	"slices"
 	"time"
 
+	"pzl/internal/ui"
 	"pzl/store"
 	"pzl/store/model"
 	"pzl/store/report"
@@ -40,7 +41,7 @@ func Report(ctx context.Context, archive *store.Store, runs []model.Run) (html s
 		Command: "pzl compare",
 	}
 	for _, f := range c.Runs {
-		v.Command += fmt.Sprint(" ", f.Run.ID)
+		v.Command += " " + ui.RunIDs(f.Run)
 		if f.Delta != nil {
 			v.Differing += f.Cases() - f.Delta.Changes[report.Unchanged]
 		}
@@ -54,6 +55,14 @@ func Report(ctx context.Context, archive *store.Store, runs []model.Run) (html s
 		}
 		return ""
 	})
+	if v.Comparison.Points, err = newPointsTable(ctx, archive, runs...); err != nil {
+		return "", nil, err
+	}
+	if points := v.Comparison.Points; points != nil {
+		for i := range points.Runs {
+			points.Runs[i].URL = "" // a file has no run's page to lead to
+		}
+	}
 	html, err = render(v)
 	return html, c, err
 }
