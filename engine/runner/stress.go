@@ -87,7 +87,7 @@ func Stress(ctx context.Context, archive *store.Store, options StressOptions) (d
 		return done, err
 	}
 	defer s.close()
-	done = Stressed{Engine: s.engine.label, Scored: s.settings.Objective.Scored(), NextSeed: cmp.Or(options.Seed, 1)}
+	done = Stressed{Engine: s.engine.label, Scored: s.settings.Objective.Scored() || s.set.Settings.Scoring != nil, NextSeed: cmp.Or(options.Seed, 1)}
 	if s.reference != nil {
 		done.Reference = s.reference.label
 	}
