@@ -93,10 +93,26 @@ func (g generation) run(ctx context.Context, f folder, c *contents, r *recipe, s
 	if err == nil {
 		err = m.verify(ctx)
 	}
+	if err == nil && m.madeOnlyBlanks(unanswered) {
+		f.warn(fmt.Sprintf("%s: the main solution %s printed nothing, so every answer that it made is blank", f.root.shown, r.solution.Name))
+	}
 	if model.IsInput(err) {
 		return fmt.Errorf("%w\nNothing was imported from %s", err, f.root.shown)
 	}
 	return err
+}
+
+// madeOnlyBlanks is false with an interactor, which need not leave an answer.
+func (m *maker) madeOnlyBlanks(solved []int) bool {
+	const longestBlank = 4 << 10
+	return len(solved) > 0 && m.settings.Interactor.Method == model.CheckDefault && !slices.ContainsFunc(solved, func(i int) bool {
+		answer := m.tests[i].answer
+		if answer.size > longestBlank {
+			return true
+		}
+		text, err := answer.head(answer.size)
+		return err != nil || strings.TrimSpace(string(text)) != ""
+	})
 }
 
 func (m *maker) close() (err error) {

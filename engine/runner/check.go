@@ -133,7 +133,7 @@ func sortFlaws(flaws []Flaw) {
 	kinds := []FlawKind{
 		FlawOldImport, FlawStale, FlawUnread,
 		FlawNoValidator, FlawValidatorUnusable, FlawValidatorFailed, FlawInputRejected, FlawInvalidAccepted, FlawJunkInputAccepted, FlawRespelled, FlawDuplicate,
-		FlawNoAnswer, FlawCheckerUnusable, FlawCheckerFailed, FlawAnswerRejected, FlawEmptyAccepted, FlawJunkAccepted, FlawValidRejected, FlawWrongAccepted,
+		FlawNoAnswer, FlawBlankAnswers, FlawCheckerUnusable, FlawCheckerFailed, FlawAnswerRejected, FlawEmptyAccepted, FlawJunkAccepted, FlawValidRejected, FlawWrongAccepted,
 		FlawNoSolution, FlawSolutionUnusable, FlawPromiseBroken, FlawNoPromise, FlawNoLimit, FlawLimitTight, FlawLimitOdd, FlawMarginThin, FlawBusyMachine,
 	}
 	slices.SortStableFunc(flaws, func(a, b Flaw) int {

@@ -155,6 +155,9 @@ func (c *check) tryBadOutputs(t *test, give func(badOutput) (model.Checked, erro
 	var flaws []Flaw
 	for _, bad := range badOutputs {
 		if bad.text == "" && hasBlankAnswer(t) && c.settings.Interactor.Method == model.CheckDefault {
+			c.mutex.Lock()
+			c.report.Blank++
+			c.mutex.Unlock()
 			continue
 		}
 		said, err := give(bad)
@@ -196,6 +199,10 @@ func (c *check) checkChecker(ctx context.Context) error {
 	})
 	if err != nil {
 		return err
+	}
+	// A checker that rejects blank answers has no use for them, and has been reported for that.
+	if answers := c.report.Answers; answers.Count > 0 && c.report.Blank == answers.Of {
+		c.flag(Flaw{Kind: FlawBlankAnswers, Severity: Fault})
 	}
 	return c.checkOutputExamples(ctx)
 }

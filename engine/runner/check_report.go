@@ -18,6 +18,8 @@ type CheckReport struct {
 	Inputs, InvalidInputs Passed
 	// Answers are to pass the checker. Junk counts the tests on which it is to reject both empty and junk output.
 	Answers, Junk, OutputExamples Passed
+	// Blank counts the tests of Junk that got no empty output, since that is their answer.
+	Blank int64
 	// Solutions are those that ran, each with its file as its Label if it has one.
 	Solutions []Outcome
 	Timing    Timing
@@ -81,6 +83,7 @@ const (
 	FlawDuplicate         FlawKind = "duplicate_input"
 
 	FlawNoAnswer        FlawKind = "no_answer"
+	FlawBlankAnswers    FlawKind = "blank_answers" // so printing nothing solves the problem
 	FlawCheckerUnusable FlawKind = "checker_unusable"
 	FlawCheckerFailed   FlawKind = "checker_failed"
 	FlawAnswerRejected  FlawKind = "answer_rejected"

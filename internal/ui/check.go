@@ -71,9 +71,19 @@ func outputFacts(r runner.CheckReport) []CheckFact {
 	}
 	return orElse(slices.Concat(
 		counted("answers", topic, r.Answers, "answer", "# accepted"),
-		counted("junk", topic, r.Junk, "test", "empty and junk output fail on #"),
+		counted("junk", topic, r.Junk, "test", junkWords(r)),
 		counted("output_examples", topic, r.OutputExamples, "example output", "# judged as labelled"),
 	), "answers", topic, none)
+}
+
+func junkWords(r runner.CheckReport) string {
+	switch r.Blank {
+	case 0:
+		return "empty and junk output fail on #"
+	case r.Junk.Of:
+		return "junk output fails on #; empty output was not tried, since the answers are blank"
+	}
+	return "junk output, and empty output where the answer is not blank, fail on #"
 }
 
 func solutionFacts(r runner.CheckReport) []CheckFact {

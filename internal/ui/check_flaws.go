@@ -55,6 +55,8 @@ func flawWords(r runner.CheckReport, f runner.Flaw) string {
 		return file + ": the same input as " + f.Subject + firstOnly
 	case runner.FlawNoAnswer:
 		return file + ": it has no answer" + firstOnly
+	case runner.FlawBlankAnswers:
+		return "every answer is blank, and the checker accepts a program that prints nothing"
 	case runner.FlawCheckerUnusable:
 		return "no output can be judged, so no answer or solution was checked"
 	case runner.FlawCheckerFailed:

@@ -1,0 +1,31 @@
+//go:build unix
+
+package main
+
+import (
+	"strings"
+	"testing"
+)
+
+// wantTold runs a command that must succeed, and looks at what it says on either stream.
+func (p draft) wantTold(want string, args ...string) {
+	p.t.Helper()
+	j := p.finish(p.start(args...), 0)
+	if got := j.stdout.String() + j.stderr.String(); !strings.Contains(got, want) {
+		p.t.Errorf("%v does not say %q:\n%s", args, want, got)
+	}
+}
+
+func TestCheckFaultsAnswersThatAreAllBlank(t *testing.T) {
+	p := newDraft(t, files{
+		"problem.xml": `<problem><judging><testset name="tests"><time-limit>2000</time-limit><tests><test method="generated" cmd="gen"/></tests></testset></judging>
+			<files><executables><executable><source path="files/gen.sh"/></executable></executables></files>
+			<assets><checker name="std::ncmp.cpp"/><validators><validator><source path="files/v.sh"/></validator></validators>
+			<solutions><solution tag="main"><source path="solutions/mute.sh"/></solution></solutions></assets></problem>`,
+		"files/gen.sh": script("gen", "echo 3"), "files/v.sh": script("validator", `read -r n; [ "$n" = 3 ]`), "solutions/mute.sh": script("mute", "echo"),
+	})
+	p.wantTold("every answer that it made is blank", "import", "p", "--generate")
+	rows := p.check(1, "p", "--generate")
+	p.wantFlaws(rows, "fault blank_answers")
+	p.wantSaid(rows, "junk", "empty output was not tried")
+}
