@@ -3,6 +3,7 @@
 package main
 
 import (
+	"os"
 	"strings"
 	"testing"
 )
@@ -28,4 +29,18 @@ func TestCheckFaultsAnswersThatAreAllBlank(t *testing.T) {
 	rows := p.check(1, "p", "--generate")
 	p.wantFlaws(rows, "fault blank_answers")
 	p.wantSaid(rows, "junk", "empty output was not tried")
+}
+
+func TestCheckHoldsASolutionToItsOtherRuns(t *testing.T) {
+	p := newDraft(t, doubling, files{"submissions/accepted/add.sh": script("add", "[ -e CALLS.unlucky ] && echo 0; "+doubles)})
+	p.check(0, "p")
+	if err := os.WriteFile(p.calls+".unlucky", nil, 0o600); err != nil {
+		t.Fatal(err)
+	}
+	p.finish(p.start("run", "p", "-e", "p/accepted/add", "--cases", "2", "--wall-limit", "120"), exitFailed)
+	rows := p.check(1, "p")
+	p.wantFlaws(rows, "fault promise_broken submissions/accepted/add.sh data/secret/2.in")
+	p.wantSaid(rows, "promise_broken", "WA in run 3, though not in run 1")
+	p.wantSaid(rows, "solutions", "1 of 2")
+	p.wantTold("passes, but FAILS in run 3", "matrix", "p")
 }

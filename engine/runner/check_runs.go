@@ -7,6 +7,7 @@ import (
 
 	"pzl/internal/judge"
 	"pzl/store/model"
+	"pzl/store/report"
 )
 
 // trial is what one run of a solution is to find out.
@@ -101,10 +102,7 @@ func (c *check) isDoubtful(ctx context.Context, s *solution, run model.Run) (dou
 	}
 	if run.OnlyRejected() {
 		others, err := c.archive.Runs(ctx, model.RunFilter{SetID: c.set.SetID})
-		showsCheckerWorked := func(other model.Run) bool {
-			return other.ID < run.ID && other.Tally[model.AC] > 0 && other.Revision.CheckerDigest == run.Revision.CheckerDigest
-		}
-		if !slices.ContainsFunc(others, showsCheckerWorked) {
+		if report.CheckerUnproven(run, others) {
 			return true, err
 		}
 	}

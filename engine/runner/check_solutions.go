@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"errors"
+	"fmt"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -11,6 +12,7 @@ import (
 	"pzl/engine/registry"
 	"pzl/internal/program"
 	"pzl/store/model"
+	"pzl/store/report"
 )
 
 // solution is an engine with what is promised of it. Its label is its file, where that is known.
@@ -204,8 +206,35 @@ func (c *check) holdToPromise(ctx context.Context, s *solution) (err error) {
 	case outcome.Breach != "":
 		flaw.Detail = outcome.Breach
 		c.flag(flaw)
+	default:
+		if outcome.Breach, err = c.flagLapse(ctx, s); err != nil {
+			return err
+		}
 	}
 	return c.finishSolution(outcome)
+}
+
+// flagLapse is for a solution whose run keeps its promise, which one that fails only now and then may do by luck.
+func (c *check) flagLapse(ctx context.Context, s *solution) (breach string, _ error) {
+	runs, err := c.archive.Runs(ctx, model.RunFilter{SetID: c.set.SetID})
+	if err != nil {
+		return "", err
+	}
+	lapse, err := report.FindLapse(ctx, c.archive, s.run, runs, s.isForbidden)
+	if lapse == nil {
+		return "", err
+	}
+	r := lapse.Result
+	breach = fmt.Sprintf("%s in run %d, though not in run %d under the same terms", r.Verdict, lapse.RunID, s.run.ID)
+	c.flag(Flaw{Kind: FlawPromiseBroken, Severity: Fault, Subject: s.label, RunID: lapse.RunID, Place: Place{File: r.File, Case: r.CaseNo},
+		Detail: breach + ": " + cmp.Or(r.Message, "no reason given")})
+	return "it got " + breach, nil
+}
+
+func (s *solution) isForbidden(r *model.StoredResult) bool {
+	return slices.ContainsFunc(rulesOf(s.promise), func(rule model.Rule) bool {
+		return len(rule.Allowed) > 0 && !slices.Contains(rule.Allowed, r.Verdict) && coversFile(rule, r.File)
+	})
 }
 
 // rulesOf are all that a promise asks of verdicts.
@@ -222,15 +251,11 @@ func coversFile(rule model.Rule, file string) bool {
 
 // firstForbidden is the first failure that a solution's promise rules out, or nil. The judge's own always is.
 func (c *check) firstForbidden(ctx context.Context, s *solution) (*model.StoredResult, error) {
-	rules := rulesOf(s.promise)
 	for r, err := range c.archive.Results(ctx, s.run, model.ResultFilter{Verdicts: model.Failures()}) {
 		if err != nil {
 			return nil, err
 		}
-		forbids := func(rule model.Rule) bool {
-			return len(rule.Allowed) > 0 && !slices.Contains(rule.Allowed, r.Verdict) && coversFile(rule, r.File)
-		}
-		if r.Verdict == model.JE && !slices.Contains(s.promise.Allowed, model.JE) || slices.ContainsFunc(rules, forbids) {
+		if r.Verdict == model.JE && !slices.Contains(s.promise.Allowed, model.JE) || s.isForbidden(r) {
 			r.Message = cmp.Or(r.Message, "no reason given")
 			return r, nil
 		}

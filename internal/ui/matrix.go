@@ -22,7 +22,7 @@ func MatrixLabel(v *report.MatrixVersion) string {
 var findingNames = [...]string{
 	report.Passes: "passes", report.Caught: "caught", report.Uncaught: "uncaught", report.Contradicted: "contradicted",
 	report.Tolerated: "tolerated", report.Undecided: "undecided", report.Incomplete: "incomplete", report.Outdated: "outdated",
-	report.Untried: "not_run", report.NotBuilt: "not_built",
+	report.Untried: "not_run", report.NotBuilt: "not_built", report.Unsteady: "unsteady",
 }
 
 // FindingName is the word that programs get.
@@ -41,6 +41,8 @@ func DescribeFinding(v *report.MatrixVersion) string {
 		return "wrong, NOT CAUGHT"
 	case report.Contradicted:
 		return "should pass, FAILS"
+	case report.Unsteady:
+		return fmt.Sprintf("passes, but FAILS in run %d", v.Lapse.RunID)
 	case report.Tolerated:
 		return "fails, as it may"
 	case report.Undecided:
@@ -78,6 +80,7 @@ func MatrixFindings(m *report.Matrix, ranges int, command Command) (findings []M
 	}
 	addVersions("Wrong solutions that nothing catches", report.Uncaught)
 	addVersions("Solutions that should pass and do not", report.Contradicted)
+	addVersions("Solutions that pass in one run and fail in another", report.Unsteady)
 	hasRun := slices.ContainsFunc(m.Versions, func(v report.MatrixVersion) bool { return v.Run.ID != 0 })
 	if hasRun {
 		findings = slices.Concat(findings, onlyCatchers(m), idleCases(m, ranges))
@@ -95,6 +98,8 @@ func detailOf(v *report.MatrixVersion) string {
 	switch v.Finding {
 	case report.Contradicted:
 		return " fails " + someCases(v.Fails)
+	case report.Unsteady:
+		return fmt.Sprintf(" got %s on case %d of run %d", v.Lapse.Result.Verdict, v.Lapse.Result.CaseNo, v.Lapse.RunID)
 	case report.Undecided:
 		return " on " + someCases(v.Open)
 	case report.NotBuilt:

@@ -26,6 +26,7 @@ type Matrix struct {
 	Wrong int
 
 	archive *store.Store
+	runs    []model.Run // all of the set's
 }
 
 // MatrixCase is what one case does to the wrong solutions.
@@ -83,6 +84,9 @@ func ReadMatrix(ctx context.Context, archive *store.Store, set model.Revision) (
 			return nil, err
 		}
 		v.judge(cells)
+		if err := m.doubtPass(ctx, v); err != nil {
+			return nil, err
+		}
 		m.countCatches(v, cells)
 		m.splitPatterns(cells)
 	}

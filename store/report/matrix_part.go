@@ -3,9 +3,7 @@ package report
 import (
 	"context"
 	"slices"
-	"strings"
 
-	"pzl/internal/text/human"
 	"pzl/store"
 	"pzl/store/model"
 )
@@ -35,7 +33,7 @@ func (m *Matrix) CellsAt(ctx context.Context, v *MatrixVersion, caseIDs []int64)
 			if r != nil {
 				each = append(each, &model.Outcome{
 					CaseNo: r.CaseNo, Verdict: r.Verdict, HasScore: r.HasScore, Score: r.Score, Time: r.Time,
-					Busy: r.Verdict == model.TLE && strings.Contains(r.Message, human.BusyMachine),
+					Busy: isBusy(r),
 				})
 			}
 		}

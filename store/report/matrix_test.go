@@ -223,3 +223,17 @@ func TestMatrixListsWhatDidNotBuildUntilItRuns(t *testing.T) {
 	delete(findings, "bob.c")
 	a.wantMatrix(set, findings, "10", "bob:1")
 }
+
+func TestMatrixDoubtsAPassThatAnotherRunFails(t *testing.T) {
+	a := newArchive(t)
+	set := a.letters("ab", model.Settings{})
+	a.marks(model.Run{Revision: set}, "older", "R.")
+	a.marks(model.Run{Revision: set, Limits: model.Limits{Time: time.Millisecond}}, "rushed", "TT")
+	for _, name := range []string{"older", "rushed", "newer", "blameless"} {
+		a.marks(model.Run{Revision: set}, name, "..")
+	}
+	a.marks(model.Run{Revision: set}, "newer", "-W")
+	a.marks(model.Run{Revision: set}, "blameless", "J-")
+	a.marks(model.Run{Revision: set}, "blameless", "-b")
+	a.wantMatrix(set, map[string]Finding{"older": Unsteady, "rushed": Passes, "newer": Unsteady, "blameless": Passes}, "??", "")
+}

@@ -10,7 +10,7 @@ import (
 // Finding is what a matrix shows of one version.
 type Finding uint8
 
-// The findings. The results of a version count only with one of those up to Undecided.
+// The findings. The results of a version count only with one of those up to Undecided, and with Unsteady.
 const (
 	Passes       Finding = iota + 1 // it passes every case, and nothing says that it should not
 	Caught                          // it is wrong, and fails a case
@@ -22,6 +22,7 @@ const (
 	Outdated                        // its complete runs were under other terms
 	Untried                         // a solution of the set's own with no run
 	NotBuilt
+	Unsteady // it would pass, but fails in another run under the same terms
 )
 
 // MatrixVersion is one version with one choice of parameters, or a solution that has no run.
@@ -32,6 +33,7 @@ type MatrixVersion struct {
 	Unlike  model.Mismatch
 	Promise *model.Promise      // nil if there is none
 	Failure *model.BuildFailure // nil unless it is NotBuilt
+	Lapse   *Lapse              // nil unless it is Unsteady
 	Finding Finding
 	Wrong   bool
 	// Fails and Open are the cases that it fails, and those with no result that counts.
@@ -63,7 +65,7 @@ func (m *Matrix) findVersions(ctx context.Context) error {
 		return err
 	}
 	reference := referenceTerms(m.Set, all)
-	m.Limits, m.Solutions = reference.Limits, solutions
+	m.Limits, m.Solutions, m.runs = reference.Limits, solutions, all
 	var counted, others []MatrixVersion
 	for _, run := range inVersionOrder(runOfEachEntrant(m.Set, all)) {
 		v := MatrixVersion{Run: run, Unlike: run.Terms().Unlike(reference), Promise: promiseAmong(solutions, run.Engine)}
@@ -170,4 +172,16 @@ func (v *MatrixVersion) isPromisedWrong(fails bool) bool {
 	grade := v.Run.Grade
 	scoresLess := v.Run.Revision.Settings.Objective.Scored() || grade.HasPoints && grade.Max != nil && grade.Points < *grade.Max
 	return v.Promise.Partial && (fails || !v.Counts() || v.Open.Count > 0 || !scoresLess)
+}
+
+// doubtPass looks beyond the one run that counts, since a version that fails only now and then may pass that by luck.
+func (m *Matrix) doubtPass(ctx context.Context, v *MatrixVersion) (err error) {
+	if v.Finding != Passes {
+		return nil
+	}
+	v.Lapse, err = FindLapse(ctx, m.archive, v.Run, m.runs, func(*model.StoredResult) bool { return true })
+	if v.Lapse != nil {
+		v.Finding = Unsteady
+	}
+	return err
 }
