@@ -20,9 +20,9 @@ import (
 // Judging is how a set's outputs are to be judged. A zero field leaves the set as it is.
 type Judging struct {
 	// Checker is default, tokens [FLAG...], lines, exact, a stock testlib name such as rcmp6,
-	// or testlib:FILE, kattis:FILE, cms:FILE, boca:FILE or scorer:FILE.
+	// or testlib:FILE, kattis:FILE, cms:FILE, boca:FILE or scorer:FILE; or own, which goes back to the package's.
 	Checker string
-	// Interactor is kattis:FILE, testlib:FILE, tester:FILE, or none.
+	// Interactor is kattis:FILE, testlib:FILE, tester:FILE, none, or own.
 	Interactor string
 	// InputFile and OutputFile are the names that a solution opens, or "-" for its standard stream.
 	InputFile, OutputFile string
@@ -60,12 +60,13 @@ func (j Judging) Choices(objective model.Objective) (model.Choices, error) {
 		*choices.OutputFile, outputErr = plainFileName(j.OutputFile)
 	}
 	err := cmp.Or(j.Limits.Check(), j.RankBy.Check(), inputErr, outputErr, featuresErr)
-	if err == nil && j.Checker != "" {
+	choices.OwnChecker, choices.OwnInteractor = j.Checker == "own", j.Interactor == "own"
+	if err == nil && j.Checker != "" && !choices.OwnChecker {
 		choices.Checker, choices.CheckerFile, err = loadChoice(j.Checker, func(spec string) (model.Checker, error) {
 			return checker.Parse(spec, cmp.Or(j.Objective, objective))
 		})
 	}
-	if err == nil && j.Interactor != "" {
+	if err == nil && j.Interactor != "" && !choices.OwnInteractor {
 		choices.Interactor, choices.InteractorFile, err = loadChoice(j.Interactor, checker.ParseInteractor)
 	}
 	if err == nil && j.Validators != nil {

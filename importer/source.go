@@ -107,7 +107,7 @@ func (s *source) toRemember() model.ReadOptions {
 // reading is the options for Open and Walk.
 func (s *source) reading() Options {
 	options := s.Options
-	options.interactive = s.Judging.Interactor != "" && s.Judging.Interactor != "none"
+	options.interactive = s.Judging.Interactor != "" && s.Judging.Interactor != "none" && !s.chosen.OwnInteractor
 	options.scored = strings.HasPrefix(s.Judging.Checker, string(model.CheckScorer)+":")
 	options.Warn = func(message string) {
 		if !s.quiet {

@@ -15,3 +15,13 @@ func (s *Store) Choices(ctx context.Context, set model.Revision) (model.Choices,
 	layers, err := current.layers(ctx, s.reader)
 	return layers.Chosen, s.explain(err)
 }
+
+// Declared returns a set's settings as its files gave them, before any choices.
+func (s *Store) Declared(ctx context.Context, set model.Revision) (model.Settings, error) {
+	current, err := currentOf(ctx, s.reader, set)
+	if err != nil {
+		return model.Settings{}, s.explain(err)
+	}
+	layers, err := current.layers(ctx, s.reader)
+	return layers.Declared, s.explain(err)
+}

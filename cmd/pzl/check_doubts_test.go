@@ -44,3 +44,16 @@ func TestCheckHoldsASolutionToItsOtherRuns(t *testing.T) {
 	p.wantSaid(rows, "solutions", "1 of 2")
 	p.wantTold("passes, but FAILS in run 3", "matrix", "p")
 }
+
+func TestCheckSaysThatThePackagesOwnProgramsAreReplaced(t *testing.T) {
+	p := newDraft(t, doubling, files{"other.sh": script("other", acceptsDigits)})
+	const both = "unchecked replaced checker / unchecked replaced validator digits.sh"
+	p.wantFlaws(p.check(0, "p", "--validator", "kattis:p/other.sh", "--checker", "tokens", "--set", "kept"), both)
+	rows := p.check(0, "p")
+	p.wantFlaws(rows, both)
+	p.wantSaid(rows, "replaced", "--checker own goes back")
+	p.wantFlaws(p.check(0, "p", "--checker", "own"), "unchecked replaced validator digits.sh")
+	p.check(0, "kept", "--checker", "tokens")
+	p.wantFlaws(p.check(0, "kept", "--checker", "own", "--validator", "none"), "")
+	p.wantFlaws(p.check(0, "p"), "")
+}

@@ -133,8 +133,8 @@ func addLimitFlags(cmd *cobra.Command, limits *model.Limits) {
 func addJudgingFlags(cmd *cobra.Command, judging *importer.Judging) {
 	flags := cmd.Flags()
 	flags.StringVar(&judging.Checker, "checker", "", "how outputs are judged: default, tokens [FLAG...], lines, exact, a stock testlib\n"+
-		"name such as rcmp6, or testlib:FILE, kattis:FILE, cms:FILE, boca:FILE, scorer:FILE")
-	flags.StringVar(&judging.Interactor, "interactor", "", "the `program` that talks to a solution: kattis:FILE, testlib:FILE, tester:FILE, or none")
+		"name such as rcmp6, or testlib:FILE, kattis:FILE, cms:FILE, boca:FILE, scorer:FILE;\nown goes back to the package's")
+	flags.StringVar(&judging.Interactor, "interactor", "", "the `program` that talks to a solution: kattis:FILE, testlib:FILE, tester:FILE, none, or own")
 	flags.StringVar(&judging.InputFile, "input-file", "", "the `name` under which a solution opens its input, or - for stdin")
 	flags.StringVar(&judging.OutputFile, "output-file", "", "the `name` under which a solution writes its output, or - for stdout")
 	flags.StringVar((*string)(&judging.Objective), "objective", "", "how versions rank: exact, max or min")

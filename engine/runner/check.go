@@ -66,6 +66,7 @@ type check struct {
 	*session
 	options  CheckOptions
 	settings model.Settings
+	declared model.Settings // without the user's choices
 	vetting  *model.Vetting // never nil
 	files    []model.FileSpan
 	rules    setRules
@@ -86,8 +87,12 @@ func (c *check) open(ctx context.Context, archive *store.Store) error {
 	if c.settings, err = archive.Settings(ctx, set); err != nil {
 		return err
 	}
+	if c.declared, err = archive.Declared(ctx, set); err != nil {
+		return err
+	}
 	c.flagNotes()
 	c.vetting = cmp.Or(c.settings.Vetting, &model.Vetting{})
+	c.flagReplaced()
 	if c.files, err = archive.Files(ctx, set); err != nil {
 		return err
 	}
@@ -105,7 +110,7 @@ func (c *check) open(ctx context.Context, archive *store.Store) error {
 
 // isOldImport reports whether the set is of a package that was read before pzl kept its validators.
 func (c *check) isOldImport() bool {
-	return c.settings.Vetting == nil && slices.Contains([]string{"kattis", "polygon", "library-checker"}, c.settings.Format)
+	return c.declared.Vetting == nil && slices.Contains([]string{"kattis", "polygon", "library-checker"}, c.settings.Format)
 }
 
 func (c *check) newProcessRunner() *process.Runner { return &process.Runner{Sandbox: c.Sandbox} }
@@ -131,7 +136,7 @@ func (c *check) count(passed *Passed, flaws []Flaw) {
 func sortFlaws(flaws []Flaw) {
 	severities := []Severity{Fault, Missing, Unchecked, Warning}
 	kinds := []FlawKind{
-		FlawOldImport, FlawStale, FlawUnread,
+		FlawOldImport, FlawStale, FlawReplaced, FlawUnread,
 		FlawNoValidator, FlawValidatorUnusable, FlawValidatorFailed, FlawInputRejected, FlawInvalidAccepted, FlawJunkInputAccepted, FlawRespelled, FlawDuplicate,
 		FlawNoAnswer, FlawBlankAnswers, FlawCheckerUnusable, FlawCheckerFailed, FlawAnswerRejected, FlawEmptyAccepted, FlawJunkAccepted, FlawValidRejected, FlawWrongAccepted,
 		FlawNoSolution, FlawSolutionUnusable, FlawPromiseBroken, FlawNoPromise, FlawNoLimit, FlawLimitTight, FlawLimitOdd, FlawMarginThin, FlawBusyMachine,

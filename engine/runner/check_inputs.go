@@ -24,7 +24,9 @@ type validator struct {
 func (c *check) checkInputs(ctx context.Context) error {
 	if c.isOldImport() {
 		c.flag(Flaw{Kind: FlawOldImport, Severity: Missing})
-		return nil
+		if len(c.vetting.Validators) == 0 {
+			return nil
+		}
 	}
 	for _, unread := range c.vetting.Unread {
 		c.flag(Flaw{Kind: FlawUnread, Severity: Unchecked, Detail: unread})

@@ -71,6 +71,7 @@ type FlawKind string
 const (
 	FlawOldImport FlawKind = "old_import" // the set has nothing of what its package gives for checking
 	FlawStale     FlawKind = "stale"      // the stored set is not what its files now say
+	FlawReplaced  FlawKind = "replaced"   // a choice stands in for the package's own validator, checker or interactor, which is the Subject
 	FlawUnread    FlawKind = "unread"
 
 	FlawNoValidator       FlawKind = "no_validator"

@@ -86,3 +86,33 @@ func (c *check) compareWithFiles(ctx context.Context, archive *store.Store, set 
 	}
 	return err
 }
+
+// flagReplaced lists the package's own programs that are not tried. The set keeps a choice long after the user has forgotten it.
+func (c *check) flagReplaced() {
+	if c.declared.Format == "" {
+		return
+	}
+	flag := func(role, name string) {
+		c.flag(Flaw{Kind: FlawReplaced, Severity: Unchecked, Subject: role, Place: Place{File: name}})
+	}
+	for _, own := range cmp.Or(c.declared.Vetting, &model.Vetting{}).Validators {
+		inForce := func(v model.Validator) bool { return v.Method == own.Method && isSameProgram(v.Program, own.Program) }
+		if !slices.ContainsFunc(c.vetting.Validators, inForce) {
+			flag("validator", own.Name)
+		}
+	}
+	if !isSameChecker(c.declared.Checker, c.settings.Checker) {
+		flag("checker", "")
+	}
+	if c.declared.Interactor.Method != model.CheckDefault && !isSameChecker(c.declared.Interactor, c.settings.Interactor) {
+		flag("interactor", "")
+	}
+}
+
+func isSameChecker(a, b model.Checker) bool {
+	return a.Method == b.Method && slices.Equal(a.Args, b.Args) && isSameProgram(a.Program, b.Program)
+}
+
+func isSameProgram(a, b *model.Program) bool {
+	return a == b || a != nil && b != nil && a.Digest() == b.Digest()
+}

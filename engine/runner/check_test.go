@@ -1,6 +1,8 @@
 package runner_test
 
 import (
+	"os"
+	"path/filepath"
 	"slices"
 	"strings"
 	"testing"
@@ -32,5 +34,15 @@ func TestCheckAsksForAPackageThatAnOlderPzlImported(t *testing.T) {
 	}
 	if report.Ready() || !slices.Equal(kinds, []runner.FlawKind{runner.FlawOldImport, runner.FlawStale}) || !slices.Equal(finished, []string{"echo@1"}) {
 		t.Errorf("ready: %v, with %v, after %v", report.Ready(), report.Flaws, finished)
+	}
+
+	validator := filepath.Join(t.TempDir(), "v.sh")
+	must(t, os.WriteFile(validator, []byte("#!/bin/sh\nexit 42\n"), 0o700))
+	options := runner.CheckOptions{Target: "old", Engines: []string{"echo"}, Limits: model.Limits{}.WithDefaults()}
+	options.Import.Judging.Validators = &[]string{"kattis:" + validator}
+	report, err = runner.Check(t.Context(), archive, options)
+	must(t, err)
+	if !slices.ContainsFunc(report.Flaws, func(f runner.Flaw) bool { return f.Kind == runner.FlawOldImport }) {
+		t.Errorf("a given validator hides the old import: %v", report.Flaws)
 	}
 }

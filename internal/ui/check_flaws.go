@@ -34,6 +34,12 @@ func flawWords(r runner.CheckReport, f runner.Flaw) string {
 		return "the inputs: an older pzl imported this set without its validators, examples and time rule; import it again"
 	case runner.FlawStale, runner.FlawUnread:
 		return file
+	case runner.FlawReplaced:
+		undo := "--" + f.Subject + " own"
+		if f.Subject == "validator" {
+			undo = "--validator none"
+		}
+		return "the package's own " + f.Subject + prefixed(" ", file) + ": the set keeps another in its place; " + undo + " goes back to it"
 	case runner.FlawNoValidator:
 		return "the inputs: there is no validator that runs here; give one with --validator kattis:FILE or testlib:FILE"
 	case runner.FlawValidatorUnusable:

@@ -158,14 +158,17 @@ type Choices struct {
 	Validators *[]ChosenValidator `json:"validators,omitempty"`
 	// Solutions says that later imports take the package's solutions too.
 	Solutions bool `json:"solutions,omitempty"`
+	// OwnChecker and OwnInteractor drop an earlier choice, so that the package's applies again.
+	OwnChecker    bool `json:"-"`
+	OwnInteractor bool `json:"-"`
 }
 
 // Or fills what was not chosen from earlier choices.
 func (c Choices) Or(earlier Choices) Choices {
-	if c.Checker == nil {
+	if c.Checker == nil && !c.OwnChecker {
 		c.Checker, c.CheckerFile = earlier.Checker, earlier.CheckerFile
 	}
-	if c.Interactor == nil {
+	if c.Interactor == nil && !c.OwnInteractor {
 		c.Interactor, c.InteractorFile = earlier.Interactor, earlier.InteractorFile
 	}
 	c.InputFile, c.OutputFile = cmp.Or(c.InputFile, earlier.InputFile), cmp.Or(c.OutputFile, earlier.OutputFile)
