@@ -52,7 +52,8 @@ func WarnIfStale(ctx context.Context, archive *store.Store, set model.Revision, 
 			(len(solutions) == 0 || len(solutionChanges(solutions, problem.Solutions())) == 0) &&
 			(!hidesPath || s.hasDigest(ctx, set.SourceDigest))
 	}
-	if stillReads(ctx, archive, set, nil, same) {
+	unchanged, _ := stillReads(ctx, archive, set, nil, same) // what cannot be read has changed
+	if unchanged {
 		return nil
 	}
 	path := set.Origin
@@ -66,15 +67,16 @@ func WarnIfStale(ctx context.Context, archive *store.Store, set model.Revision, 
 	return nil
 }
 
-// Reread is what the path of a stored set holds now. It is zero if that cannot be read.
+// Reread is what the path of a stored set holds now. It has only Err if that cannot be read.
 type Reread struct {
 	Readable, SameTests bool
 	Solutions           int
+	Err                 error
 }
 
 // ReadAgain reads a set's path as its next import would, every test included. It stores and runs nothing.
 func ReadAgain(ctx context.Context, archive *store.Store, set model.Revision, warn func(message string)) (now Reread) {
-	now.SameTests = stillReads(ctx, archive, set, warn, func(s *source) bool {
+	now.SameTests, now.Err = stillReads(ctx, archive, set, warn, func(s *source) bool {
 		now.Readable, now.Solutions = true, len(s.problems[0].Solutions())
 		return s.hasDigest(ctx, set.SourceDigest)
 	})
@@ -82,18 +84,18 @@ func ReadAgain(ctx context.Context, archive *store.Store, set model.Revision, wa
 }
 
 // stillReads reports whether the set's path opens as the same. Whether it was read with SkipBad is not remembered. Warn may be nil.
-func stillReads(ctx context.Context, archive *store.Store, set model.Revision, warn func(string), same func(*source) bool) bool {
+func stillReads(ctx context.Context, archive *store.Store, set model.Revision, warn func(string), same func(*source) bool) (bool, error) {
 	for _, skipBad := range []bool{false, true} {
 		s, err := openSource(ctx, archive, set, []string{set.Origin}, ImportOptions{Options: Options{SkipBad: skipBad, Warn: warn}}.withDefaults(), model.Choices{})
 		if err != nil {
-			return false
+			return false, err
 		}
 		unchanged := same(s)
 		if err := s.close(); err == nil && unchanged {
-			return true
+			return true, nil
 		}
 	}
-	return false
+	return false, nil
 }
 
 func (s *source) hasDigest(ctx context.Context, want string) bool {

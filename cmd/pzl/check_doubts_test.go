@@ -57,3 +57,12 @@ func TestCheckSaysThatThePackagesOwnProgramsAreReplaced(t *testing.T) {
 	p.wantFlaws(p.check(0, "kept", "--checker", "own", "--validator", "none"), "")
 	p.wantFlaws(p.check(0, "p"), "")
 }
+
+func TestCheckOfAStoredSetFailsIfItsPackageIsBroken(t *testing.T) {
+	p := newDraft(t, doubling)
+	p.check(0, "p", "--set", "kept")
+	p.edit(files{"problem.yaml": "limits: ["})
+	p.wantSaid(p.check(1, "kept"), "stale", "problem.yaml")
+	p.edit(files{"": "-"})
+	p.wantFlaws(p.check(0, "kept"), "unchecked stale")
+}
