@@ -85,11 +85,13 @@ func (k *kattis) caseNames(ctx context.Context) ([]string, error) {
 	if err != nil {
 		return nil, err
 	}
-	var names, orphans []string
+	var names, orphans, misspelled []string
 	for _, file := range files {
 		switch stem, ending := withoutEnding(file.name), path.Ext(file.name); {
 		case ending == ".in":
 			names = append(names, stem)
+		case strings.EqualFold(ending, ".in"):
+			misspelled = append(misspelled, file.name)
 		case ending == ".ans" && !k.f.has(stem+".in"):
 			orphans = append(orphans, file.name)
 		case ending == "" && file.node.isLink(): // a whole group that leads outside
@@ -98,6 +100,7 @@ func (k *kattis) caseNames(ctx context.Context) ([]string, error) {
 		}
 	}
 	warnOrphans(k.f, orphans)
+	warnUnknown(k.f, misspelled)
 	slices.SortFunc(names, func(a, b string) int { return slices.Compare(strings.Split(a, "/"), strings.Split(b, "/")) })
 	return k.withoutStrays(names), nil
 }

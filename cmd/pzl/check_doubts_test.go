@@ -4,6 +4,7 @@ package main
 
 import (
 	"os"
+	"slices"
 	"strings"
 	"testing"
 )
@@ -65,4 +66,22 @@ func TestCheckOfAStoredSetFailsIfItsPackageIsBroken(t *testing.T) {
 	p.wantSaid(p.check(1, "kept"), "stale", "problem.yaml")
 	p.edit(files{"": "-"})
 	p.wantFlaws(p.check(0, "kept"), "unchecked stale")
+}
+
+func TestCheckListsTheFilesThatWerePassedOver(t *testing.T) {
+	p := newDraft(t, doubling, files{"submissions/accepted/my sol.sh": script("mine", doubles), "data/secret/big.IN": "9\n", "data/secret/big.ans": "18\n"})
+	for _, target := range [][]string{{"p", "--set", "kept"}, {"p"}, {"kept"}} {
+		rows := p.check(0, target...)
+		p.wantFlaws(rows, "unchecked unread / unchecked unread / unchecked unread")
+		for _, name := range []string{"my sol.sh", "big.IN", "big.ans"} {
+			if !slices.ContainsFunc(rows, func(r checkRow) bool { return strings.Contains(r.Message, name) }) {
+				t.Errorf("%v does not name %s", target, name)
+			}
+		}
+	}
+}
+
+func TestCheckWantsASecretTest(t *testing.T) {
+	p := newDraft(t, doubling, files{"data/secret": "-"})
+	p.wantFlaws(p.check(1, "p"), "fault no_secret_test")
 }

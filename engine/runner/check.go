@@ -138,7 +138,7 @@ func sortFlaws(flaws []Flaw) {
 	kinds := []FlawKind{
 		FlawOldImport, FlawStale, FlawReplaced, FlawUnread,
 		FlawNoValidator, FlawValidatorUnusable, FlawValidatorFailed, FlawInputRejected, FlawInvalidAccepted, FlawJunkInputAccepted, FlawRespelled, FlawDuplicate,
-		FlawNoAnswer, FlawBlankAnswers, FlawCheckerUnusable, FlawCheckerFailed, FlawAnswerRejected, FlawEmptyAccepted, FlawJunkAccepted, FlawValidRejected, FlawWrongAccepted,
+		FlawNoSecretTest, FlawNoAnswer, FlawBlankAnswers, FlawCheckerUnusable, FlawCheckerFailed, FlawAnswerRejected, FlawEmptyAccepted, FlawJunkAccepted, FlawValidRejected, FlawWrongAccepted,
 		FlawNoSolution, FlawSolutionUnusable, FlawPromiseBroken, FlawNoPromise, FlawNoLimit, FlawLimitTight, FlawLimitOdd, FlawMarginThin, FlawBusyMachine,
 	}
 	slices.SortStableFunc(flaws, func(a, b Flaw) int {

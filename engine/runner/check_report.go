@@ -83,6 +83,7 @@ const (
 	FlawRespelled         FlawKind = "respelled" // validators got a built-in kind's spelling of the files
 	FlawDuplicate         FlawKind = "duplicate_input"
 
+	FlawNoSecretTest    FlawKind = "no_secret_test"
 	FlawNoAnswer        FlawKind = "no_answer"
 	FlawBlankAnswers    FlawKind = "blank_answers" // so printing nothing solves the problem
 	FlawCheckerUnusable FlawKind = "checker_unusable"

@@ -46,19 +46,26 @@ func (c *check) find(ctx context.Context, archive *store.Store) (_ *store.Store,
 	return archive, set, err
 }
 
-// catchLeftOut puts in the report the package's solutions that could not be read, and passes on any other warning.
+// catchLeftOut puts in the report the solutions that could not be read and the files that were passed over, and passes on any other warning.
 // The archive keeps no trace of those.
 func (c *check) catchLeftOut(warn func(string)) func(string) {
 	return func(message string) {
 		_, why, leftOut := strings.Cut(message, ": a solution was left out: ")
 		why, _, _ = strings.Cut(why, "; say how to run it") // which a package's solution cannot be told
 		flaw := Flaw{Kind: FlawSolutionUnusable, Severity: Unchecked, Detail: why}
+		if isPassedOver(message) {
+			flaw, leftOut = Flaw{Kind: FlawUnread, Severity: Unchecked, Detail: message}, true
+		}
 		if !leftOut {
 			warn(message)
 		} else if !slices.Contains(c.report.Flaws, flaw) {
 			c.flag(flaw)
 		}
 	}
+}
+
+func isPassedOver(warning string) bool {
+	return strings.Contains(warning, ": passed over as ") || strings.Contains(warning, ": no input for the answer in ")
 }
 
 // flagNotes lists what the package has and the import passed over, such as tests. A missing time limit has its own part.

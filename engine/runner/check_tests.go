@@ -189,6 +189,12 @@ func (c *check) tryAll(ctx context.Context, label string, total int64, tests ite
 
 // surveyTests finds the inputs that come twice and those that lack an answer. Each is named once for a file of many cases.
 func (c *check) surveyTests(ctx context.Context) error {
+	hasBelow := func(folder string) bool {
+		return slices.ContainsFunc(c.files, func(file model.FileSpan) bool { return strings.HasPrefix(file.Name, folder) })
+	}
+	if c.settings.Format == "kattis" && hasBelow("data/") && !hasBelow("data/secret/") { // an old DOMjudge package has no data/
+		c.flag(Flaw{Kind: FlawNoSecretTest, Severity: Fault})
+	}
 	type identity [16]byte
 	first := make(map[identity]int64)
 	var lastRepeated, lastUnanswered *model.FileSpan

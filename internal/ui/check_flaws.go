@@ -59,6 +59,8 @@ func flawWords(r runner.CheckReport, f runner.Flaw) string {
 		return "the inputs' spacing: a " + r.Set.Kind + " set keeps only the cases, so validators got them as pzl writes them; --kind generic keeps the bytes"
 	case runner.FlawDuplicate:
 		return file + ": the same input as " + f.Subject + firstOnly
+	case runner.FlawNoSecretTest:
+		return "data/secret has no test"
 	case runner.FlawNoAnswer:
 		return file + ": it has no answer" + firstOnly
 	case runner.FlawBlankAnswers:
