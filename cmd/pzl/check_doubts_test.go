@@ -85,3 +85,14 @@ func TestCheckWantsASecretTest(t *testing.T) {
 	p := newDraft(t, doubling, files{"data/secret": "-"})
 	p.wantFlaws(p.check(1, "p"), "fault no_secret_test")
 }
+
+func TestMatrixGoesByALooseSolutionsFolder(t *testing.T) {
+	p := newDraft(t, files{"tests/3.in": "3\n", "tests/3.out": "6\n", "s/wrong_answer/sneaky.sh": script("sneaky", doubles)})
+	p.check(1, "p/tests", "--engines", "p/s", "--time-limit", "2")
+	p.wantTold("wrong, NOT CAUGHT", "matrix", "tests")
+	p.edit(files{"s/wrong_answer/sneaky.sh": script("sneaky", "echo 0")})
+	p.check(1, "p/tests", "--engines", "p/s", "--time-limit", "2")
+	if matrix := p.pzl("matrix", "tests"); strings.Contains(matrix, "NOT CAUGHT") {
+		t.Error(matrix)
+	}
+}

@@ -24,17 +24,6 @@ type solution struct {
 	run     model.Run  // under the time limit
 }
 
-// promiseOfFolder is for a solution that no package speaks for.
-func promiseOfFolder(name string) model.Promise {
-	required := map[string][]model.Verdict{
-		"wrong_answer": {model.WA}, "time_limit_exceeded": {model.TLE}, "run_time_error": {model.MLE, model.OLE, model.RE},
-	}[name]
-	if required == nil {
-		name = "accepted"
-	}
-	return model.Promise{Label: name, Allowed: append([]model.Verdict{model.AC}, required...), Required: required}
-}
-
 func (s *solution) mustPassAll() bool {
 	return !s.promise.Unknown && !s.promise.MayNotCompile && slices.Equal(s.promise.Allowed, []model.Verdict{model.AC})
 }
@@ -57,7 +46,7 @@ func (c *check) gatherSolutions(ctx context.Context) (all []*solution, err error
 		if err != nil {
 			return nil, err
 		}
-		all = append(all, &solution{candidate: given, promise: promiseOfFolder("accepted")})
+		all = append(all, &solution{candidate: given, promise: model.PromiseOfFolder("accepted")})
 	}
 	if c.options.Folder != "" {
 		found, unreadable, err := enginesInFolder(ctx, c.archive, c.options.Folder, fence)
@@ -69,7 +58,7 @@ func (c *check) gatherSolutions(ctx context.Context) (all []*solution, err error
 			c.flag(Flaw{Kind: FlawSolutionUnusable, Severity: Unchecked, Subject: o.Label, Detail: o.Err.Error()})
 		}
 		for _, given := range found {
-			promise := promiseOfFolder(filepath.Base(filepath.Dir(given.label)))
+			promise := model.PromiseOfFolder(filepath.Base(filepath.Dir(given.label)))
 			all = append(all, &solution{candidate: given, promise: promise, unbuilt: &c.unbuiltInFolder})
 		}
 	}
@@ -80,7 +69,7 @@ func (c *check) gatherSolutions(ctx context.Context) (all []*solution, err error
 		c.mentionSandbox()
 	}
 	if builtin, ok := registry.FindEngine(c.set.Kind); ok && !slices.ContainsFunc(all, (*solution).mustPassAll) {
-		all = append(all, &solution{candidate: goEngine(builtin), promise: promiseOfFolder("accepted")})
+		all = append(all, &solution{candidate: goEngine(builtin), promise: model.PromiseOfFolder("accepted")})
 	}
 	return all, nil
 }

@@ -43,3 +43,14 @@ func (p Promise) KeptBy(tally Tally) bool {
 	}
 	return len(p.Required) == 0 || slices.ContainsFunc(p.Required, func(v Verdict) bool { return tally[v] > 0 })
 }
+
+// PromiseOfFolder is for a solution that no package speaks for, by the name of the folder that it lies in.
+func PromiseOfFolder(name string) Promise {
+	required := map[string][]Verdict{
+		"wrong_answer": {WA}, "time_limit_exceeded": {TLE}, "run_time_error": {MLE, OLE, RE},
+	}[name]
+	if required == nil {
+		name = "accepted"
+	}
+	return Promise{Label: name, Allowed: append([]Verdict{AC}, required...), Required: required}
+}

@@ -2,6 +2,7 @@ package report
 
 import (
 	"context"
+	"path/filepath"
 	"slices"
 
 	"pzl/store/model"
@@ -69,6 +70,9 @@ func (m *Matrix) findVersions(ctx context.Context) error {
 	var counted, others []MatrixVersion
 	for _, run := range inVersionOrder(runOfEachEntrant(m.Set, all)) {
 		v := MatrixVersion{Run: run, Unlike: run.Terms().Unlike(reference), Promise: promiseAmong(solutions, run.Engine)}
+		if v.Promise == nil {
+			v.Promise = promiseByPath(run.Engine, solutions, all)
+		}
 		if v.Counts() {
 			counted = append(counted, v)
 		} else {
@@ -98,6 +102,17 @@ func promiseAmong(solutions []model.Solution, engine model.EngineVersion) *model
 		}
 	}
 	return nil
+}
+
+// promiseByPath takes a file in a folder such as wrong_answer to be wrong, as a check does. That says nothing of what it held before.
+func promiseByPath(engine model.EngineVersion, solutions []model.Solution, all []model.Run) *model.Promise {
+	promise := model.PromiseOfFolder(filepath.Base(filepath.Dir(engine.Origin)))
+	isLater := func(run model.Run) bool { return run.Engine.Name == engine.Name && run.Engine.Recency > engine.Recency }
+	isOwn := func(s model.Solution) bool { return s.Engine.ID == engine.ID }
+	if len(promise.Required) == 0 || engine.Superseded || slices.ContainsFunc(all, isLater) || slices.ContainsFunc(solutions, isOwn) {
+		return nil
+	}
+	return &promise
 }
 
 // withoutRuns lists the set's own solutions that have no run, and then the other files that did not build and have not since.
