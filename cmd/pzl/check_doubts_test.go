@@ -96,3 +96,15 @@ func TestMatrixGoesByALooseSolutionsFolder(t *testing.T) {
 		t.Error(matrix)
 	}
 }
+
+func TestMatrixCountsNoSolutionThatThePackageHasLost(t *testing.T) {
+	p := newDraft(t, doubling, files{"submissions/wrong_answer/gone.sh": script("gone", "read n; echo $((n < 3 ? n + n : 0))")})
+	p.check(0, "p")
+	p.wantTold("Cases that alone catch", "matrix", "p")
+	p.edit(files{"submissions/wrong_answer/gone.sh": "-", "submissions/wrong_answer/sq.sh": script("sq", "echo 0")})
+	p.wantTold("its files have changed since", "matrix", "p")
+	p.check(0, "p")
+	if matrix := p.pzl("matrix", "p"); strings.Contains(matrix, "Cases that alone catch") || strings.Count(matrix, "not counted: not in the package") != 2 {
+		t.Error(matrix)
+	}
+}

@@ -1,8 +1,11 @@
 package main
 
 import (
+	"strings"
+
 	"github.com/spf13/cobra"
 
+	"pzl/importer"
 	"pzl/internal/ui/table"
 	"pzl/store"
 	"pzl/store/report"
@@ -26,6 +29,17 @@ With more cases than --limit, those with the same verdicts share a row.`,
 		ValidArgsFunction: firstArgument(a.completeSets()),
 		RunE: func(cmd *cobra.Command, args []string) error {
 			set, err := a.findSet(cmd.Context(), args[0], store.Options{})
+			if err != nil {
+				return err
+			}
+			err = importer.WarnIfStale(cmd.Context(), a.archive, set, true, func(message string) {
+				// The advice is for commands that import, which this one does not.
+				change, _, advises := strings.Cut(message, " since, and ")
+				if advises {
+					message = change + " since, which the matrix shows only after a check or a run of its path"
+				}
+				a.Warn(message)
+			})
 			if err != nil {
 				return err
 			}

@@ -22,7 +22,7 @@ func MatrixLabel(v *report.MatrixVersion) string {
 var findingNames = [...]string{
 	report.Passes: "passes", report.Caught: "caught", report.Uncaught: "uncaught", report.Contradicted: "contradicted",
 	report.Tolerated: "tolerated", report.Undecided: "undecided", report.Incomplete: "incomplete", report.Outdated: "outdated",
-	report.Untried: "not_run", report.NotBuilt: "not_built", report.Unsteady: "unsteady",
+	report.Untried: "not_run", report.NotBuilt: "not_built", report.Unsteady: "unsteady", report.Former: "former",
 }
 
 // FindingName is the word that programs get.
@@ -51,6 +51,8 @@ func DescribeFinding(v *report.MatrixVersion) string {
 		return "not counted: " + string(v.Run.Status)
 	case report.Outdated:
 		return "not counted: outdated"
+	case report.Former:
+		return "not counted: not in the package"
 	default:
 		return "passes"
 	}

@@ -4,6 +4,7 @@ import (
 	"context"
 	"path/filepath"
 	"slices"
+	"strings"
 
 	"pzl/store/model"
 )
@@ -24,6 +25,7 @@ const (
 	Untried                         // a solution of the set's own with no run
 	NotBuilt
 	Unsteady // it would pass, but fails in another run under the same terms
+	Former   // it lay among the package's solutions, and is not one of them now
 )
 
 // MatrixVersion is one version with one choice of parameters, or a solution that has no run.
@@ -39,10 +41,14 @@ type MatrixVersion struct {
 	Wrong   bool
 	// Fails and Open are the cases that it fails, and those with no result that counts.
 	Fails, Open CaseCount
+
+	former bool
 }
 
-// Counts reports whether the version has a complete run under the terms of the matrix.
-func (v *MatrixVersion) Counts() bool { return v.Run.Status == model.Complete && v.Unlike == 0 }
+// Counts reports whether the version has a complete run under the terms of the matrix, and is not Former.
+func (v *MatrixVersion) Counts() bool {
+	return v.Run.Status == model.Complete && v.Unlike == 0 && !v.former
+}
 
 // OnlyCatcher is the number of the case without which a wrong solution would pass, or 0 if there is none such.
 func (v *MatrixVersion) OnlyCatcher() int64 {
@@ -70,7 +76,8 @@ func (m *Matrix) findVersions(ctx context.Context) error {
 	var counted, others []MatrixVersion
 	for _, run := range inVersionOrder(runOfEachEntrant(m.Set, all)) {
 		v := MatrixVersion{Run: run, Unlike: run.Terms().Unlike(reference), Promise: promiseAmong(solutions, run.Engine)}
-		if v.Promise == nil {
+		v.former = m.isFormer(run.Engine)
+		if v.Promise == nil && !v.former {
 			v.Promise = promiseByPath(run.Engine, solutions, all)
 		}
 		if v.Counts() {
@@ -102,6 +109,26 @@ func promiseAmong(solutions []model.Solution, engine model.EngineVersion) *model
 		}
 	}
 	return nil
+}
+
+// isFormer goes by where a version's file lay, since the archive lists only the solutions that a package has now.
+func (m *Matrix) isFormer(engine model.EngineVersion) bool {
+	topFolder := func(e model.EngineVersion) string {
+		file, err := filepath.Rel(m.Set.Origin, e.Origin)
+		top, _, inFolder := strings.Cut(filepath.ToSlash(file), "/")
+		if err != nil || !filepath.IsLocal(file) || !inFolder {
+			return ""
+		}
+		return top
+	}
+	top, among := topFolder(engine), false
+	for _, s := range m.Solutions {
+		if s.Engine.ID == engine.ID || s.Engine.Origin == engine.Origin && s.Engine.Digest == engine.Digest {
+			return false
+		}
+		among = among || s.Engine.Name == engine.Name || top != "" && top == topFolder(s.Engine)
+	}
+	return among
 }
 
 // promiseByPath takes a file in a folder such as wrong_answer to be wrong, as a check does. That says nothing of what it held before.
@@ -159,6 +186,8 @@ func (v *MatrixVersion) judge(cells []Cell) {
 		v.Finding = NotBuilt
 	case v.Run.ID == 0:
 		v.Finding = Untried
+	case v.former:
+		v.Finding = Former
 	case v.Run.Status != model.Complete:
 		v.Finding = Incomplete
 	case v.Unlike != 0:
