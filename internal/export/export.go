@@ -4,6 +4,7 @@ package export
 
 import (
 	"bufio"
+	"bytes"
 	"cmp"
 	"errors"
 	"fmt"
@@ -57,6 +58,7 @@ type Writer struct {
 	input, answer *output // of the judge file being written
 	scratch       []byte
 	done          bool
+	returns       returnFinder // in the inputs
 }
 
 // pair is an exported input and, if answered, its answer.
@@ -132,11 +134,19 @@ func (w *Writer) WholeFile(input, answer io.Reader) error {
 	if err := w.startPair(answer != nil); err != nil {
 		return err
 	}
-	if _, err := io.Copy(w.input, input); err != nil || answer == nil {
+	if _, err := io.Copy(w.input, io.TeeReader(input, &w.returns)); err != nil || answer == nil {
 		return err
 	}
 	_, err := io.Copy(w.answer, answer)
 	return err
+}
+
+// returnFinder notes whether it has been given a carriage return.
+type returnFinder struct{ found bool }
+
+func (f *returnFinder) Write(data []byte) (int, error) {
+	f.found = f.found || bytes.IndexByte(data, '\r') >= 0
+	return len(data), nil
 }
 
 func (w *Writer) waiting(index int, ending string) string {

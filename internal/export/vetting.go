@@ -42,6 +42,10 @@ func (k *kattis) writeInputValidators() error {
 			return err
 		}
 	}
+	// Only for a Polygon package does a check hide those from the validators.
+	if k.settings.Format == "polygon" && k.returns.found && len(k.validators) > 0 {
+		k.warn("some inputs have Windows line ends (CRLF), which the input validators may reject in a Kattis package; convert them, or import Polygon's package for Linux")
+	}
 	for _, what := range k.vetting().Unread {
 		k.warn("the package lacks what the set could not take: %s", what)
 	}

@@ -91,3 +91,14 @@ func TestATestlibValidatorEndsAsAKattisOne(t *testing.T) {
 		}
 	}
 }
+
+func TestAPolygonSetsLineEndsAreWarnedOf(t *testing.T) {
+	for input, want := range map[string]bool{"1\r\n": true, "1\n": false} {
+		s := vetted()
+		s.settings.Format, s.files = "polygon", s.files[:1]
+		s.files[0].cases[0].input = input
+		if _, warnings := s.export(t, export.Kattis); strings.Contains(warnings, "CRLF") != want {
+			t.Errorf("%q gives the warnings:\n%s", input, warnings)
+		}
+	}
+}
