@@ -108,3 +108,8 @@ func TestMatrixCountsNoSolutionThatThePackageHasLost(t *testing.T) {
 		t.Error(matrix)
 	}
 }
+
+func TestCheckBlamesNoSolutionForAMissingAnswer(t *testing.T) {
+	p := newDraft(t, doubling, files{"data/sample": "-", "data/secret/3.ans": "-"})
+	p.wantFlaws(p.check(1, "p"), "fault no_answer data/secret/3.in / unchecked promise_broken submissions/wrong_answer/sq.sh")
+}

@@ -192,6 +192,10 @@ func (c *check) holdToPromise(ctx context.Context, s *solution) (err error) {
 	case outcome.Breach != "" && culprit != nil:
 		flaw.Place, flaw.Detail = c.placeOf(culprit.CaseNo), culprit.Verdict.String()+": "+culprit.Message
 		c.flag(flaw)
+	case s.run.Tally[model.Unjudged] > 0 && strings.Contains(outcome.Breach, "no case got WA"): // one with no answer might have
+		outcome.Promise, outcome.Breach = nil, ""
+		flaw.Severity = Unchecked
+		c.flag(flaw)
 	case outcome.Breach != "":
 		flaw.Detail = outcome.Breach
 		c.flag(flaw)

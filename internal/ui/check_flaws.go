@@ -87,6 +87,9 @@ func flawWords(r runner.CheckReport, f runner.Flaw) string {
 	case runner.FlawSolutionUnusable:
 		return cmp.Or(f.Subject, "a solution") + " cannot be run"
 	case runner.FlawPromiseBroken:
+		if f.Severity == runner.Unchecked {
+			return "whether a test catches " + f.Subject + ": none that has an answer gives it WA"
+		}
 		return f.Subject + ": it is to be " + promiseOf(r, f.Subject) + ", but " + onlyIf(file != "", "on "+file+" it got ") + f.Detail
 	case runner.FlawNoPromise:
 		return f.Subject + ": " + f.Detail + " promises nothing, so any verdict will do"
