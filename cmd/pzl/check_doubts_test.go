@@ -113,3 +113,8 @@ func TestCheckBlamesNoSolutionForAMissingAnswer(t *testing.T) {
 	p := newDraft(t, doubling, files{"data/sample": "-", "data/secret/3.ans": "-"})
 	p.wantFlaws(p.check(1, "p"), "fault no_answer data/secret/3.in / unchecked promise_broken submissions/wrong_answer/sq.sh")
 }
+
+func TestCheckNamesAGivenLimitInItsConclusion(t *testing.T) {
+	p := newDraft(t, doubling)
+	p.wantSaid(p.check(0, "p", "--time-limit", "5"), "conclusion", "Ready: no fault found, under the given time limit of 5 s.")
+}

@@ -111,6 +111,7 @@ type Timing struct {
 	// Limit is the one that the solutions were held to. Unless it is Stated, it is ByRule or, failing that, the default.
 	Limit  time.Duration
 	Stated bool
+	Given  bool // it was Stated for this check only
 	// Rule is the package's if OwnRule, and otherwise pzl's advice. ByRule is the limit that it gives, or 0 if that is not known.
 	Rule    model.TimeRule
 	OwnRule bool

@@ -64,7 +64,7 @@ func (c *check) settleLimit(ctx context.Context, solutions []*solution) error {
 	timing := &c.report.Timing
 	timing.Rule, timing.OwnRule = cmp.Or(c.vetting.TimeRule, advisedRule), c.vetting.TimeRule != model.TimeRule{}
 	timing.Limit = c.options.Limits.Or(c.settings.Limits).Time
-	timing.Stated = timing.Limit > 0
+	timing.Stated, timing.Given = timing.Limit > 0, c.options.Limits.Time > 0
 	if timing.Stated {
 		return nil
 	}

@@ -140,7 +140,9 @@ func timeFacts(r runner.CheckReport) []CheckFact {
 		return orElse(nil, "time_limit", topic, "not checked")
 	}
 	source := "pzl's default; none is stated"
-	if t.Stated {
+	if t.Given {
+		source = "as given for this check"
+	} else if t.Stated {
 		source = "as stated"
 	} else if t.ByRule > 0 {
 		source = "derived; none is stated"

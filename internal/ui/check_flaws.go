@@ -151,11 +151,12 @@ func CheckConclusion(r runner.CheckReport) string {
 	add(counts[runner.Unchecked], "thing", " not checked")
 	add(counts[runner.Warning], "warning", "")
 	rest := strings.Join(parts, ", ")
+	end := onlyIf(r.Timing.Given, ", under the given time limit of "+limitWords(r.Timing.Limit)) + "."
 	switch {
 	case !r.Ready():
-		return "Not ready: " + rest + "."
+		return "Not ready: " + rest + end
 	case counts[runner.Unchecked] > 0:
-		return "Ready as far as checked: no fault found, " + rest + "."
+		return "Ready as far as checked: no fault found, " + rest + end
 	}
-	return "Ready: no fault found" + prefixed(", ", rest) + "."
+	return "Ready: no fault found" + prefixed(", ", rest) + end
 }
