@@ -118,3 +118,9 @@ func TestCheckNamesAGivenLimitInItsConclusion(t *testing.T) {
 	p := newDraft(t, doubling)
 	p.wantSaid(p.check(0, "p", "--time-limit", "5"), "conclusion", "Ready: no fault found, under the given time limit of 5 s.")
 }
+
+func TestMatrixMarksATimeOutByTheClock(t *testing.T) {
+	p := newDraft(t, files{"tests/3.in": "3\n", "tests/3.out": "6\n", "nap.sh": script("nap", "exec sleep 60")})
+	p.finish(p.start("run", "p/tests", "-e", "p/nap.sh", "--wall-limit", "200ms"), exitFailed)
+	p.wantTold("TLE wall", "matrix", "tests")
+}

@@ -153,6 +153,10 @@ func (p matrixPage) spelledColumns() (columns []gridColumn) {
 				return human.None
 			}
 			text := cell.Verdict.String() + " " + human.Duration(cell.Time)
+			// Its CPU time would read as a time-out within the limit. A mean of repeats may be below the limit anyway.
+			if run := p.versions[i].Run; cell.Verdict == model.TLE && cell.Time < run.Limits.Time && run.Repeats == nil {
+				text = "TLE wall"
+			}
 			if isBracketed(cell) {
 				return "(" + text + ")"
 			}
