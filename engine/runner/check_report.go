@@ -18,6 +18,8 @@ type CheckReport struct {
 	Inputs, InvalidInputs Passed
 	// Answers are to pass the checker. Junk counts the tests on which it is to reject both empty and junk output.
 	Answers, Junk, OutputExamples Passed
+	// Blank counts the tests of Junk that got no empty output, since that is their answer.
+	Blank int64
 	// Solutions are those that ran, each with its file as its Label if it has one.
 	Solutions []Outcome
 	Timing    Timing
@@ -69,6 +71,7 @@ type FlawKind string
 const (
 	FlawOldImport FlawKind = "old_import" // the set has nothing of what its package gives for checking
 	FlawStale     FlawKind = "stale"      // the stored set is not what its files now say
+	FlawReplaced  FlawKind = "replaced"   // a choice stands in for the package's own validator, checker or interactor, which is the Subject
 	FlawUnread    FlawKind = "unread"
 
 	FlawNoValidator       FlawKind = "no_validator"
@@ -80,7 +83,9 @@ const (
 	FlawRespelled         FlawKind = "respelled" // validators got a built-in kind's spelling of the files
 	FlawDuplicate         FlawKind = "duplicate_input"
 
+	FlawNoSecretTest    FlawKind = "no_secret_test"
 	FlawNoAnswer        FlawKind = "no_answer"
+	FlawBlankAnswers    FlawKind = "blank_answers" // so printing nothing solves the problem
 	FlawCheckerUnusable FlawKind = "checker_unusable"
 	FlawCheckerFailed   FlawKind = "checker_failed"
 	FlawAnswerRejected  FlawKind = "answer_rejected"
@@ -106,6 +111,7 @@ type Timing struct {
 	// Limit is the one that the solutions were held to. Unless it is Stated, it is ByRule or, failing that, the default.
 	Limit  time.Duration
 	Stated bool
+	Given  bool // it was Stated for this check only
 	// Rule is the package's if OwnRule, and otherwise pzl's advice. ByRule is the limit that it gives, or 0 if that is not known.
 	Rule    model.TimeRule
 	OwnRule bool

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"errors"
+	"fmt"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -11,6 +12,7 @@ import (
 	"pzl/engine/registry"
 	"pzl/internal/program"
 	"pzl/store/model"
+	"pzl/store/report"
 )
 
 // solution is an engine with what is promised of it. Its label is its file, where that is known.
@@ -20,17 +22,6 @@ type solution struct {
 	ambient []string
 	unbuilt *[]Outcome // where to note that it cannot be run; nil for one that was named
 	run     model.Run  // under the time limit
-}
-
-// promiseOfFolder is for a solution that no package speaks for.
-func promiseOfFolder(name string) model.Promise {
-	required := map[string][]model.Verdict{
-		"wrong_answer": {model.WA}, "time_limit_exceeded": {model.TLE}, "run_time_error": {model.MLE, model.OLE, model.RE},
-	}[name]
-	if required == nil {
-		name = "accepted"
-	}
-	return model.Promise{Label: name, Allowed: append([]model.Verdict{model.AC}, required...), Required: required}
 }
 
 func (s *solution) mustPassAll() bool {
@@ -55,7 +46,7 @@ func (c *check) gatherSolutions(ctx context.Context) (all []*solution, err error
 		if err != nil {
 			return nil, err
 		}
-		all = append(all, &solution{candidate: given, promise: promiseOfFolder("accepted")})
+		all = append(all, &solution{candidate: given, promise: model.PromiseOfFolder("accepted")})
 	}
 	if c.options.Folder != "" {
 		found, unreadable, err := enginesInFolder(ctx, c.archive, c.options.Folder, fence)
@@ -67,7 +58,7 @@ func (c *check) gatherSolutions(ctx context.Context) (all []*solution, err error
 			c.flag(Flaw{Kind: FlawSolutionUnusable, Severity: Unchecked, Subject: o.Label, Detail: o.Err.Error()})
 		}
 		for _, given := range found {
-			promise := promiseOfFolder(filepath.Base(filepath.Dir(given.label)))
+			promise := model.PromiseOfFolder(filepath.Base(filepath.Dir(given.label)))
 			all = append(all, &solution{candidate: given, promise: promise, unbuilt: &c.unbuiltInFolder})
 		}
 	}
@@ -78,7 +69,7 @@ func (c *check) gatherSolutions(ctx context.Context) (all []*solution, err error
 		c.mentionSandbox()
 	}
 	if builtin, ok := registry.FindEngine(c.set.Kind); ok && !slices.ContainsFunc(all, (*solution).mustPassAll) {
-		all = append(all, &solution{candidate: goEngine(builtin), promise: promiseOfFolder("accepted")})
+		all = append(all, &solution{candidate: goEngine(builtin), promise: model.PromiseOfFolder("accepted")})
 	}
 	return all, nil
 }
@@ -201,11 +192,42 @@ func (c *check) holdToPromise(ctx context.Context, s *solution) (err error) {
 	case outcome.Breach != "" && culprit != nil:
 		flaw.Place, flaw.Detail = c.placeOf(culprit.CaseNo), culprit.Verdict.String()+": "+culprit.Message
 		c.flag(flaw)
+	case s.run.Tally[model.Unjudged] > 0 && strings.Contains(outcome.Breach, "no case got WA"): // one with no answer might have
+		outcome.Promise, outcome.Breach = nil, ""
+		flaw.Severity = Unchecked
+		c.flag(flaw)
 	case outcome.Breach != "":
 		flaw.Detail = outcome.Breach
 		c.flag(flaw)
+	default:
+		if outcome.Breach, err = c.flagLapse(ctx, s); err != nil {
+			return err
+		}
 	}
 	return c.finishSolution(outcome)
+}
+
+// flagLapse is for a solution whose run keeps its promise, which one that fails only now and then may do by luck.
+func (c *check) flagLapse(ctx context.Context, s *solution) (breach string, _ error) {
+	runs, err := c.archive.Runs(ctx, model.RunFilter{SetID: c.set.SetID})
+	if err != nil {
+		return "", err
+	}
+	lapse, err := report.FindLapse(ctx, c.archive, s.run, runs, s.isForbidden)
+	if lapse == nil {
+		return "", err
+	}
+	r := lapse.Result
+	breach = fmt.Sprintf("%s in run %d, though not in run %d under the same terms", r.Verdict, lapse.RunID, s.run.ID)
+	c.flag(Flaw{Kind: FlawPromiseBroken, Severity: Fault, Subject: s.label, RunID: lapse.RunID, Place: Place{File: r.File, Case: r.CaseNo},
+		Detail: breach + ": " + cmp.Or(r.Message, "no reason given")})
+	return "it got " + breach, nil
+}
+
+func (s *solution) isForbidden(r *model.StoredResult) bool {
+	return slices.ContainsFunc(rulesOf(s.promise), func(rule model.Rule) bool {
+		return len(rule.Allowed) > 0 && !slices.Contains(rule.Allowed, r.Verdict) && coversFile(rule, r.File)
+	})
 }
 
 // rulesOf are all that a promise asks of verdicts.
@@ -222,15 +244,11 @@ func coversFile(rule model.Rule, file string) bool {
 
 // firstForbidden is the first failure that a solution's promise rules out, or nil. The judge's own always is.
 func (c *check) firstForbidden(ctx context.Context, s *solution) (*model.StoredResult, error) {
-	rules := rulesOf(s.promise)
 	for r, err := range c.archive.Results(ctx, s.run, model.ResultFilter{Verdicts: model.Failures()}) {
 		if err != nil {
 			return nil, err
 		}
-		forbids := func(rule model.Rule) bool {
-			return len(rule.Allowed) > 0 && !slices.Contains(rule.Allowed, r.Verdict) && coversFile(rule, r.File)
-		}
-		if r.Verdict == model.JE && !slices.Contains(s.promise.Allowed, model.JE) || slices.ContainsFunc(rules, forbids) {
+		if r.Verdict == model.JE && !slices.Contains(s.promise.Allowed, model.JE) || s.isForbidden(r) {
 			r.Message = cmp.Or(r.Message, "no reason given")
 			return r, nil
 		}

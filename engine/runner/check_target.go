@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"errors"
+	"fmt"
 	"slices"
 	"strings"
 
@@ -45,19 +46,26 @@ func (c *check) find(ctx context.Context, archive *store.Store) (_ *store.Store,
 	return archive, set, err
 }
 
-// catchLeftOut puts in the report the package's solutions that could not be read, and passes on any other warning.
+// catchLeftOut puts in the report the solutions that could not be read and the files that were passed over, and passes on any other warning.
 // The archive keeps no trace of those.
 func (c *check) catchLeftOut(warn func(string)) func(string) {
 	return func(message string) {
 		_, why, leftOut := strings.Cut(message, ": a solution was left out: ")
 		why, _, _ = strings.Cut(why, "; say how to run it") // which a package's solution cannot be told
 		flaw := Flaw{Kind: FlawSolutionUnusable, Severity: Unchecked, Detail: why}
+		if isPassedOver(message) {
+			flaw, leftOut = Flaw{Kind: FlawUnread, Severity: Unchecked, Detail: message}, true
+		}
 		if !leftOut {
 			warn(message)
 		} else if !slices.Contains(c.report.Flaws, flaw) {
 			c.flag(flaw)
 		}
 	}
+}
+
+func isPassedOver(warning string) bool {
+	return strings.Contains(warning, ": passed over as ") || strings.Contains(warning, ": no input for the answer in ")
 }
 
 // flagNotes lists what the package has and the import passed over, such as tests. A missing time limit has its own part.
@@ -75,7 +83,9 @@ func (c *check) compareWithFiles(ctx context.Context, archive *store.Store, set 
 	flagStale := func(detail string) { c.flag(Flaw{Kind: FlawStale, Severity: Unchecked, Detail: detail}) }
 	knownStale := slices.ContainsFunc(c.report.Flaws, func(f Flaw) bool { return f.Kind == FlawStale })
 	now := importer.ReadAgain(ctx, archive, set, c.catchLeftOut(func(string) {}))
-	if !now.Readable {
+	if !now.Readable && naming.Exists(set.Origin) {
+		c.flag(Flaw{Kind: FlawStale, Severity: Missing, Detail: fmt.Sprintf("the set's files are at %s, and can no longer be imported: %v", set.Origin, now.Err)})
+	} else if !now.Readable {
 		flagStale("the set's files cannot be read at " + set.Origin + ", so only what the archive has of them was checked")
 	} else if !now.SameTests && !knownStale {
 		flagStale(set.SetName + " is the stored set; its tests have changed since, and " + set.Origin + " would import them first")
@@ -85,4 +95,34 @@ func (c *check) compareWithFiles(ctx context.Context, archive *store.Store, set 
 		flagStale("the package's solutions, which " + set.SetName + " was imported without; " + set.Origin + " would import them first")
 	}
 	return err
+}
+
+// flagReplaced lists the package's own programs that are not tried. The set keeps a choice long after the user has forgotten it.
+func (c *check) flagReplaced() {
+	if c.declared.Format == "" {
+		return
+	}
+	flag := func(role, name string) {
+		c.flag(Flaw{Kind: FlawReplaced, Severity: Unchecked, Subject: role, Place: Place{File: name}})
+	}
+	for _, own := range cmp.Or(c.declared.Vetting, &model.Vetting{}).Validators {
+		inForce := func(v model.Validator) bool { return v.Method == own.Method && isSameProgram(v.Program, own.Program) }
+		if !slices.ContainsFunc(c.vetting.Validators, inForce) {
+			flag("validator", own.Name)
+		}
+	}
+	if !isSameChecker(c.declared.Checker, c.settings.Checker) {
+		flag("checker", "")
+	}
+	if c.declared.Interactor.Method != model.CheckDefault && !isSameChecker(c.declared.Interactor, c.settings.Interactor) {
+		flag("interactor", "")
+	}
+}
+
+func isSameChecker(a, b model.Checker) bool {
+	return a.Method == b.Method && slices.Equal(a.Args, b.Args) && isSameProgram(a.Program, b.Program)
+}
+
+func isSameProgram(a, b *model.Program) bool {
+	return a == b || a != nil && b != nil && a.Digest() == b.Digest()
 }

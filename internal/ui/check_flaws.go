@@ -34,6 +34,12 @@ func flawWords(r runner.CheckReport, f runner.Flaw) string {
 		return "the inputs: an older pzl imported this set without its validators, examples and time rule; import it again"
 	case runner.FlawStale, runner.FlawUnread:
 		return file
+	case runner.FlawReplaced:
+		undo := "--" + f.Subject + " own"
+		if f.Subject == "validator" {
+			undo = "--validator none"
+		}
+		return "the package's own " + f.Subject + prefixed(" ", file) + ": the set keeps another in its place; " + undo + " goes back to it"
 	case runner.FlawNoValidator:
 		return "the inputs: there is no validator that runs here; give one with --validator kattis:FILE or testlib:FILE"
 	case runner.FlawValidatorUnusable:
@@ -53,8 +59,12 @@ func flawWords(r runner.CheckReport, f runner.Flaw) string {
 		return "the inputs' spacing: a " + r.Set.Kind + " set keeps only the cases, so validators got them as pzl writes them; --kind generic keeps the bytes"
 	case runner.FlawDuplicate:
 		return file + ": the same input as " + f.Subject + firstOnly
+	case runner.FlawNoSecretTest:
+		return "data/secret has no test"
 	case runner.FlawNoAnswer:
 		return file + ": it has no answer" + firstOnly
+	case runner.FlawBlankAnswers:
+		return "every answer is blank, and the checker accepts a program that prints nothing"
 	case runner.FlawCheckerUnusable:
 		return "no output can be judged, so no answer or solution was checked"
 	case runner.FlawCheckerFailed:
@@ -77,6 +87,9 @@ func flawWords(r runner.CheckReport, f runner.Flaw) string {
 	case runner.FlawSolutionUnusable:
 		return cmp.Or(f.Subject, "a solution") + " cannot be run"
 	case runner.FlawPromiseBroken:
+		if f.Severity == runner.Unchecked {
+			return "whether a test catches " + f.Subject + ": none that has an answer gives it WA"
+		}
 		return f.Subject + ": it is to be " + promiseOf(r, f.Subject) + ", but " + onlyIf(file != "", "on "+file+" it got ") + f.Detail
 	case runner.FlawNoPromise:
 		return f.Subject + ": " + f.Detail + " promises nothing, so any verdict will do"
@@ -138,11 +151,12 @@ func CheckConclusion(r runner.CheckReport) string {
 	add(counts[runner.Unchecked], "thing", " not checked")
 	add(counts[runner.Warning], "warning", "")
 	rest := strings.Join(parts, ", ")
+	end := onlyIf(r.Timing.Given, ", under the given time limit of "+limitWords(r.Timing.Limit)) + "."
 	switch {
 	case !r.Ready():
-		return "Not ready: " + rest + "."
+		return "Not ready: " + rest + end
 	case counts[runner.Unchecked] > 0:
-		return "Ready as far as checked: no fault found, " + rest + "."
+		return "Ready as far as checked: no fault found, " + rest + end
 	}
-	return "Ready: no fault found" + prefixed(", ", rest) + "."
+	return "Ready: no fault found" + prefixed(", ", rest) + end
 }

@@ -2,7 +2,9 @@ package report
 
 import (
 	"context"
+	"path/filepath"
 	"slices"
+	"strings"
 
 	"pzl/store/model"
 )
@@ -10,7 +12,7 @@ import (
 // Finding is what a matrix shows of one version.
 type Finding uint8
 
-// The findings. The results of a version count only with one of those up to Undecided.
+// The findings. The results of a version count only with one of those up to Undecided, and with Unsteady.
 const (
 	Passes       Finding = iota + 1 // it passes every case, and nothing says that it should not
 	Caught                          // it is wrong, and fails a case
@@ -22,6 +24,8 @@ const (
 	Outdated                        // its complete runs were under other terms
 	Untried                         // a solution of the set's own with no run
 	NotBuilt
+	Unsteady // it would pass, but fails in another run under the same terms
+	Former   // it lay among the package's solutions, and is not one of them now
 )
 
 // MatrixVersion is one version with one choice of parameters, or a solution that has no run.
@@ -32,14 +36,19 @@ type MatrixVersion struct {
 	Unlike  model.Mismatch
 	Promise *model.Promise      // nil if there is none
 	Failure *model.BuildFailure // nil unless it is NotBuilt
+	Lapse   *Lapse              // nil unless it is Unsteady
 	Finding Finding
 	Wrong   bool
 	// Fails and Open are the cases that it fails, and those with no result that counts.
 	Fails, Open CaseCount
+
+	former bool
 }
 
-// Counts reports whether the version has a complete run under the terms of the matrix.
-func (v *MatrixVersion) Counts() bool { return v.Run.Status == model.Complete && v.Unlike == 0 }
+// Counts reports whether the version has a complete run under the terms of the matrix, and is not Former.
+func (v *MatrixVersion) Counts() bool {
+	return v.Run.Status == model.Complete && v.Unlike == 0 && !v.former
+}
 
 // OnlyCatcher is the number of the case without which a wrong solution would pass, or 0 if there is none such.
 func (v *MatrixVersion) OnlyCatcher() int64 {
@@ -63,10 +72,14 @@ func (m *Matrix) findVersions(ctx context.Context) error {
 		return err
 	}
 	reference := referenceTerms(m.Set, all)
-	m.Limits, m.Solutions = reference.Limits, solutions
+	m.Limits, m.Solutions, m.runs = reference.Limits, solutions, all
 	var counted, others []MatrixVersion
 	for _, run := range inVersionOrder(runOfEachEntrant(m.Set, all)) {
 		v := MatrixVersion{Run: run, Unlike: run.Terms().Unlike(reference), Promise: promiseAmong(solutions, run.Engine)}
+		v.former = m.isFormer(run.Engine)
+		if v.Promise == nil && !v.former {
+			v.Promise = promiseByPath(run.Engine, solutions, all)
+		}
 		if v.Counts() {
 			counted = append(counted, v)
 		} else {
@@ -96,6 +109,37 @@ func promiseAmong(solutions []model.Solution, engine model.EngineVersion) *model
 		}
 	}
 	return nil
+}
+
+// isFormer goes by where a version's file lay, since the archive lists only the solutions that a package has now.
+func (m *Matrix) isFormer(engine model.EngineVersion) bool {
+	topFolder := func(e model.EngineVersion) string {
+		file, err := filepath.Rel(m.Set.Origin, e.Origin)
+		top, _, inFolder := strings.Cut(filepath.ToSlash(file), "/")
+		if err != nil || !filepath.IsLocal(file) || !inFolder {
+			return ""
+		}
+		return top
+	}
+	top, among := topFolder(engine), false
+	for _, s := range m.Solutions {
+		if s.Engine.ID == engine.ID || s.Engine.Origin == engine.Origin && s.Engine.Digest == engine.Digest {
+			return false
+		}
+		among = among || s.Engine.Name == engine.Name || top != "" && top == topFolder(s.Engine)
+	}
+	return among
+}
+
+// promiseByPath takes a file in a folder such as wrong_answer to be wrong, as a check does. That says nothing of what it held before.
+func promiseByPath(engine model.EngineVersion, solutions []model.Solution, all []model.Run) *model.Promise {
+	promise := model.PromiseOfFolder(filepath.Base(filepath.Dir(engine.Origin)))
+	isLater := func(run model.Run) bool { return run.Engine.Name == engine.Name && run.Engine.Recency > engine.Recency }
+	isOwn := func(s model.Solution) bool { return s.Engine.ID == engine.ID }
+	if len(promise.Required) == 0 || engine.Superseded || slices.ContainsFunc(all, isLater) || slices.ContainsFunc(solutions, isOwn) {
+		return nil
+	}
+	return &promise
 }
 
 // withoutRuns lists the set's own solutions that have no run, and then the other files that did not build and have not since.
@@ -142,6 +186,8 @@ func (v *MatrixVersion) judge(cells []Cell) {
 		v.Finding = NotBuilt
 	case v.Run.ID == 0:
 		v.Finding = Untried
+	case v.former:
+		v.Finding = Former
 	case v.Run.Status != model.Complete:
 		v.Finding = Incomplete
 	case v.Unlike != 0:
@@ -170,4 +216,16 @@ func (v *MatrixVersion) isPromisedWrong(fails bool) bool {
 	grade := v.Run.Grade
 	scoresLess := v.Run.Revision.Settings.Objective.Scored() || grade.HasPoints && grade.Max != nil && grade.Points < *grade.Max
 	return v.Promise.Partial && (fails || !v.Counts() || v.Open.Count > 0 || !scoresLess)
+}
+
+// doubtPass looks beyond the one run that counts, since a version that fails only now and then may pass that by luck.
+func (m *Matrix) doubtPass(ctx context.Context, v *MatrixVersion) (err error) {
+	if v.Finding != Passes {
+		return nil
+	}
+	v.Lapse, err = FindLapse(ctx, m.archive, v.Run, m.runs, func(*model.StoredResult) bool { return true })
+	if v.Lapse != nil {
+		v.Finding = Unsteady
+	}
+	return err
 }
