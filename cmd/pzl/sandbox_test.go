@@ -106,12 +106,31 @@ func TestWorkerConfinesWhateverItIsAsked(t *testing.T) {
 	coordinator := s.coordinate("set -e marks.sh")
 	s.work("--sandbox")
 	coordinator.exits(exitOK)
-	s.coordinate("set -e marks.sh --sandbox-read more").exits(exitOK)
+	s.coordinate("set -e marks.sh --sandbox").exits(exitOK)
 	if s.content("mark") != "" {
 		t.Error("the program ran free")
 	}
 	s.pzl("run", "set", "-e", "marks.sh")
 	s.wantRows("SELECT total_score, sandboxed FROM run_summaries", "1,0 / 1,1 / 2,0")
+}
+
+func TestWorkerDeclinesAConfinedRunWithOtherFolders(t *testing.T) {
+	sandboxtest.Need(t)
+	for _, c := range []struct{ name, run, worker, said, score string }{
+		{"wider", "--sandbox", "--sandbox-read more", "opens .*more, and the run's opens no folder", "1,1"},
+		{"narrower", "--sandbox-read more", "--sandbox", "opens no folder, and the run's opens .*more", "2,1"},
+	} {
+		t.Run(c.name, func(t *testing.T) {
+			s := newSite(t, "plain")
+			s.leavesMark()
+			coordinator := s.coordinate("set -e marks.sh " + c.run)
+			s.work("--name other " + c.worker).await("Cannot run marks@1.*" + c.said + "; give both the same --sandbox-read")
+			coordinator.await("other.*" + c.said)
+			s.work("--name same " + c.run)
+			coordinator.exits(exitOK)
+			s.wantRows("SELECT total_score, sandboxed FROM run_summaries", c.score)
+		})
+	}
 }
 
 func TestSandboxRunsNoCommandOfASubmissionsRepository(t *testing.T) {

@@ -38,7 +38,7 @@ type WorkOptions struct {
 	Host   string               // as results record it; empty for the machine's name
 	Jobs   int                  // 0 for all cores
 	Notify func(message string) // gets the worker's news, from any goroutine; may be nil
-	// Sandbox, if it is on, confines every run's programs, with these folders in place of the run's.
+	// Sandbox, if it is on, confines every run's programs. A confined run with other folders is declined.
 	Sandbox model.Sandbox
 }
 

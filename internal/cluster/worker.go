@@ -27,7 +27,7 @@ type WorkerOptions struct {
 	Access Access
 	Host   string // empty for the machine's name
 	Jobs   int
-	// Sandbox, if it is on, confines all work, whatever a coordinator asks for.
+	// Sandbox, if it is on, confines all work, whatever a coordinator asks for. A confined run with other folders is declined.
 	Sandbox model.Sandbox
 	Tell    func(string) // gets the worker's news, from any goroutine
 }

@@ -45,7 +45,10 @@ func New(ctx context.Context, task Task) (*Judge, error) {
 	if err != nil {
 		return nil, program.Unavailablef("%v", err)
 	}
-	task.Sandbox = task.sandboxUnder(ctx)
+	task.Sandbox, err = task.sandboxUnder(ctx)
+	if err != nil {
+		return nil, err
+	}
 	if err := program.CheckSandbox(task.Sandbox); err != nil {
 		return nil, err
 	}
