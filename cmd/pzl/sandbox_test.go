@@ -3,8 +3,11 @@
 package main
 
 import (
+	"io"
 	"net"
+	"net/http"
 	"os/exec"
+	"regexp"
 	"runtime"
 	"strings"
 	"testing"
@@ -130,6 +133,30 @@ func TestWorkerDeclinesAConfinedRunWithOtherFolders(t *testing.T) {
 			coordinator.exits(exitOK)
 			s.wantRows("SELECT total_score, sandboxed FROM run_summaries", c.score)
 		})
+	}
+}
+
+func TestServeDrawsAConfinedRunConfined(t *testing.T) {
+	sandboxtest.Need(t)
+	s := newSite(t, "plain")
+	s.write("outside", "1")
+	s.write("draws.sh", "cat '"+s.path("outside")+"' > /dev/null && echo '<svg/>' > vis.svg; echo 'Score = 1'")
+	s.pzl("run", "set", "-e", "sol.sh", "--checker", "scorer:draws.sh")
+	s.write("one.sh", "echo 1")
+	s.pzl("run", "set", "-e", "one.sh", "--sandbox")
+	server := s.shell("pzl serve --pictures --addr 127.0.0.1:0")
+	server.await(`http://\S+/\n`)
+	url := regexp.MustCompile(`http://\S+`).FindString(server.output())
+	for run, want := range map[string]string{"1": "<img", "2": "Permission denied"} {
+		response, err := http.Get(url + "case/picture?no=1&run=" + run)
+		if err != nil {
+			t.Fatal(err)
+		}
+		page, _ := io.ReadAll(response.Body)
+		_ = response.Body.Close()
+		if !strings.Contains(string(page), want) {
+			t.Errorf("run %s gave %s", run, page)
+		}
 	}
 }
 

@@ -78,8 +78,9 @@ func (a *app) serve(ctx context.Context, f serveFlags) error {
 		Command: a.Command, Warn: a.Warn,
 	}
 	if f.pictures {
-		site.Picture = func(ctx context.Context, archive *store.Store, set model.Revision, c model.StoredCase, output model.Content) (string, []byte, error) {
-			return runner.Picture(ctx, archive, set, c, output, ".svg", f.sandbox) // a page's own script would not run
+		site.Picture = func(ctx context.Context, archive *store.Store, set model.Revision, c model.StoredCase, output model.Content, confined bool) (string, []byte, error) {
+			sandbox := model.Sandbox{On: f.sandbox.On || confined, Read: f.sandbox.Read}
+			return runner.Picture(ctx, archive, set, c, output, ".svg", sandbox) // a page's own script would not run
 		}
 	}
 	return site.Serve(ctx, listener)

@@ -28,6 +28,7 @@ func (a *app) savePicture(ctx context.Context, setName string, c model.StoredCas
 	if err != nil {
 		return err
 	}
+	sandbox.On = sandbox.On || attempt.Run.Sandbox.On // or the scorer would read a confined program's output free
 	name, data, err := runner.Picture(ctx, a.archive, set, c, attempt.Result.Output, filepath.Ext(file), sandbox)
 	if err != nil {
 		return err

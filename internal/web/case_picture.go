@@ -20,8 +20,8 @@ import (
 	"pzl/store/model"
 )
 
-// DrawPicture runs a set's scorer on a case and an output, as runner.Picture does.
-type DrawPicture func(ctx context.Context, archive *store.Store, set model.Revision, c model.StoredCase, output model.Content) (name string, data []byte, err error)
+// DrawPicture runs a set's scorer on a case and an output, as runner.Picture does. Confined says that the output's run was.
+type DrawPicture func(ctx context.Context, archive *store.Store, set model.Revision, c model.StoredCase, output model.Content, confined bool) (name string, data []byte, err error)
 
 const maxPictureBytes = 32 << 20
 
@@ -90,7 +90,7 @@ func (s *Site) drawPicture(r *request) (body string, _ error) {
 	}
 	s.drawing.Lock()
 	defer s.drawing.Unlock()
-	name, data, err := s.Picture(r.ctx, r.archive, set, shown.c, shown.attempt.Result.Output)
+	name, data, err := s.Picture(r.ctx, r.archive, set, shown.c, shown.attempt.Result.Output, shown.attempt.Run.Sandbox.On)
 	if err != nil {
 		return "", err
 	}

@@ -22,7 +22,7 @@ func (f *fixture) addScorer(script string) {
 		f.t.Skip("the scorer is a shell script")
 	}
 	f.run(f.addCase("drawn", "", model.Checker{Method: model.CheckScorer, Program: shellProgram(script)}), "sol", "", printing(model.AC, "7"))
-	f.site.Picture = func(ctx context.Context, archive *store.Store, set model.Revision, c model.StoredCase, output model.Content) (string, []byte, error) {
+	f.site.Picture = func(ctx context.Context, archive *store.Store, set model.Revision, c model.StoredCase, output model.Content, _ bool) (string, []byte, error) {
 		return runner.Picture(ctx, archive, set, c, output, ".svg", model.Sandbox{})
 	}
 }
