@@ -222,11 +222,28 @@ func Warnings(c *report.Comparison) (all []string) {
 			all = append(all, fmt.Sprintf("%s ran on different hosts (%s; %s), so their times may not compare",
 				pair, strings.Join(base.Hosts(), ", "), strings.Join(run.Hosts(), ", ")))
 		}
+		if note := OtherSandbox(base, run); note != "" {
+			all = append(all, note)
+		}
 		if run.Isolated != base.Isolated {
 			all = append(all, "only one of "+pair+" gave each case its own process")
 		}
 	}
 	return all
+}
+
+// OtherSandbox says how two runs' sandboxes differ. It is empty if they do not.
+func OtherSandbox(a, b model.Run) string {
+	if b.Sandbox.On && !a.Sandbox.On {
+		a, b = b, a
+	}
+	switch {
+	case a.Sandbox.Equal(b.Sandbox):
+		return ""
+	case b.Sandbox.On:
+		return fmt.Sprintf("runs %d and %d were confined with different folders to read", a.ID, b.ID)
+	}
+	return fmt.Sprintf("run %d was confined and run %d was not", a.ID, b.ID)
 }
 
 // LeftOut counts each run's cases that a comparison does not cover.

@@ -109,7 +109,7 @@ func DescribeTotals(run model.Run) string {
 	if run.MemoryKB > 0 {
 		cost += ", " + human.Memory(run.MemoryKB)
 	}
-	return line + " (" + cost + ")"
+	return line + " (" + cost + titleIf(run.Sandbox.On, ", confined") + ")"
 }
 
 func describeRepeats(run model.Run) string {

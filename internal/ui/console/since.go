@@ -15,6 +15,9 @@ import (
 
 func (out *Console) sayChanges(ctx context.Context, archive *store.Store, previous, run model.Run) error {
 	since := fmt.Sprintf("  Since run %s (%s)", ui.RunIDs(previous), ui.RunLabel(previous))
+	if note := ui.OtherSandbox(previous, run); note != "" {
+		defer out.Warn(note)
+	}
 	if report.Identical(previous, run) {
 		out.Say("%s: no case differs.", since)
 		return nil
