@@ -88,6 +88,19 @@ func (r reply) explain(summary string) string {
 	return summary
 }
 
+// sandboxNote is for the message of a program that did not accept. It is empty unless the sandbox may be the cause.
+func (r reply) sandboxNote(sandbox model.Sandbox) string {
+	switch {
+	case !sandbox.On:
+		return ""
+	case process.LooksDenied(r.printed):
+		return process.DenialNote
+	case r.shows(startFailures): // a runtime reports a module that it may not read as missing
+		return "; the sandbox may have hidden a file that it needs"
+	}
+	return ""
+}
+
 // decided is a verdict in the checker's own words, or in the fallback's if it is a silent rejection.
 func decided(verdict model.Verdict, said, fallback string) engine.Judgement {
 	o := engine.Judgement{Verdict: verdict, Message: oneLine(said)}

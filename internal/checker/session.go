@@ -81,6 +81,9 @@ func (s *Session) decide(ctx context.Context, k Case, r reply) (_ Finding, err e
 	default:
 		found.Judgement, err = s.scorer(ctx, k, r)
 	}
+	if found.Verdict == model.JE {
+		found.Message += r.sandboxNote(s.runner.Sandbox)
+	}
 	s.accepted = found.Verdict == model.AC
 	if s.next == nil {
 		found.Judgement = s.award(found, k.Worth)

@@ -1,6 +1,7 @@
 package checker
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -73,7 +74,8 @@ func (v *Validator) ArgsFor(vetting *model.Vetting, input string) (args []string
 }
 
 // Validate gives AC for a valid input and WA for one that the validator rejects, as it may by an assertion.
-// It gives JE if the validator is unusable, fails to start or breaks a limit. The files are put in its folder.
+// It gives JE if the validator is unusable, fails to start, breaks a limit or seems to be stopped by the sandbox.
+// The files are put in its folder.
 func (v *Validator) Validate(ctx context.Context, input model.Content, args []string, files ...model.ProgramFile) (Finding, error) {
 	if v.built == nil {
 		return Finding{Judgement: broken("%s", v.Unusable)}, nil
@@ -101,7 +103,10 @@ func (v *Validator) Validate(ctx context.Context, input model.Content, args []st
 	if v.Method == model.CheckKattis {
 		accepting = 42
 	}
+	note := r.sandboxNote(v.runner.Sandbox)
 	switch {
+	case note != "" && (r.failure != "" || r.code != accepting):
+		return Finding{Judgement: broken("%s%s", r.explain(cmp.Or(r.failure, fmt.Sprint("exit code ", r.code))), note)}, nil
 	case r.failure != "" && r.signal == "":
 		return Finding{Judgement: broken("%s", r.explain(r.failure))}, nil
 	case r.signal != "":

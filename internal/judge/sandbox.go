@@ -37,10 +37,10 @@ func opened(sandbox model.Sandbox) string {
 
 // noteDenial adds to the message of a failed case if the sandbox seems to be the cause.
 func (j *Judge) noteDenial(r *model.Result) {
-	if !j.task.Sandbox.On || j.task.Rechecking {
+	if !j.task.Sandbox.On || j.task.Rechecking || strings.HasSuffix(r.Message, process.DenialNote) {
 		return
 	}
 	if r.Process != nil && process.LooksDenied(string(r.Process.Stderr)) || r.Verdict == model.JE && process.LooksDenied(r.Message) {
-		r.Message += "; the sandbox seems to have denied it a file, the network or another process"
+		r.Message += process.DenialNote
 	}
 }

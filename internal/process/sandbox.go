@@ -52,6 +52,9 @@ var Tools = []string{
 // denials are the ways in which runtimes report what the sandbox does.
 var denials = []string{"permission denied", "permissiondenied", "operation not permitted", "accessdenied", "eacces", "eperm"}
 
+// DenialNote ends the message of a program that LooksDenied.
+const DenialNote = "; the sandbox seems to have denied it a file, the network or another process"
+
 // LooksDenied reports whether what a confined program printed shows that it was refused something.
 func LooksDenied(printed string) bool {
 	printed = strings.ToLower(printed)
