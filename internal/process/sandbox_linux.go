@@ -72,7 +72,8 @@ func newConfiner(sandbox model.Sandbox) (*confiner, error) {
 
 // environment is all that a confined program inherits.
 func (c *confiner) environment(scratch string) []string {
-	return []string{"PATH=" + c.toolchains.searchPath, "HOME=" + scratch, "TMPDIR=" + scratch, "LANG=C.UTF-8"}
+	return []string{"PATH=" + c.toolchains.searchPath, "HOME=" + scratch, "TMPDIR=" + scratch, "LANG=C.UTF-8",
+		"USER=pzl", "LOGNAME=pzl"} // or a runtime would look for the name in /etc/passwd
 }
 
 // close may be called on nil.

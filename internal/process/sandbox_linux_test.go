@@ -257,7 +257,7 @@ func TestConfinedHasAFixedEnvironmentAndNoPowers(t *testing.T) {
 		names = append(names, name)
 	}
 	slices.Sort(names)
-	if strings.Join(names, " ") != "HOME LANG PATH T TMPDIR" {
+	if strings.Join(names, " ") != "HOME LANG LOGNAME PATH T TMPDIR USER" {
 		t.Errorf("confined, it has %v", names)
 	}
 	if got := mustRun(t, newRunner(t), spec).Output.Bytes; !strings.Contains(string(got), "PRIVATE=yes") {

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"pzl/internal/process"
@@ -27,6 +28,15 @@ func (b *builder) inherited(variable string) string {
 		return ""
 	}
 	return os.Getenv(variable)
+}
+
+// execTemplate sends a confined JVM's temporary files to its working folder, since it ignores TMPDIR and may not write to /tmp.
+func (b *builder) execTemplate() []string {
+	template := b.language.exec
+	if b.isConfined() && slices.Index(template, "{java}") == 0 {
+		return slices.Insert(slices.Clone(template), 1, "-Djava.io.tmpdir=.")
+	}
+	return template
 }
 
 // confineCargo gives a confined build a cargo home of its own in dir, through which it reads the crates that the user has fetched.

@@ -93,5 +93,5 @@ func (b *builder) runCommand() ([]string, error) {
 	case b.Language == custom:
 		return b.locate(b.expand([]string{"{out}"}, source))
 	}
-	return b.locate(b.expand(b.language.exec, source))
+	return b.locate(b.expand(b.execTemplate(), source))
 }

@@ -55,12 +55,15 @@ func TestConfinedLanguages(t *testing.T) {
 	programs := map[string]tree{
 		"s.c": {"s.c": `#include "s.h"` + "\nint main() { puts(\"ok\"); }", "s.h": inC}, "s.cpp": {"s.cpp": "#include <cstdio>\nint main() { puts(\"ok\"); }"},
 		"s.go": {"s.go": inGo}, "module": {"module/go.mod": "module m\ngo 1.21", "module/main.go": "package main\nfunc main() { println(\"ok\") }"},
-		"s.rs":   {"s.rs": inRust},
-		"crate":  {"crate/Cargo.toml": "[package]\nname = 'c'\nversion = '0.1.0'", "crate/build.rs": "fn main() {}", "crate/src/main.rs": inRust},
-		"S.java": {"S.java": `class S { public static void main(String[] a) { System.out.print("ok"); } }`},
-		"s.py":   {"s.py": "import words; print(words.OK)", "words.py": "OK = 'ok'"},
-		"s.js":   {"s.js": `require("fs").readFileSync("/dev/stdin"); console.log(require("./words"))`, "words.js": `module.exports = "ok"`},
-		"made":   {"made/build": "#!/bin/sh\nprintf '#!/bin/sh\\necho ok' > run; chmod +x run"},
+		"s.rs":    {"s.rs": inRust},
+		"crate":   {"crate/Cargo.toml": "[package]\nname = 'c'\nversion = '0.1.0'", "crate/build.rs": "fn main() {}", "crate/src/main.rs": inRust},
+		"S.java":  {"S.java": `class S { public static void main(String[] a) { System.out.print("ok"); } }`},
+		"s.py":    {"s.py": "import words; print(words.OK)", "words.py": "OK = 'ok'"},
+		"user.py": {"user.py": "import getpass; getpass.getuser(); print('ok')"},
+		"T.java": {"T.java": `class T { public static void main(String[] a) throws Exception {
+			java.io.File.createTempFile("old", null); java.nio.file.Files.createTempFile("new", null); System.out.print("ok"); } }`},
+		"s.js": {"s.js": `require("fs").readFileSync("/dev/stdin"); console.log(require("./words"))`, "words.js": `module.exports = "ok"`},
+		"made": {"made/build": "#!/bin/sh\nprintf '#!/bin/sh\\necho ok' > run; chmod +x run"},
 	}
 	for name, source := range moreLanguages {
 		programs[name] = tree{name: source}
