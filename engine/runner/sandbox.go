@@ -2,6 +2,7 @@ package runner
 
 import (
 	"fmt"
+	"maps"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -76,15 +77,17 @@ func checkHidden(set model.Revision, sandbox model.Sandbox, warn func(string)) e
 
 // warnOfLeftOut explains the build that is likely to fail next.
 func (c candidate) warnOfLeftOut(warn func(string)) {
-	files := program.LeftOut(c.program)
-	if len(files) == 0 {
-		return
+	files := make(map[string][]string)
+	for _, withheld := range program.LeftOut(c.program) {
+		files[withheld.Why] = append(files[withheld.Why], withheld.File)
 	}
-	shown := files[0]
-	if len(files) > 1 {
-		shown += " and " + human.Plural(len(files)-1, "other file")
+	for _, why := range slices.Sorted(maps.Keys(files)) {
+		shown := files[why][0]
+		if others := len(files[why]) - 1; others > 0 {
+			shown += " and " + human.Plural(others, "other file")
+		}
+		warn(fmt.Sprintf("option Sandbox keeps %s from %s: %s", shown, c.label, why))
 	}
-	warn(fmt.Sprintf("option Sandbox keeps %s from %s; to let it have a folder's files, give that as option Read", shown, c.label))
 }
 
 // checkKept refuses a version from the archive that holds more than the sandbox would have let it gather.

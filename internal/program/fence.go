@@ -23,8 +23,24 @@ type fence struct {
 	read, tests     []string
 	rivals          string
 	fsys            fs.FS
-	leftOut         []string
+	leftOut         []Withheld
 }
+
+// Withheld is a file that the sandbox keeps from a program.
+type Withheld struct {
+	File string
+	Why  string // with the way out, if there is one that shows no answers
+}
+
+// Why a file is withheld.
+const (
+	orOpenIt   = "; to let it have a folder's files, give that as option Read"
+	ofTheSet   = "the set's own files are hidden from programs"
+	ofARival   = "what lies near it under option Folder may be someone else's" + orOpenIt
+	liesAway   = "a program gets only files that really lie in or below its folder" + orOpenIt
+	isNotCode  = "a program gets only headers and sources from its folder" + orOpenIt
+	isAProgram = "a source with a main function, or a script that prints, may be another solution; take any self-test out of a library"
+)
 
 var (
 	headerName   = lazyregexp.New(`(?i)\.(h|hh|hpp|hxx|h\+\+|inc|inl|ipp|tcc|tpp)$`)
@@ -81,17 +97,18 @@ func (f *fence) admits(file string) bool {
 		return true
 	}
 	target := realPathIn(f.fsys, file)
-	admitted := f.allows(target, func() []byte {
+	why := f.objection(target, func() []byte {
 		data, _ := readAtMost(f.fsys, target, maxBytes) // one that cannot be read is not gathered either
 		return data
 	})
-	if !admitted && !slices.Contains(f.leftOut, file) {
-		f.leftOut = append(f.leftOut, file)
+	if withheld := (Withheld{file, why}); why != "" && !slices.Contains(f.leftOut, withheld) {
+		f.leftOut = append(f.leftOut, withheld)
 	}
-	return admitted
+	return why == ""
 }
 
-func (f *fence) allows(file string, text func() []byte) bool {
+// objection says why a file is withheld. It is empty if it is not.
+func (f *fence) objection(file string, text func() []byte) string {
 	isCode := IsSource(file) || headerName.MatchString(file) || manifestName.MatchString(file)
 	// A program that lies among the tests has only code. One that lies deeper in a package has its own folder.
 	hides := func(tests string) bool {
@@ -99,21 +116,32 @@ func (f *fence) allows(file string, text func() []byte) bool {
 	}
 	switch {
 	case file == f.own || f.isOffered(file):
-		return true
+		return ""
 	case slices.ContainsFunc(f.tests, hides):
-		return false
+		return ofTheSet
 	case isWithin(f.own, file) && f.rivals != "": // a folder in which the Go or Java files make one solution, beside any others
-		return (f.own != f.rivals || path.Dir(file) == f.own) && (path.Ext(file) == ".go" || path.Ext(file) == ".java" || manifestName.MatchString(file))
+		isPart := path.Ext(file) == ".go" || path.Ext(file) == ".java" || manifestName.MatchString(file)
+		return unless(isPart && (f.own != f.rivals || path.Dir(file) == f.own), ofARival)
 	case isWithin(f.own, file):
-		return true
-	case f.near == f.rivals: // where each file and each folder is someone else's
-		return path.Dir(file) == f.near && headerName.MatchString(file)
+		return ""
 	case !isWithin(f.near, file):
-		return false
+		return liesAway
+	case f.near == f.rivals: // where each file and each folder is someone else's
+		return unless(path.Dir(file) == f.near && headerName.MatchString(file), ofARival)
 	case strings.HasPrefix(between(f.near, file), "vendor/") || manifestName.MatchString(file):
-		return true
+		return ""
+	case !isCode:
+		return isNotCode
 	}
-	return isCode && !startsByItself(file, text())
+	// A subfolder of the rivals is no exception: it may be a section's, and a self-test looks just like a solution.
+	return unless(!startsByItself(file, text()), isAProgram)
+}
+
+func unless(allowed bool, why string) string {
+	if allowed {
+		return ""
+	}
+	return why
 }
 
 // startsByItself tells another program from a library.
@@ -126,7 +154,7 @@ func startsByItself(file string, text []byte) bool {
 }
 
 // LeftOut lists the files that a program refers to or holds, and that Load did not gather because of its sandbox.
-func LeftOut(p *model.Program) []string {
+func LeftOut(p *model.Program) []Withheld {
 	if from := originOf(p); from != nil && from.fence != nil {
 		return from.fence.leftOut
 	}
@@ -156,9 +184,10 @@ func CheckKept(p *model.Program, origin string, inPackage bool, o Options) error
 	for _, kept := range p.Files {
 		way := between(top, kept.Name)
 		file := realPathIn(f.fsys, path.Join(home, way))
-		if kept.Name != p.Main && !f.allows(file, func() []byte { return kept.Data }) {
+		why := f.objection(file, func() []byte { return kept.Data })
+		if kept.Name != p.Main && why != "" {
 			return &CompileError{File: path.Base(p.Main), Reason: fmt.Sprintf("it was kept with %q, which option Sandbox keeps from it", way),
-				Advice: "If it is to have that file, give its folder as option Read."}
+				Advice: strings.ToUpper(why[:1]) + why[1:] + "."}
 		}
 	}
 	return nil
