@@ -42,6 +42,9 @@ func enginesInFolder(ctx context.Context, archive *store.Store, dir string, fenc
 	if entries, err = joinFragments(ctx, archive, entries, fence); err != nil {
 		return nil, nil, err
 	}
+	if entries, err = joinGoModules(ctx, archive, dir, entries, fence); err != nil {
+		return nil, nil, err
+	}
 	if err := showLanguages(ctx, archive, entries, unreadable); err != nil {
 		return nil, nil, err
 	}
@@ -78,6 +81,42 @@ func joinFragments(ctx context.Context, archive *store.Store, entries []candidat
 		}
 	}
 	return entries, nil
+}
+
+// joinGoModules replaces the packages of a Go module below dir by the module, where just one of them is a program.
+func joinGoModules(ctx context.Context, archive *store.Store, dir string, entries []candidate, fence program.Options) ([]candidate, error) {
+	var modules []string
+	for _, e := range entries {
+		if module := goModuleOf(e.label, dir); module != "" && e.program.Language == "go" && program.IsFragment(e.program) {
+			modules = append(modules, module)
+		}
+	}
+	for _, module := range slices.Compact(slices.Sorted(slices.Values(modules))) {
+		isPart := func(e candidate) bool { return path.Ext(e.program.Main) == ".go" && naming.Holds(module, e.label) }
+		mains := slices.DeleteFunc(slices.Clone(entries), func(e candidate) bool { return !isPart(e) || program.IsFragment(e.program) })
+		if len(mains) != 1 {
+			continue
+		}
+		whole, err := fileEngine(ctx, archive, "", module, fence)
+		switch {
+		case err == nil && path.Ext(whole.program.Main) == ".go":
+			first := slices.IndexFunc(entries, isPart)
+			entries = slices.Insert(slices.DeleteFunc(entries, isPart), first, whole)
+		case err != nil && !model.IsInput(err):
+			return nil, err
+		}
+	}
+	return entries, nil
+}
+
+// goModuleOf is the nearest folder above a file that has a go.mod. It is empty unless that lies below dir, which is everyone's.
+func goModuleOf(file, dir string) string {
+	for folder := filepath.Dir(file); !naming.Holds(folder, dir) && naming.Holds(dir, folder); folder = filepath.Dir(folder) {
+		if naming.Exists(filepath.Join(folder, "go.mod")) {
+			return folder
+		}
+	}
+	return ""
 }
 
 // showLanguages names new engines by their extensions too, where a folder has solutions that differ only in those.

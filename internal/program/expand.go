@@ -1,6 +1,7 @@
 package program
 
 import (
+	"errors"
 	"os"
 	"os/exec"
 	"path"
@@ -93,5 +94,9 @@ func (b *builder) runCommand() ([]string, error) {
 	case b.Language == custom:
 		return b.locate(b.expand([]string{"{out}"}, source))
 	}
-	return b.locate(b.expand(b.execTemplate(), source))
+	argv, err := b.locate(b.expand(b.execTemplate(), source))
+	if err != nil && !errors.Is(err, ErrUnavailable) && len(b.Build) == 0 { // as when Go has compiled a package other than main
+		return nil, &CompileError{File: b.name, Reason: "its build made no executable"}
+	}
+	return argv, err
 }
