@@ -1,12 +1,15 @@
 package runner
 
 import (
+	"context"
 	"fmt"
 	"maps"
+	"os"
 	"path/filepath"
 	"slices"
 	"strings"
 
+	"pzl/importer"
 	"pzl/internal/held"
 	"pzl/internal/process"
 	"pzl/internal/program"
@@ -32,6 +35,9 @@ func (c Control) mentionSandbox() {
 
 // fenceFor is how the programs that are to run on a set are gathered.
 func fenceFor(set model.Revision, sandbox model.Sandbox) program.Options {
+	if !sandbox.On {
+		return program.Options{}
+	}
 	return program.Options{Sandbox: sandbox, Tests: sourcesOf(set)}
 }
 
@@ -39,9 +45,34 @@ func fenceFor(set model.Revision, sandbox model.Sandbox) program.Options {
 func sourcesOf(set model.Revision) []string {
 	sources := filepath.SplitList(set.Origin)
 	if set.Reading.Answers != "" {
-		sources = append(sources, set.Reading.Answers)
+		return append(sources, set.Reading.Answers)
+	}
+	for _, source := range slices.Clone(sources) {
+		if answer := answerNear(source, set); answer != "" {
+			sources = append(sources, answer)
+		}
 	}
 	return sources
+}
+
+// answerNear is the answer that an import finds for a source that is a single input file, or else empty.
+func answerNear(source string, set model.Revision) string {
+	info, err := os.Stat(source)
+	isPacked := slices.Contains([]string{".zip", ".kpp", ".tar", ".gz", ".tgz"}, strings.ToLower(filepath.Ext(source)))
+	if err != nil || !info.Mode().IsRegular() || isPacked {
+		return ""
+	}
+	// It only lists a folder or two, so there is nothing to cancel.
+	problem, err := importer.Open(context.Background(), source,
+		importer.Options{Kind: set.Kind, Order: set.Reading.Order, InputGlob: set.Reading.InputGlob, AnswerGlob: set.Reading.AnswerGlob})
+	if err != nil {
+		return ""
+	}
+	defer problem.Close()
+	if name := problem.Files[0].AnswerName; name != "" {
+		return naming.Origin(filepath.Join(filepath.Dir(source), filepath.FromSlash(name)))
+	}
+	return ""
 }
 
 // gitCommitUnder is empty in a sandbox, since git runs the commands that a repository's own settings name.
@@ -72,7 +103,23 @@ func checkHidden(set model.Revision, sandbox model.Sandbox, warn func(string)) e
 			return model.Inputf("option Sandbox cannot keep programs from %s, which has the answers, since their languages need %s; move it elsewhere", secret, readable[at])
 		}
 	}
+	warnOfCopies(sandbox, warn)
 	return nil
+}
+
+// warnOfCopies is for a folder that holds pzl's own copies: of a case's files for its checker, and of every program.
+func warnOfCopies(sandbox model.Sandbox, warn func(string)) {
+	places := []string{os.TempDir()}
+	if cache, err := program.CacheDir(); err == nil {
+		places = append(places, cache)
+	}
+	for _, dir := range sandbox.Read {
+		for _, place := range places {
+			if naming.Holds(dir, naming.Origin(place)) {
+				warn(fmt.Sprintf("option Read %s lets programs read %s, where pzl puts copies of answers and of other programs", dir, place))
+			}
+		}
+	}
 }
 
 // warnOfLeftOut explains the build that is likely to fail next.

@@ -13,7 +13,8 @@ import (
 	"github.com/gofrs/flock"
 )
 
-func cacheDir() (string, error) {
+// CacheDir is where builds are kept.
+func CacheDir() (string, error) {
 	if dir := os.Getenv("PZL_CACHE"); dir != "" {
 		return filepath.Abs(dir)
 	}
@@ -31,7 +32,7 @@ type receipt struct {
 //
 // A build happens in its final place, under a lock, because it may compile its own path into what it makes.
 func cached(ctx context.Context, key string, build func(root string) (reading, error)) (*image, error) {
-	cache, err := cacheDir()
+	cache, err := CacheDir()
 	if err != nil {
 		return uncached(build)
 	}

@@ -46,7 +46,7 @@ func (b *builder) confineGo(ctx context.Context, spec *process.Spec, dir string)
 // packages that are needed into a cache that no program's code ever reaches, and fills dir with links to that.
 // It returns that cache, or nothing if there is nowhere to keep it.
 func (b *builder) lendStandardLibrary(ctx context.Context, env []string, dir string) (string, error) {
-	cache, err := cacheDir()
+	cache, err := CacheDir()
 	shared := filepath.Join(cache, "go-standard")
 	if err != nil || os.MkdirAll(shared, 0o700) != nil {
 		return "", nil // the build compiles them itself

@@ -89,7 +89,7 @@ func (c *copies) make() (own *buildCopy, err error) {
 
 // openInCache puts the copies beside the builds, since the temporary folder may not allow executables.
 func (c *copies) openInCache() error {
-	cache, err := cacheDir()
+	cache, err := CacheDir()
 	if err != nil {
 		return err
 	}

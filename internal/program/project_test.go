@@ -164,7 +164,7 @@ func TestCargoRebuildsWhatChangedAndNothingElse(t *testing.T) {
 	}
 
 	// The clock is set back.
-	cache, _ := cacheDir()
+	cache, _ := CacheDir()
 	must(t, filepath.WalkDir(filepath.Join(cache, "projects"), func(file string, _ os.DirEntry, err error) error {
 		return errors.Join(err, os.Chtimes(file, time.Time{}, time.Now().Add(time.Hour)))
 	}))

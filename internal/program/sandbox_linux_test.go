@@ -86,7 +86,7 @@ func TestConfinedLanguages(t *testing.T) {
 		}
 	})
 	t.Run("without root", func(t *testing.T) {
-		cache, err := cacheDir()
+		cache, err := CacheDir()
 		must(t, err)
 		standard := t.TempDir()
 		if _, err := os.Stat(filepath.Join(cache, "go-standard")); err == nil {

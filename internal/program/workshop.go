@@ -33,7 +33,7 @@ func (w *workshop) sources() string { return filepath.Join(w.dir, "files") }
 func (w *workshop) target() string  { return filepath.Join(w.dir, "target") }
 
 func openWorkshop(ctx context.Context, key string) (*workshop, error) {
-	cache, err := cacheDir()
+	cache, err := CacheDir()
 	parent := filepath.Join(cache, "projects")
 	if err == nil && os.MkdirAll(parent, 0o700) == nil {
 		dir := filepath.Join(parent, key[:32])
