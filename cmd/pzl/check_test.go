@@ -38,6 +38,7 @@ func TestCheckNamesEachPlantedFault(t *testing.T) {
 			"fault input_rejected not.sh data/secret/3.in", "", ""},
 		"a test's files": {files{"data/secret/3.files/bad": "x", "input_validators/look.sh": script("v", "[ -e bad ] || exit 42")}, 1, "fault input_rejected look.sh data/secret/3.in", "", ""},
 		"unread":         {files{"answer_validators/a.sh": "exit 42"}, 0, "unchecked unread", "unread", "answer_validators"},
+		"a stray test":   {files{"data/4.in": "x\n", "data/4.ans": "8\n"}, 0, "unchecked unread", "unread", "passed over data/4.in"},
 
 		"a duplicate": {files{"data/secret/4.in": "2\n", "data/secret/4.ans": "4\n"}, 0, "warning duplicate_input data/secret/2.in data/secret/4.in", "conclusion", "1 warning"},
 		"no answer":   {files{"data/secret/2.ans": "-"}, 1, "fault no_answer data/secret/2.in", "solutions", "no verdict where there is no answer"},
@@ -91,6 +92,21 @@ func TestCheckNamesWhatDoesNotCompile(t *testing.T) {
 	p.wantSaid(rows, "solutions", "not checked")
 }
 
+func TestCheckTellsTheMatrixWhatDidNotCompile(t *testing.T) {
+	needTools(t, "gcc")
+	p := newDraft(t, doubling, files{"submissions/wrong_answer/a.c": "int main( {", "more/b.c": "int main( {"})
+	p.check(1, "p", "--engines", "p/more")
+	_, unbuilt, _ := strings.Cut(p.pzl("matrix", "p"), "Solutions that did not compile")
+	if !strings.Contains(unbuilt, "p/wrong_answer/a@1: a.c did not compile") || !strings.Contains(unbuilt, "p/more/b.c: b.c did not compile") {
+		t.Error(p.pzl("matrix", "p"))
+	}
+	p.edit(files{"submissions/wrong_answer/a.c": "-", "more/b.c": "-", "more/b.sh": script("b", doubles)})
+	p.check(0, "p", "--engines", "p/more")
+	if matrix := p.pzl("matrix", "p"); strings.Contains(matrix, "did not compile") {
+		t.Error(matrix)
+	}
+}
+
 func TestCheckJudgesAnInteractorByStandIns(t *testing.T) {
 	const asks = `read n < "$1"; echo $n; `
 	p := newDraft(t, doubling, files{
@@ -132,6 +148,14 @@ func TestCheckTakesALooseSet(t *testing.T) {
 	p.wantFlaws(p.check(1, "tests", "-e", "p/sol.sh", "--engines", "p/more"), "fault promise_broken p/more/one.sh 3.in")
 	p.finish(p.start("check", "tests", "-e", "absent.sh"), exitBadInput)
 	p.pzl("verify")
+}
+
+func TestCheckNamesACheckerBesideTheTestsUntilItIsUsed(t *testing.T) {
+	p := newDraft(t, files{
+		"1.in": "1\n", "1.out": "2\n", "checker.sh": script("checker", acceptsAnswer), "v.sh": script("validator", acceptsDigits), "sol.sh": script("sol", doubles),
+	})
+	p.wantFlaws(p.check(0, "p", "--validator", "kattis:p/v.sh", "-e", "p/sol.sh"), "unchecked unread")
+	p.wantFlaws(p.check(0, "p", "--checker", "kattis:p/checker.sh", "-e", "p/sol.sh"), "")
 }
 
 func TestCheckTakesAPolygonPackage(t *testing.T) {
@@ -221,7 +245,7 @@ func TestSettingGuide(t *testing.T) {
 	}
 	for _, step := range strings.Split("\n"+strings.Join(fencedBlocks(t, "../../docs/setting.md", "console"), ""), "\n$ ")[1:] {
 		command, want, _ := strings.Cut(step, "\n")
-		shell := exec.Command("sh", "-c", command)
+		shell := exec.Command("sh", "-c", strings.Replace(command, "pzl check", "pzl check --wall-limit 120", 1)) // as in draft.check
 		shell.Dir = f.dir
 		got, err := shell.CombinedOutput()
 		pattern := strings.ReplaceAll(regexp.QuoteMeta(steady(want)), "…", ".*")
