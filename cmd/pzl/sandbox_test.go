@@ -3,8 +3,11 @@
 package main
 
 import (
+	"io"
 	"net"
+	"net/http"
 	"os/exec"
+	"regexp"
 	"runtime"
 	"strings"
 	"testing"
@@ -106,12 +109,55 @@ func TestWorkerConfinesWhateverItIsAsked(t *testing.T) {
 	coordinator := s.coordinate("set -e marks.sh")
 	s.work("--sandbox")
 	coordinator.exits(exitOK)
-	s.coordinate("set -e marks.sh --sandbox-read more").exits(exitOK)
+	s.coordinate("set -e marks.sh --sandbox").exits(exitOK)
 	if s.content("mark") != "" {
 		t.Error("the program ran free")
 	}
 	s.pzl("run", "set", "-e", "marks.sh")
 	s.wantRows("SELECT total_score, sandboxed FROM run_summaries", "1,0 / 1,1 / 2,0")
+}
+
+func TestWorkerDeclinesAConfinedRunWithOtherFolders(t *testing.T) {
+	sandboxtest.Need(t)
+	for _, c := range []struct{ name, run, worker, said, score string }{
+		{"wider", "--sandbox", "--sandbox-read more", "opens .*more, and the run's opens no folder", "1,1"},
+		{"narrower", "--sandbox-read more", "--sandbox", "opens no folder, and the run's opens .*more", "2,1"},
+	} {
+		t.Run(c.name, func(t *testing.T) {
+			s := newSite(t, "plain")
+			s.leavesMark()
+			coordinator := s.coordinate("set -e marks.sh " + c.run)
+			s.work("--name other " + c.worker).await("Cannot run marks@1.*" + c.said + "; give both the same --sandbox-read")
+			coordinator.await("other.*" + c.said)
+			s.work("--name same " + c.run)
+			coordinator.exits(exitOK)
+			s.wantRows("SELECT total_score, sandboxed FROM run_summaries", c.score)
+		})
+	}
+}
+
+func TestServeDrawsAConfinedRunConfined(t *testing.T) {
+	sandboxtest.Need(t)
+	s := newSite(t, "plain")
+	s.write("outside", "1")
+	s.write("draws.sh", "cat '"+s.path("outside")+"' > /dev/null && echo '<svg/>' > vis.svg; echo 'Score = 1'")
+	s.pzl("run", "set", "-e", "sol.sh", "--checker", "scorer:draws.sh")
+	s.write("one.sh", "echo 1")
+	s.pzl("run", "set", "-e", "one.sh", "--sandbox")
+	server := s.shell("pzl serve --pictures --addr 127.0.0.1:0")
+	server.await(`http://\S+/\n`)
+	url := regexp.MustCompile(`http://\S+`).FindString(server.output())
+	for run, want := range map[string]string{"1": "<img", "2": "Permission denied"} {
+		response, err := http.Get(url + "case/picture?no=1&run=" + run)
+		if err != nil {
+			t.Fatal(err)
+		}
+		page, _ := io.ReadAll(response.Body)
+		_ = response.Body.Close()
+		if !strings.Contains(string(page), want) {
+			t.Errorf("run %s gave %s", run, page)
+		}
+	}
 }
 
 func TestSandboxRunsNoCommandOfASubmissionsRepository(t *testing.T) {
