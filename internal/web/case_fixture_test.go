@@ -18,7 +18,7 @@ type sampleFile struct{ name, input, answer string }
 
 // addFiles makes or revises a set, which is generic unless the import says otherwise.
 func (f *fixture) addFiles(set model.Import, files ...sampleFile) model.Revision {
-	set.Kind, set.Origin, set.SourceDigest = cmp.Or(set.Kind, "generic"), cmp.Or(set.Origin, "/"+set.Name), fmt.Sprint(len(files))
+	set.Kind, set.Origin, set.SourceDigest = cmp.Or(set.Kind, "generic"), cmp.Or(set.Origin, "/"+set.Name), cmp.Or(set.SourceDigest, fmt.Sprint(len(files)))
 	set.Fill = func(sink model.CaseSink) (err error) {
 		for _, file := range files {
 			err = errors.Join(err, sink.File(model.File{Name: file.name}))

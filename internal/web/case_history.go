@@ -59,27 +59,9 @@ func newCaseHistory(r *request, subjects []subject) (h caseHistory, _ error) {
 
 func (s subject) isOf(run model.Run) bool { return s.attempt != nil && s.attempt.Run.ID == run.ID }
 
-// lastPassed is the latest of the earlier attempts by a failure's program that was accepted, or nil.
-// One with the same parameters and seed comes first, as another may pass where this one never did.
-func lastPassed(earlier []report.Attempt, failed report.Attempt) (found *report.Attempt) {
-	if !failed.Result.Verdict.Failed() {
-		return nil
-	}
-	for i, a := range slices.Backward(earlier) {
-		switch {
-		case a.Result.Verdict != model.AC || a.Run.Engine.Name != failed.Run.Engine.Name:
-		case a.Run.Seed == failed.Run.Seed && a.Run.Params.Equal(failed.Run.Params):
-			return &earlier[i]
-		case found == nil:
-			found = &earlier[i]
-		}
-	}
-	return found
-}
-
 // sincePassed is empty where there is no source to differ: a built-in has none, and one version may both pass and fail.
 func sincePassed(earlier []report.Attempt, failed report.Attempt) link {
-	passed, e := lastPassed(earlier, failed), failed.Run.Engine
+	passed, e := report.LastPassed(earlier, failed), failed.Run.Engine
 	if passed == nil || e.Builtin || passed.Run.Engine.Builtin || passed.Run.Engine.ID == e.ID {
 		return link{}
 	}
@@ -95,7 +77,7 @@ func likeliestPartner(attempts []report.Attempt, at int, baseline string) *repor
 			return &attempts[i]
 		}
 	}
-	switch passed := lastPassed(attempts[:at], attempts[at]); {
+	switch passed := report.LastPassed(attempts[:at], attempts[at]); {
 	case passed != nil:
 		return passed
 	case at > 0:

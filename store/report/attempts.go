@@ -51,16 +51,37 @@ func CaseHistory(ctx context.Context, archive *store.Store, set model.Revision, 
 		before, known := lastOf[line]
 		attempt.First = !known
 		if known {
-			var d Difference
-			pairing := pair(before.Run, run)
-			pairing.describe(&d, &before.outcome, &attempt.outcome, Scale{})
-			attempt.Change, attempt.Skipped = d.Change, versionsBetween(versions, before.Run.Engine, run.Engine)
+			attempt.Change, attempt.Skipped = attempt.against(before).Change, versionsBetween(versions, before.Run.Engine, run.Engine)
 		}
 		attempts, lastOf[line] = append(attempts, *attempt), *attempt
 	}
 	terms, err := archive.TermsOf(ctx, set, c)
 	markBest(attempts, set.Settings.Objective, reference.Of(terms))
 	return attempts, err
+}
+
+func (a Attempt) against(before Attempt) (d Difference) {
+	pairing := pair(before.Run, a.Run)
+	pairing.describe(&d, &before.outcome, &a.outcome, Scale{})
+	return d
+}
+
+// LastPassed is the latest of the earlier attempts by a failure's program that was accepted and compares with it, or nil.
+// One with the same parameters and seed comes first, as another may pass where this one never did.
+func LastPassed(earlier []Attempt, failed Attempt) (found *Attempt) {
+	if !failed.Result.Verdict.Failed() {
+		return nil
+	}
+	for i, a := range slices.Backward(earlier) {
+		switch {
+		case a.Result.Verdict != model.AC || a.Run.Engine.Name != failed.Run.Engine.Name || failed.against(a).Change != Regressed:
+		case a.Run.Seed == failed.Run.Seed && a.Run.Params.Equal(failed.Run.Params):
+			return &earlier[i]
+		case found == nil:
+			found = &earlier[i]
+		}
+	}
+	return found
 }
 
 func markBest(attempts []Attempt, objective model.Objective, terms model.Terms) {

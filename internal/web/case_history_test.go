@@ -1,0 +1,38 @@
+package web
+
+import (
+	"net/http"
+	"slices"
+	"testing"
+	"time"
+
+	"pzl/store/model"
+)
+
+// wantSincePassed checks which version, if any, a page calls the last to pass.
+func (f *fixture) wantSincePassed(path string, want ...string) {
+	f.t.Helper()
+	if got := matches(`since (\S+), the last to pass`, f.get(path, http.StatusOK)); !slices.Equal(got, want) {
+		f.t.Errorf("%s: the last to pass is %v, want %v", path, got, want)
+	}
+}
+
+func (f *fixture) addAnswer(answer string) model.Revision {
+	return f.addFiles(model.Import{Name: "revised", SourceDigest: answer}, sampleFile{"a.in", "1\n", answer})
+}
+
+func TestOnlyAPassThatComparesIsTheLastToPass(t *testing.T) {
+	t.Parallel()
+	f := newFixture(t)
+	old := f.addAnswer("8\n")
+	f.run(old, "sol", "1", nil)
+	f.run(f.addAnswer("9\n"), "sol", "2", printing(model.WA, "8"))
+	f.wantSincePassed("/case?set=revised&no=1")
+
+	timed := f.addSet("timed", 1, model.Exact)
+	f.run(timed, "slow", "1", func(r *model.Result) { r.Time = 300 * time.Millisecond })
+	f.runAs(model.Run{Revision: timed, Limits: model.Limits{Time: 100 * time.Millisecond}}, "slow", "2", printing(model.TLE, ""))
+	f.wantSincePassed("/case?set=timed&no=1")
+	f.run(timed, "slow", "3", printing(model.TLE, ""))
+	f.wantSincePassed("/case?set=timed&no=1", "slow@1")
+}
