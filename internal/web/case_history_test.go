@@ -36,3 +36,22 @@ func TestOnlyAPassThatComparesIsTheLastToPass(t *testing.T) {
 	f.run(timed, "slow", "3", printing(model.TLE, ""))
 	f.wantSincePassed("/case?set=timed&no=1", "slow@1")
 }
+
+// wantRemarks checks the history's Change column, from the newest version down.
+func (f *fixture) wantRemarks(path string, want ...string) {
+	f.t.Helper()
+	if got := matches(`<td><strong>(?:<a [^>]*>)?([^<]*)`, f.get(path, http.StatusOK)); !slices.Equal(got, want) {
+		f.t.Errorf("%s: the history says %q, want %q", path, got, want)
+	}
+}
+
+func TestAnAttemptIsSetAgainstOneThatCompares(t *testing.T) {
+	t.Parallel()
+	f := newFixture(t)
+	old, revised := f.addAnswer("8\n"), f.addAnswer("9\n")
+	f.run(old, "sol", "1", nil)
+	f.run(revised, "sol", "2", printing(model.WA, "8"))
+	f.run(old, "sol", "3", printing(model.WA, "10"))
+	f.wantRemarks("/runs/3/cases/1", "broke between sol@2 and here", "answer changed", "")
+	f.wantSincePassed("/runs/3/cases/1", "sol@1")
+}

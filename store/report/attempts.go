@@ -1,8 +1,8 @@
 package report
 
 import (
+	"cmp"
 	"context"
-	"fmt"
 	"slices"
 	"strings"
 
@@ -17,9 +17,9 @@ import (
 type Attempt struct {
 	Run    model.Run
 	Result *model.StoredResult
-	Change Change // from the attempt before it by the same program, with the same parameters and seed
+	Change Change // from its predecessor, an earlier attempt by the same program with the same parameters
 	First  bool   // there is no such attempt, and so no Change
-	// Skipped are the program's versions between the two, which have no result on the case.
+	// Skipped are the program's versions between the two, which have no comparable result on the case.
 	Skipped []string
 	Best    bool // in a scored set: it is under the set's terms, and no other attempt under them has a better score
 
@@ -38,7 +38,7 @@ func CaseHistory(ctx context.Context, archive *store.Store, set model.Revision, 
 	}
 	reference, finder := referenceTerms(set, runs), newAttemptFinder(archive, c.ID)
 	var attempts []Attempt
-	lastOf := make(map[string]Attempt) // by the program's name, parameters and seed
+	lines := make(map[string][]Attempt) // by the program's name and parameters
 	for _, run := range inVersionOrder(runs) {
 		attempt, err := finder.find(ctx, run)
 		if err != nil {
@@ -47,17 +47,33 @@ func CaseHistory(ctx context.Context, archive *store.Store, set model.Revision, 
 		if attempt == nil {
 			continue
 		}
-		line := fmt.Sprint(run.Engine.Name, " ", run.Seed, " ", sortedParams(run))
-		before, known := lastOf[line]
-		attempt.First = !known
-		if known {
-			attempt.Change, attempt.Skipped = attempt.against(before).Change, versionsBetween(versions, before.Run.Engine, run.Engine)
+		line := run.Engine.Name + " " + sortedParams(run)
+		before := attempt.predecessor(lines[line])
+		attempt.First = before == nil
+		if before != nil {
+			attempt.Change, attempt.Skipped = attempt.against(*before).Change, versionsBetween(versions, before.Run.Engine, run.Engine)
 		}
-		attempts, lastOf[line] = append(attempts, *attempt), *attempt
+		attempts, lines[line] = append(attempts, *attempt), append(lines[line], *attempt)
 	}
 	terms, err := archive.TermsOf(ctx, set, c)
 	markBest(attempts, set.Settings.Objective, reference.Of(terms))
 	return attempts, err
+}
+
+// predecessor picks what to set an attempt against from the earlier ones of its program and parameters: the nearest
+// with its seed that compares, since a version in between may have run under other terms. Failing that, it is the nearest with its seed, or nil.
+func (a Attempt) predecessor(earlier []Attempt) (nearest *Attempt) {
+	for i, before := range slices.Backward(earlier) {
+		if before.Run.Seed != a.Run.Seed {
+			continue
+		}
+		// An unjudged output compares only with its like, and to look back for one would hide that it changed.
+		if a.Result.Verdict == model.Unjudged || a.against(before).Compares {
+			return &earlier[i]
+		}
+		nearest = cmp.Or(nearest, &earlier[i])
+	}
+	return nearest
 }
 
 func (a Attempt) against(before Attempt) (d Difference) {
