@@ -42,6 +42,9 @@ func (s *Site) casePage(r *request) (view, error) {
 	if shown.attempt, err = report.LatestOn(r.ctx, r.archive, set, shown.c); err != nil {
 		return nil, err
 	}
+	if shown, err = shown.withFailingRepeat(r.ctx, r.archive); err != nil {
+		return nil, err
+	}
 	v := newCaseView(r, shown, link{"Cases", casesURL(set.SetName)}, func(no int64) string { return caseURL(set.SetName, no) })
 	// The result may be from a revision that numbered the cases otherwise, so its run is not named.
 	v.InputCommand = r.command("show", set.SetName, strconv.FormatInt(shown.c.No, 10), "--input")

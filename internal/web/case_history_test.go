@@ -55,3 +55,24 @@ func TestAnAttemptIsSetAgainstOneThatCompares(t *testing.T) {
 	f.wantRemarks("/runs/3/cases/1", "broke between sol@2 and here", "answer changed", "")
 	f.wantSincePassed("/runs/3/cases/1", "sol@1")
 }
+
+func TestARegressionOnOneSeed(t *testing.T) {
+	t.Parallel()
+	f := newFixture(t)
+	set := f.addSet("seeded", 1, model.Exact)
+	repeat := func(source string, firstSeed int, verdicts ...model.Verdict) {
+		for i, verdict := range verdicts {
+			f.runAs(model.Run{Revision: set, Seed: firstSeed + i, Seeds: len(verdicts)}, "sol", source, printing(verdict, "yes"))
+		}
+	}
+	const path = "/case?set=seeded&no=1"
+	f.run(set, "sol", "1", nil)
+	repeat("2", 1, model.AC, model.WA, model.AC)
+	f.get(path, http.StatusOK, `>sol@2 seed 2</a>, <a href="/runs/3">`, `title="Source changes since sol@1">broke here`)
+	f.wantSincePassed(path, "sol@1")
+
+	// It was broken already, though the version before passed on its last seed.
+	repeat("3", 4, model.WA, model.AC)
+	f.wantRemarks(path, "", "", "", "broke here", "", "")
+	f.wantSincePassed(path, "sol@1")
+}

@@ -34,6 +34,24 @@ func (s subject) withResultOf(ctx context.Context, archive *store.Store, run mod
 	return s, err
 }
 
+// withFailingRepeat turns from a seed that did not fail to one that did, so that the last seed's luck does not head a page.
+func (s subject) withFailingRepeat(ctx context.Context, archive *store.Store) (subject, error) {
+	if s.attempt == nil || s.attempt.Result.Verdict.Failed() {
+		return s, nil
+	}
+	run, err := report.WithRepeats(ctx, archive, s.attempt.Run)
+	if err != nil {
+		return s, err
+	}
+	for _, repeat := range run.Repeats {
+		other, err := s.withResultOf(ctx, archive, repeat)
+		if err != nil || other.attempt.Result.Verdict.Failed() {
+			return other, err
+		}
+	}
+	return s, nil
+}
+
 // withAgainst puts before the subject the same case in the run that the against parameter names, if both have a result.
 func (s subject) withAgainst(r *request) ([]subject, error) {
 	if r.query.Get("against") == "" {

@@ -61,7 +61,8 @@ func CaseHistory(ctx context.Context, archive *store.Store, set model.Revision, 
 }
 
 // predecessor picks what to set an attempt against from the earlier ones of its program and parameters: the nearest
-// with its seed that compares, since a version in between may have run under other terms. Failing that, it is the nearest with its seed, or nil.
+// with its seed that compares, since a version in between may have run under other terms. Failing that, it is a version
+// that passed on other seeds what this one fails, or else the nearest with its seed, or nil.
 func (a Attempt) predecessor(earlier []Attempt) (nearest *Attempt) {
 	for i, before := range slices.Backward(earlier) {
 		if before.Run.Seed != a.Run.Seed {
@@ -73,7 +74,33 @@ func (a Attempt) predecessor(earlier []Attempt) (nearest *Attempt) {
 		}
 		nearest = cmp.Or(nearest, &earlier[i])
 	}
-	return nearest
+	return cmp.Or(a.brokenOnOtherSeeds(earlier), nearest)
+}
+
+// brokenOnOtherSeeds is the nearest attempt by another version that compares, if this one is a regression from all its seeds.
+// No other change is told across seeds: one seed that passes does not show a fix.
+func (a Attempt) brokenOnOtherSeeds(earlier []Attempt) *Attempt {
+	if !a.Result.Verdict.Failed() {
+		return nil
+	}
+	for i, before := range slices.Backward(earlier) {
+		d := a.against(before)
+		switch {
+		case before.Run.Engine.ID == a.Run.Engine.ID || !d.Compares:
+		case d.Change == Regressed && !before.failsOnARepeat(earlier):
+			return &earlier[i]
+		default:
+			return nil
+		}
+	}
+	return nil
+}
+
+// failsOnARepeat reports whether the same version and parameters failed, in one of the attempts, what they passed in this one.
+func (a Attempt) failsOnARepeat(attempts []Attempt) bool {
+	return slices.ContainsFunc(attempts, func(other Attempt) bool {
+		return other.Run.SameEntrant(a.Run) && other.against(a).Change == Regressed
+	})
 }
 
 func (a Attempt) against(before Attempt) (d Difference) {
@@ -83,21 +110,27 @@ func (a Attempt) against(before Attempt) (d Difference) {
 }
 
 // LastPassed is the latest of the earlier attempts by a failure's program that was accepted and compares with it, or nil.
-// One with the same parameters and seed comes first, as another may pass where this one never did.
-func LastPassed(earlier []Attempt, failed Attempt) (found *Attempt) {
+// One with the same parameters and seed comes first, as another may pass where this one never did; then one with the same parameters.
+// A pass on another seed counts only if its version failed on none.
+func LastPassed(earlier []Attempt, failed Attempt) *Attempt {
 	if !failed.Result.Verdict.Failed() {
 		return nil
 	}
+	var otherSeed, otherParams *Attempt
 	for i, a := range slices.Backward(earlier) {
+		sameParams := a.Run.Params.Equal(failed.Run.Params)
 		switch {
 		case a.Result.Verdict != model.AC || a.Run.Engine.Name != failed.Run.Engine.Name || failed.against(a).Change != Regressed:
-		case a.Run.Seed == failed.Run.Seed && a.Run.Params.Equal(failed.Run.Params):
+		case sameParams && a.Run.Seed == failed.Run.Seed:
 			return &earlier[i]
-		case found == nil:
-			found = &earlier[i]
+		case otherSeed != nil || a.Run.SameEntrant(failed.Run) || a.failsOnARepeat(earlier):
+		case sameParams:
+			otherSeed = &earlier[i]
+		case otherParams == nil:
+			otherParams = &earlier[i]
 		}
 	}
-	return found
+	return cmp.Or(otherSeed, otherParams)
 }
 
 func markBest(attempts []Attempt, objective model.Objective, terms model.Terms) {
