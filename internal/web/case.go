@@ -5,6 +5,7 @@ import (
 	"strconv"
 
 	"pzl/internal/text/human"
+	"pzl/internal/ui"
 	"pzl/store/model"
 	"pzl/store/report"
 )
@@ -46,9 +47,9 @@ func (s *Site) casePage(r *request) (view, error) {
 		return nil, err
 	}
 	v := newCaseView(r, shown, link{"Cases", casesURL(set.SetName)}, func(no int64) string { return caseURL(set.SetName, no) })
-	// The result may be from a revision that numbered the cases otherwise, so its run is not named.
 	v.InputCommand = r.command("show", set.SetName, strconv.FormatInt(shown.c.No, 10), "--input")
 	if shown.attempt != nil {
+		v.InputCommand = inputCommand(r, shown.attempt)
 		err = v.addFailures(r, shown.attempt.Run, shown.attempt.Result.CaseNo)
 	}
 	if err != nil {
@@ -79,19 +80,23 @@ func (s *Site) runCasePage(r *request) (view, error) {
 		return nil, err
 	}
 	v := newCaseView(r, shown, runLink(run.ID), func(no int64) string { return runCaseURL(run.ID, no) })
-	show := []string{"show", set.SetName, strconv.FormatInt(shown.c.No, 10), "--input"}
 	if shown.attempt != nil {
-		v.InputCommand = r.command(append(show, "--run", strconv.FormatInt(run.ID, 10))...)
+		v.InputCommand = inputCommand(r, shown.attempt)
 	} else {
 		v.Notices = append(v.Notices, fmt.Sprintf("Run %d is %s, and has no result for this case.", run.ID, run.Status))
 		if set.ListID == run.Revision.ListID { // otherwise no command names the case: --run needs a result
-			v.InputCommand = r.command(show...)
+			v.InputCommand = r.command("show", set.SetName, strconv.FormatInt(shown.c.No, 10), "--input")
 		}
 	}
 	if err := v.addFailures(r, run, shown.c.No); err != nil {
 		return nil, err
 	}
 	return v.finish(r, shown, set, s.Picture != nil)
+}
+
+// inputCommand numbers the case as the attempt's run did, so that it gives the same input however the set is revised.
+func inputCommand(r *request, a *report.Attempt) string {
+	return r.command("show", a.Run.Revision.SetName, strconv.FormatInt(a.Result.CaseNo, 10), "--input", "--run", ui.RunIDs(a.Run))
 }
 
 func newCaseView(r *request, shown subject, list link, address func(no int64) string) caseView {

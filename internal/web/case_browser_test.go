@@ -116,7 +116,7 @@ func aPageKeepsToItsRun(f *fixture, v visit) {
 	f.addFiles(model.Import{Name: "grown"}, sampleFile{"a.in", "first\n", "1\n"}, second)
 
 	v.at("/case?set=grown&no=2")
-	v.shows("#input-command", "pzl show grown 2 --input")
+	v.shows("#input-command", "pzl show grown 1 --input --run 1")
 	v.click(".whole summary")
 	v.reads(".whole pre", "second")
 	v.at("/runs/1/cases/1")

@@ -94,3 +94,13 @@ func TestAnUnfinishedOutputIsNotSaidToAgreeInItsLastValue(t *testing.T) {
 	f.run(set, "sol", "2", printing(model.RE, "1\n5"))
 	f.get("/runs/2/cases/1?against=1", http.StatusOK, "The outputs agree before the last value of an unfinished one")
 }
+
+func TestTheInputCommandNamesTheRunShown(t *testing.T) {
+	t.Parallel()
+	f := newFixture(t)
+	second := sampleFile{"b.in", "second\n", "2\n"}
+	f.run(f.addFiles(model.Import{Name: "grown"}, second), "sol", "", nil)
+	f.addFiles(model.Import{Name: "grown"}, sampleFile{"a.in", "first\n", "1\n"}, second)
+	f.get("/case?set=grown&no=2", http.StatusOK, ">pzl show grown 1 --input --run 1<")
+	f.get("/case?set=grown&no=1", http.StatusOK, ">pzl show grown 1 --input<")
+}
