@@ -24,6 +24,18 @@ type historyRow struct {
 	Broke          link // the difference that holds the break
 }
 
+// Gap explains a break or a fix that is placed in a range of versions, whose first is not the one that it was compared with.
+func (row historyRow) Gap() string {
+	if len(row.Skipped) == 0 || row.Change != report.Regressed && row.Change != report.Fixed {
+		return ""
+	}
+	skipped := row.Skipped[0] + " has"
+	if len(row.Skipped) > 1 {
+		skipped = row.Skipped[0] + " to " + row.Skipped[len(row.Skipped)-1] + " have"
+	}
+	return "against " + row.Before + ", as " + skipped + " no comparable result"
+}
+
 func newCaseHistory(r *request, subjects []subject) (h caseHistory, _ error) {
 	shown := subjects[len(subjects)-1]
 	attempts, err := report.CaseHistory(r.ctx, r.archive, shown.revision, shown.c)

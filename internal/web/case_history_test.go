@@ -76,3 +76,16 @@ func TestARegressionOnOneSeed(t *testing.T) {
 	f.wantRemarks(path, "", "", "", "broke here", "", "")
 	f.wantSincePassed(path, "sol@1")
 }
+
+func TestABreakInARangeSaysWhatWasCompared(t *testing.T) {
+	t.Parallel()
+	f := newFixture(t)
+	set, other := f.addSet("week3", 1, model.Exact), f.addSet("other", 1, model.Exact)
+	f.run(set, "sol", "1", nil)
+	f.run(other, "sol", "2", nil)
+	f.run(set, "sol", "3", failEvery(1, "no"))
+	f.run(other, "sol", "4", nil)
+	f.run(other, "sol", "5", nil)
+	f.get(f.firstCase(set, "sol", "6", nil), http.StatusOK,
+		"against sol@1, as sol@2 has no comparable result", "against sol@3, as sol@4 to sol@5 have no comparable result")
+}

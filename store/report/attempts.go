@@ -19,6 +19,7 @@ type Attempt struct {
 	Result *model.StoredResult
 	Change Change // from its predecessor, an earlier attempt by the same program with the same parameters
 	First  bool   // there is no such attempt, and so no Change
+	Before string // the predecessor's version
 	// Skipped are the program's versions between the two, which have no comparable result on the case.
 	Skipped []string
 	Best    bool // in a scored set: it is under the set's terms, and no other attempt under them has a better score
@@ -51,7 +52,8 @@ func CaseHistory(ctx context.Context, archive *store.Store, set model.Revision, 
 		before := attempt.predecessor(lines[line])
 		attempt.First = before == nil
 		if before != nil {
-			attempt.Change, attempt.Skipped = attempt.against(*before).Change, versionsBetween(versions, before.Run.Engine, run.Engine)
+			attempt.Change, attempt.Before = attempt.against(*before).Change, before.Run.Engine.Label()
+			attempt.Skipped = versionsBetween(versions, before.Run.Engine, run.Engine)
 		}
 		attempts, lines[line] = append(attempts, *attempt), append(lines[line], *attempt)
 	}
