@@ -31,6 +31,7 @@ const picturePolicy = "sandbox; default-src 'none'; style-src 'unsafe-inline'; i
 // pictures is the part of a case's page for a set with a scorer.
 type pictures struct {
 	Frames      []link // a result's label, and its picture's address
+	Notices     []string
 	Serve, Save string // the commands that get one, where this server draws none
 }
 
@@ -50,6 +51,9 @@ func newPictures(r *request, set model.Revision, subjects []subject, draws bool)
 			label = s.label(subjects[1-i])
 		}
 		p.Frames = append(p.Frames, link{label, "/case/picture?" + s.pin()})
+		if s.attempt.Run.Revision.CheckerDigest != set.CheckerDigest {
+			p.Notices = append(p.Notices, fmt.Sprintf("Run %d had another checker, protocol or scoring. Its picture is drawn by today's scorer, and may not fit its result.", s.attempt.Run.ID))
+		}
 	}
 	return p
 }

@@ -46,6 +46,7 @@ func aScorersPicture(f *fixture, v visit) {
 
 	v.at("/runs/1/cases/1")
 	v.gives(`document.querySelector(".pictures iframe").getAttribute("sandbox")`, "")
+	v.gives(`(box => (box.style.height = "1500px", [getComputedStyle(box).resize, box.firstChild.offsetHeight > 1400]))(document.querySelector(".resizable"))`, "vertical,true")
 	v.fitsTheWindow()
 	v.until(`location = document.querySelector(".pictures iframe").src`)
 	v.until(`document.images[0]?.naturalWidth === 700`)
@@ -94,5 +95,16 @@ func TestAScorerRunsOnlyWhenAskedFor(t *testing.T) {
 	f.get(picture, http.StatusNotFound, "pzl serve --pictures")
 	if page := f.get("/runs/1/cases/1", http.StatusOK, "pzl show drawn 1 --run 1 --picture vis.html"); strings.Contains(page, "<iframe") {
 		t.Error("the page has a frame")
+	}
+}
+
+func TestAPictureByALaterScorerSaysSo(t *testing.T) {
+	t.Parallel()
+	f := newFixture(t)
+	f.addScorer("echo old")
+	f.run(f.addCase("drawn", "", model.Checker{Method: model.CheckScorer, Program: shellProgram("echo new")}), "sol", "2", printing(model.AC, "7"))
+	page := f.get("/runs/2/cases/1?against=1", http.StatusOK)
+	if got := matches(`Run (\d+) had [^<]*drawn by today`, page); len(got) != 1 || got[0] != "1" {
+		t.Errorf("the pictures of runs %v are labelled", got)
 	}
 }
