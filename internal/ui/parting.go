@@ -8,6 +8,7 @@ import (
 
 	"pzl/engine"
 	"pzl/internal/checker"
+	"pzl/internal/text/safetext"
 	"pzl/store/model"
 )
 
@@ -55,6 +56,9 @@ func partTexts(ctx context.Context, a, b *Scene) (sentence string, _ error) {
 		if d.Answer == nil || d.Output == nil {
 			continue
 		}
+		if a.stoppedBlank() || b.stoppedBlank() {
+			return "One of the two stopped before it printed a value, so there is nothing to compare.", nil
+		}
 		if a.stopsShortAt(d.Answer) || b.stopsShortAt(d.Output) {
 			return "The outputs agree before the last value of an unfinished one, which may be cut short.", nil
 		}
@@ -64,12 +68,33 @@ func partTexts(ctx context.Context, a, b *Scene) (sentence string, _ error) {
 		}
 		a.markParting(d.Answer, inAnswer)
 		b.markParting(d.Output, inAnswer)
-		return fmt.Sprintf("The outputs part on line %d.", d.Output.Line+int64(bytes.Count(d.Output.Around[:d.Output.Start], []byte("\n")))), nil
+		sentence = fmt.Sprintf("The outputs part on line %d", d.Output.Line+int64(bytes.Count(d.Output.Around[:d.Output.Start], []byte("\n"))))
+		if !a.marks(d.Answer) && !b.marks(d.Output) {
+			sentence += fmt.Sprintf(", with %s on the left and %s on the right. That is not marked: the marks show where each is wrong", quotePlace(d.Answer), quotePlace(d.Output))
+		}
+		return sentence + ".", nil
 	}
 	if a.unfinished || b.unfinished {
 		return "What is kept of the outputs is the same.", nil
 	}
 	return sameOutputs, nil
+}
+
+func (s *Scene) stoppedBlank() bool {
+	return s.unfinished && !s.Cut && len(bytes.TrimSpace(s.Output)) == 0
+}
+
+// marks reports whether the output's mark starts at a place.
+func (s *Scene) marks(p *engine.Place) bool {
+	mark := s.Difference.Output
+	return mark.Line == p.Line && mark.Column == p.Column && mark.Start == p.Start
+}
+
+func quotePlace(p *engine.Place) string {
+	if p.Start == p.End {
+		return "nothing more"
+	}
+	return safetext.Quote(p.Around[p.Start:p.End])
 }
 
 // markParting also takes over the other scene's place in the answer, so that the two show one part of it.

@@ -104,3 +104,16 @@ func TestTheInputCommandNamesTheRunShown(t *testing.T) {
 	f.get("/case?set=grown&no=2", http.StatusOK, ">pzl show grown 1 --input --run 1<")
 	f.get("/case?set=grown&no=1", http.StatusOK, ">pzl show grown 1 --input<")
 }
+
+func TestWhereOutputsPartIsMarkedOrSpelledOut(t *testing.T) {
+	t.Parallel()
+	f := newFixture(t)
+	set := f.addCase("sum", "1 8\n", model.Checker{})
+	f.run(set, "sol", "1", printing(model.WA, "1 9\n"))
+	f.run(set, "sol", "2", printing(model.WA, "1 9 \n"))
+	f.run(set, "sol", "3", printing(model.WA, "1 7\n"))
+	f.run(set, "sol", "4", printing(model.TLE, ""))
+	f.get("/runs/2/cases/1?against=1", http.StatusOK, `part on line 1, with "\n" on the left and " " on the right. That is not marked`)
+	f.get("/runs/3/cases/1?against=1", http.StatusOK, "The outputs part on line 1.<")
+	f.get("/runs/4/cases/1?against=1", http.StatusOK, "stopped before it printed a value")
+}
