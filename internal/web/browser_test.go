@@ -140,7 +140,7 @@ func TestBrowser(t *testing.T) {
 		const caption = ":target .stage > :not([hidden]) .caption"
 		drive(ctx, t, chromedp.Navigate(f.reportFile(demo["demo-games"]...)), reads(".conclusion", "is better than"),
 			until(`getComputedStyle(document.body).margin === "0px"`), // the policy has let the style through
-			click("tbody th a"), reads(":target .controls", "12 of its"),
+			click("tbody th a"), reads(":target .controls", "Only 12 of its"),
 			click(":target [data-go=first]"), reads(caption, "on a field"),
 			chromedp.KeyEvent(kb.ArrowRight), until(fmt.Sprintf("!document.querySelector(%q).textContent.includes('on a field')", caption)))
 	})
