@@ -63,6 +63,7 @@ func panel(title string, text []byte, mark *engine.Place) picture.Panel {
 		Marked:    string(text[at.start:at.end]),
 		After:     string(text[at.end:to]),
 		MarkEnd:   mark != nil && at.start == len(text),
+		MidLine:   column > 1,
 		Cut:       to < len(text),
 	}}
 	switch {

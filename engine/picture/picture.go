@@ -79,5 +79,6 @@ type Text struct {
 	FirstLine             int64 // the line number at which Before starts, from 1
 	Before, Marked, After string
 	MarkEnd               bool // point at the end of the text, where something is missing
+	MidLine               bool // its first line starts before it
 	Cut                   bool // there is more after it
 }

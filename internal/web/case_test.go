@@ -117,3 +117,13 @@ func TestWhereOutputsPartIsMarkedOrSpelledOut(t *testing.T) {
 	f.get("/runs/3/cases/1?against=1", http.StatusOK, "The outputs part on line 1.<")
 	f.get("/runs/4/cases/1?against=1", http.StatusOK, "stopped before it printed a value")
 }
+
+func TestAnExcerptFromWithinALineSaysSo(t *testing.T) {
+	t.Parallel()
+	f := newFixture(t)
+	start := strings.Repeat("1 ", 500)
+	page := f.get(f.firstCase(f.addCase("long", start+"2\n", model.Checker{}), "sol", "", printing(model.WA, start+"3\n")), http.StatusOK)
+	if got := matches(`<span class="line">1</span><code>(.)`, page); !slices.Equal(got, []string{"t", "…", "…"}) {
+		t.Errorf("the input, the answer and the output start with %q", got)
+	}
+}

@@ -92,6 +92,9 @@ func newExcerpt(t *picture.Text) *excerpt {
 			atStart = strings.HasSuffix(part, "\n")
 		}
 	}
+	if t.MidLine {
+		write("…", false)
+	}
 	write(t.Before, false)
 	write(t.Marked, true)
 	write(t.After, false)
