@@ -94,6 +94,10 @@ func captionOf(d engine.Difference) string {
 			return fmt.Sprintf("First difference, %s: found %s, which belongs on line %d.", where, describe(found), line)
 		}
 	}
+	// A line's number would suggest that there is an output, where the checker says that it found none.
+	if len(found) == 0 && !isSpacing(expected) && d.Output.Line == 1 && d.Output.Column == 1 && isSpacing(d.Output.Around) {
+		return fmt.Sprintf("The output is blank: expected %s.", describe(expected))
+	}
 	what := "First difference"
 	if isSpacing(found) && isSpacing(expected) {
 		what += " in spacing"

@@ -22,6 +22,8 @@ func TestFirstDifference(t *testing.T) {
 		{"1\n", "1 \n", "\n", " ", "found a space, expected a line break."},
 		{"1\n", "1", "\n", "", "found the end of the text, expected a line break."},
 		{"1\n", "1\n2\n", "", "2", `on line 2 of the output: found "2", expected the end of the text.`},
+		{"5\n", "\n", "5", "", `The output is blank: expected "5".`},
+		{"5\n6\n", "5\n", "6", "", `on line 2 of the output: found the end of the text, expected "6".`},
 		{long + "a\n" + long, long + "b\n" + long, "a", "b", `on line 5001 of the output: found "b", expected "a".`},
 	} {
 		d := generic.Kind.Draw(scene(c.answer, c.output), 0)
