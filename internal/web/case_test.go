@@ -94,3 +94,36 @@ func TestAnUnfinishedOutputIsNotSaidToAgreeInItsLastValue(t *testing.T) {
 	f.run(set, "sol", "2", printing(model.RE, "1\n5"))
 	f.get("/runs/2/cases/1?against=1", http.StatusOK, "The outputs agree before the last value of an unfinished one")
 }
+
+func TestTheInputCommandNamesTheRunShown(t *testing.T) {
+	t.Parallel()
+	f := newFixture(t)
+	second := sampleFile{"b.in", "second\n", "2\n"}
+	f.run(f.addFiles(model.Import{Name: "grown"}, second), "sol", "", nil)
+	f.addFiles(model.Import{Name: "grown"}, sampleFile{"a.in", "first\n", "1\n"}, second)
+	f.get("/case?set=grown&no=2", http.StatusOK, ">pzl show grown 1 --input --run 1<")
+	f.get("/case?set=grown&no=1", http.StatusOK, ">pzl show grown 1 --input<")
+}
+
+func TestWhereOutputsPartIsMarkedOrSpelledOut(t *testing.T) {
+	t.Parallel()
+	f := newFixture(t)
+	set := f.addCase("sum", "1 8\n", model.Checker{})
+	f.run(set, "sol", "1", printing(model.WA, "1 9\n"))
+	f.run(set, "sol", "2", printing(model.WA, "1 9 \n"))
+	f.run(set, "sol", "3", printing(model.WA, "1 7\n"))
+	f.run(set, "sol", "4", printing(model.TLE, ""))
+	f.get("/runs/2/cases/1?against=1", http.StatusOK, `part on line 1, with "\n" on the left and " " on the right. That is not marked`)
+	f.get("/runs/3/cases/1?against=1", http.StatusOK, "The outputs part on line 1.<")
+	f.get("/runs/4/cases/1?against=1", http.StatusOK, "stopped before it printed a value")
+}
+
+func TestAnExcerptFromWithinALineSaysSo(t *testing.T) {
+	t.Parallel()
+	f := newFixture(t)
+	start := strings.Repeat("1 ", 500)
+	page := f.get(f.firstCase(f.addCase("long", start+"2\n", model.Checker{}), "sol", "", printing(model.WA, start+"3\n")), http.StatusOK)
+	if got := matches(`<span class="line">1</span><code>(.)`, page); !slices.Equal(got, []string{"t", "…", "…"}) {
+		t.Errorf("the input, the answer and the output start with %q", got)
+	}
+}

@@ -1,8 +1,8 @@
 package report
 
 import (
+	"cmp"
 	"context"
-	"fmt"
 	"slices"
 	"strings"
 
@@ -17,9 +17,10 @@ import (
 type Attempt struct {
 	Run    model.Run
 	Result *model.StoredResult
-	Change Change // from the attempt before it by the same program, with the same parameters and seed
+	Change Change // from its predecessor, an earlier attempt by the same program with the same parameters
 	First  bool   // there is no such attempt, and so no Change
-	// Skipped are the program's versions between the two, which have no result on the case.
+	Before string // the predecessor's version
+	// Skipped are the program's versions between the two, which have no comparable result on the case.
 	Skipped []string
 	Best    bool // in a scored set: it is under the set's terms, and no other attempt under them has a better score
 
@@ -38,7 +39,7 @@ func CaseHistory(ctx context.Context, archive *store.Store, set model.Revision, 
 	}
 	reference, finder := referenceTerms(set, runs), newAttemptFinder(archive, c.ID)
 	var attempts []Attempt
-	lastOf := make(map[string]Attempt) // by the program's name, parameters and seed
+	lines := make(map[string][]Attempt) // by the program's name and parameters
 	for _, run := range inVersionOrder(runs) {
 		attempt, err := finder.find(ctx, run)
 		if err != nil {
@@ -47,20 +48,91 @@ func CaseHistory(ctx context.Context, archive *store.Store, set model.Revision, 
 		if attempt == nil {
 			continue
 		}
-		line := fmt.Sprint(run.Engine.Name, " ", run.Seed, " ", sortedParams(run))
-		before, known := lastOf[line]
-		attempt.First = !known
-		if known {
-			var d Difference
-			pairing := pair(before.Run, run)
-			pairing.describe(&d, &before.outcome, &attempt.outcome, Scale{})
-			attempt.Change, attempt.Skipped = d.Change, versionsBetween(versions, before.Run.Engine, run.Engine)
+		line := run.Engine.Name + " " + sortedParams(run)
+		before := attempt.predecessor(lines[line])
+		attempt.First = before == nil
+		if before != nil {
+			attempt.Change, attempt.Before = attempt.against(*before).Change, before.Run.Engine.Label()
+			attempt.Skipped = versionsBetween(versions, before.Run.Engine, run.Engine)
 		}
-		attempts, lastOf[line] = append(attempts, *attempt), *attempt
+		attempts, lines[line] = append(attempts, *attempt), append(lines[line], *attempt)
 	}
 	terms, err := archive.TermsOf(ctx, set, c)
 	markBest(attempts, set.Settings.Objective, reference.Of(terms))
 	return attempts, err
+}
+
+// predecessor picks what to set an attempt against from the earlier ones of its program and parameters: the nearest
+// with its seed that compares, since a version in between may have run under other terms. Failing that, it is a version
+// that passed on other seeds what this one fails, or else the nearest with its seed, or nil.
+func (a Attempt) predecessor(earlier []Attempt) (nearest *Attempt) {
+	for i, before := range slices.Backward(earlier) {
+		if before.Run.Seed != a.Run.Seed {
+			continue
+		}
+		// An unjudged output compares only with its like, and to look back for one would hide that it changed.
+		if a.Result.Verdict == model.Unjudged || a.against(before).Compares {
+			return &earlier[i]
+		}
+		nearest = cmp.Or(nearest, &earlier[i])
+	}
+	return cmp.Or(a.brokenOnOtherSeeds(earlier), nearest)
+}
+
+// brokenOnOtherSeeds is the nearest attempt by another version that compares, if this one is a regression from all its seeds.
+// No other change is told across seeds: one seed that passes does not show a fix.
+func (a Attempt) brokenOnOtherSeeds(earlier []Attempt) *Attempt {
+	if !a.Result.Verdict.Failed() {
+		return nil
+	}
+	for i, before := range slices.Backward(earlier) {
+		d := a.against(before)
+		switch {
+		case before.Run.Engine.ID == a.Run.Engine.ID || !d.Compares:
+		case d.Change == Regressed && !before.failsOnARepeat(earlier):
+			return &earlier[i]
+		default:
+			return nil
+		}
+	}
+	return nil
+}
+
+// failsOnARepeat reports whether the same version and parameters failed, in one of the attempts, what they passed in this one.
+func (a Attempt) failsOnARepeat(attempts []Attempt) bool {
+	return slices.ContainsFunc(attempts, func(other Attempt) bool {
+		return other.Run.SameEntrant(a.Run) && other.against(a).Change == Regressed
+	})
+}
+
+func (a Attempt) against(before Attempt) (d Difference) {
+	pairing := pair(before.Run, a.Run)
+	pairing.describe(&d, &before.outcome, &a.outcome, Scale{})
+	return d
+}
+
+// LastPassed is the latest of the earlier attempts by a failure's program that was accepted and compares with it, or nil.
+// One with the same parameters and seed comes first, as another may pass where this one never did; then one with the same parameters.
+// A pass on another seed counts only if its version failed on none.
+func LastPassed(earlier []Attempt, failed Attempt) *Attempt {
+	if !failed.Result.Verdict.Failed() {
+		return nil
+	}
+	var otherSeed, otherParams *Attempt
+	for i, a := range slices.Backward(earlier) {
+		sameParams := a.Run.Params.Equal(failed.Run.Params)
+		switch {
+		case a.Result.Verdict != model.AC || a.Run.Engine.Name != failed.Run.Engine.Name || failed.against(a).Change != Regressed:
+		case sameParams && a.Run.Seed == failed.Run.Seed:
+			return &earlier[i]
+		case otherSeed != nil || a.Run.SameEntrant(failed.Run) || a.failsOnARepeat(earlier):
+		case sameParams:
+			otherSeed = &earlier[i]
+		case otherParams == nil:
+			otherParams = &earlier[i]
+		}
+	}
+	return cmp.Or(otherSeed, otherParams)
 }
 
 func markBest(attempts []Attempt, objective model.Objective, terms model.Terms) {
