@@ -41,7 +41,7 @@ func newPicker(all, chosen []model.Run) *picker {
 func runOption(run model.Run) option {
 	limit, status := 25, ""
 	if run.Status != model.Complete {
-		limit, status = 14, ", "+string(run.Status)
+		limit, status = 14, ", "+describeStatus(run)
 	}
 	return option{ui.RunIDs(run), "Run " + ui.RunIDs(run) + ": " + abridged(ui.RunLabel(run), limit) + status}
 }

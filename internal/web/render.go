@@ -26,7 +26,7 @@ var templates = sync.OnceValue(func() *template.Template {
 		"runCaseURL": runCaseURL, "engineURL": engineURL, "compareURL": compareURL,
 		"link":   func(text, url string) link { return link{text, url} },
 		"points": ui.Points, "ranking": ui.DescribeRanking, "gradePoints": gradePoints, "runPlotURL": runPlotURL, "matrixURL": matrixURL,
-		"runLabel": ui.RunLabel, "runIDs": ui.RunIDs,
+		"runLabel": ui.RunLabel, "runIDs": ui.RunIDs, "status": describeStatus,
 		"about": ui.About, "warnings": ui.Warnings, "notes": ui.Notes, "leftOut": ui.LeftOut, "attemptRemark": ui.AttemptRemark, "standingRemark": ui.StandingRemark,
 		"wholeScore": wholeScore, "verdictTone": verdictTone, "meter": meter, "brief": brief, "n": coordinate,
 	}).ParseFS(files, "templates/*.html"))
@@ -74,8 +74,16 @@ func verdictTone(v model.Verdict) string {
 	}
 }
 
+func describeStatus(run model.Run) string {
+	if run.Stopped != "" {
+		return "stopped early"
+	}
+	return string(run.Status)
+}
+
+// wholeScore is empty for a run that was stopped early, whose few cases would look best where lower is better.
 func wholeScore(run model.Run) string {
-	if total, ok := ui.WholeScore(run); ok {
+	if total, ok := ui.WholeScore(run); ok && run.Stopped == "" {
 		return human.Score(total)
 	}
 	return ""

@@ -82,6 +82,7 @@ type setView struct {
 	Relative   bool   // the standings have it
 	Ranking    string // empty where it goes without saying
 	Warnings   []string
+	Stopped    string // what has no standing, for having been stopped early
 	Pager      pager
 	HasPoints  bool
 	Points     *pointsTable
@@ -139,6 +140,7 @@ func setPage(r *request) (view, error) {
 	if v.Standings, v.Pager, err = paginate(r, standings); err != nil {
 		return nil, err
 	}
+	v.Stopped = describeStopped(runs, standings)
 	alike := alikeVersions(versions, standings)
 	v.Trends = newTrends(set.Settings, alike, len(standings)-len(alike))
 	v.Sweeps, v.SweepNote = newSweeps(set.Settings, alike)
@@ -154,6 +156,24 @@ func setPage(r *request) (view, error) {
 	slices.Reverse(runs)
 	v.Runs, v.RunCount = runTable{Runs: runs[:min(len(runs), recentRuns)], HideSet: true}, int64(len(runs))
 	return v, nil
+}
+
+// describeStopped counts what was tried and has no standing, since every run of it was stopped early.
+func describeStopped(runs []model.Run, standings []report.Standing) string {
+	known, count, noun := runsOf(standings), 0, "version"
+	for _, run := range runs {
+		if run.Stopped == "" || slices.ContainsFunc(known, run.SameEntrant) {
+			continue
+		}
+		known, count = append(known, run), count+1
+		if len(run.Params) > 0 {
+			noun = "combination"
+		}
+	}
+	if count == 0 {
+		return ""
+	}
+	return "Left out of the leaderboard and the plots: " + human.Plural(count, noun) + " stopped early for being worse, with only some of the cases run."
 }
 
 func setFacts(set model.Revision) []ui.Fact {
