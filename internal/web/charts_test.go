@@ -44,3 +44,23 @@ func TestStoppedRunsAreSaidToBeLeftOut(t *testing.T) {
 		wantNone(t, f.get(path, http.StatusOK, ">stopped early<"), "2,222", ">partial<")
 	}
 }
+
+func TestALeaderThatFailsCasesIsMarked(t *testing.T) {
+	t.Parallel()
+	f := newFixture(t)
+	set := f.addSet("tuned", 4, model.Minimise)
+	f.runAs(model.Run{Revision: set, Params: params("T", "1")}, "sol", "1", scoring(1000, 0))
+	f.runAs(model.Run{Revision: set, Params: params("T", "2")}, "sol", "1", func(r *model.Result) {
+		if r.CaseNo == 4 {
+			r.Verdict = model.WA
+			return
+		}
+		scoring(990, 0)(r)
+	})
+	page := f.get(setURL("tuned"), http.StatusOK, "With --rank-by relative, sol@1 T=1 is first.")
+	_, sweeps, _ := strings.Cut(page, `id="sweeps"`)
+	wantTexts(t, "the sweep", sweeps, "; fails 1 of 4 cases</title>", "fails some cases</li>")
+	if rings := strings.Count(sweeps, ringShape); rings != 1 {
+		t.Errorf("%d points have a ring", rings)
+	}
+}

@@ -82,7 +82,8 @@ type setView struct {
 	Relative   bool   // the standings have it
 	Ranking    string // empty where it goes without saying
 	Warnings   []string
-	Stopped    string // what has no standing, for having been stopped early
+	Leaders    []string // under the other rankings
+	Stopped    string   // what has no standing, for having been stopped early
 	Pager      pager
 	HasPoints  bool
 	Points     *pointsTable
@@ -136,6 +137,9 @@ func setPage(r *request) (view, error) {
 		if s.OddSigns.Count > 0 {
 			v.Warnings = append(v.Warnings, ui.DescribeOddSigns(s.Run, s.OddSigns))
 		}
+	}
+	if v.Relative && len(standings) > 0 && !standings[0].Run.Grade.HasPoints {
+		v.Leaders = ui.OtherLeaders(standings)
 	}
 	if v.Standings, v.Pager, err = paginate(r, standings); err != nil {
 		return nil, err

@@ -7,7 +7,6 @@ import (
 	"strings"
 
 	"pzl/internal/text/human"
-	"pzl/internal/ui"
 	"pzl/store/model"
 	"pzl/store/report"
 )
@@ -110,7 +109,7 @@ func sweepChart(f figure, name string, all []report.Standing) chart {
 			c.line("trend"+tone, from[0], from[1], at[0], at[1])
 		}
 		ends[line] = at
-		c.Marks = append(c.Marks, mark{layer{look.Class, moveTo(at[0], at[1]) + look.Path}, link{ui.RunLabel(s.Run) + ": " + f.unit.exact(values[i]), runURL(s.Run.ID)}, true})
+		c.addVersion(s.Run, f.unit.exact(values[i]), look, at[0], at[1])
 	}
 	switch {
 	case len(series) > maxSeries:

@@ -118,9 +118,9 @@ func trendChart(f figure, versions []report.Standing) chart {
 			c.line("trend", fromX, fromY, x, at)
 		}
 		lastOf[line] = i
-		c.Marks = append(c.Marks, mark{layer{"version", moveTo(x, at) + dotShape}, link{ui.RunLabel(s.Run) + ": " + f.unit.exact(values[i]), runURL(s.Run.ID)}, true})
+		c.addVersion(s.Run, f.unit.exact(values[i]), layer{"version", dotShape}, x, at)
 		if valuesFit {
-			c.Labels = append(c.Labels, label{"value middle", f.unit.exact(values[i]), x, at - 13})
+			c.Labels = append(c.Labels, label{"value middle", f.unit.exact(values[i]), x, at - 17})
 		}
 		switch {
 		case !slanted:
@@ -130,6 +130,23 @@ func trendChart(f figure, versions []report.Standing) chart {
 		}
 	}
 	return c
+}
+
+const ringShape = "m-8.5 0a8.5 8.5 0 1 0 17 0a8.5 8.5 0 1 0-17 0"
+
+var failingKey = mark{layer: layer{"failing", "m-5.5 0a5.5 5.5 0 1 0 11 0a5.5 5.5 0 1 0-11 0"}, link: link{Text: "fails some cases"}}
+
+// addVersion rings a run that fails cases, since its figure may still be the best of the chart.
+func (c *chart) addVersion(run model.Run, value string, look layer, x, y float64) {
+	text := ui.RunLabel(run) + ": " + value
+	if failed := run.Tally.Failed(); failed > 0 {
+		text += "; fails " + human.Count(failed) + " of " + human.Plural(run.Tally.Total(), "case")
+		c.Layers = append(c.Layers, layer{failingKey.Class, moveTo(x, y) + ringShape})
+		if !slices.Contains(c.Legend, failingKey) {
+			c.Legend = append(c.Legend, failingKey)
+		}
+	}
+	c.Marks = append(c.Marks, mark{layer{look.Class, moveTo(x, y) + look.Path}, link{text, runURL(run.ID)}, true})
 }
 
 func runsOf(standings []report.Standing) (runs []model.Run) {
