@@ -157,9 +157,11 @@ func CountChanges(v *report.Delta, changes ...report.Change) (parts []string) {
 	return parts
 }
 
-// TimeChange is "faster", "slower" or "within noise".
+// TimeChange is "faster", "slower" or "within noise". It is empty where the times show the limits and not the versions.
 func TimeChange(v *report.Delta) string {
 	switch {
+	case v.Timing().CutOff > 0:
+		return ""
 	case !v.Timing().Changed:
 		return "within noise"
 	case v.Timing().After < v.Timing().Before:
@@ -173,6 +175,9 @@ func TimeChange(v *report.Delta) string {
 func TimeSummary(v *report.Delta) string {
 	t := v.Timing()
 	times := human.Duration(t.Before) + " → " + human.Duration(t.After)
+	if t.CutOff > 0 {
+		return times + ": not compared, as the time limits differ and " + human.Plural(t.CutOff, "case") + " timed out"
+	}
 	if t.Ratio > 0 {
 		times += ", ratio " + human.Ratio(t.Ratio)
 	}

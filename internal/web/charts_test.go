@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 	"testing"
+	"time"
 
 	"pzl/store/model"
 )
@@ -63,4 +64,30 @@ func TestALeaderThatFailsCasesIsMarked(t *testing.T) {
 	if rings := strings.Count(sweeps, ringShape); rings != 1 {
 		t.Errorf("%d points have a ring", rings)
 	}
+}
+
+func TestCasesThatDoNotCompareAreNotPlotted(t *testing.T) {
+	t.Parallel()
+	f := newFixture(t)
+	set := f.addSet("limits", 2, model.Maximise)
+	takes := func(limit time.Duration, timedOut int64) {
+		f.runAs(model.Run{Revision: set, Limits: model.Limits{Time: limit}.WithDefaults()}, "sol", limit.String(), func(r *model.Result) {
+			if r.CaseNo <= timedOut {
+				r.Verdict, r.Time = model.TLE, limit
+				return
+			}
+			r.HasScore, r.Score, r.Time = true, 7, time.Second/time.Duration(r.CaseNo*r.CaseNo)
+		})
+	}
+	takes(10*time.Second, 0)
+	takes(300*time.Millisecond, 1)
+	takes(100*time.Millisecond, 2)
+	takes(5*time.Second, 2)
+	page := f.get("/compare?run=1&run=2", http.StatusOK, "Case 2: 7 → 7", "There are none among the cases that compare. Left out: 1 case that cannot be compared.",
+		"Left out: 1 case that timed out", "not compared, as the time limits differ and 1 case timed out")
+	wantNone(t, page, "<title>Case 1:", "faster")
+	page = f.get("/compare?run=1&run=3", http.StatusOK, "No case to plot. Left out: 2 cases that cannot be compared.")
+	wantNone(t, page, "<title>Case", "There are none", "faster")
+	// Two time-outs compare as verdicts, but their times are only the limits.
+	wantNone(t, f.get("/compare?run=4&run=3", http.StatusOK, "2 cases timed out"), "faster")
 }

@@ -97,7 +97,7 @@ func (v comparison) finding(later *report.Figures, spread *Spread, linkTo caseLi
 		telling[d.After.CaseNo] = after.ID
 	}
 	caseURL := func(no int64) string { return linkTo(cmp.Or(telling[no], later.Run.ID), no) }
-	f.Plots = plotter{ui.Label(v.Comparison, &v.Runs[0]), f.Label, spread, v.Shared, caseURL}.plots(v.Scale)
+	f.Plots = plotter{ui.Label(v.Comparison, &v.Runs[0]), f.Label, spread, v.Shared, caseURL}.plots(v.Scale, later.Delta)
 
 	versus := later.Delta
 	ofChange := func(change report.Change) changeList {

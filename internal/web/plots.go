@@ -27,11 +27,15 @@ type measure struct {
 	// gain says how good a difference is. It is nil where neither way is better.
 	gain func(difference float64) float64
 	note string
+	// compares is false of a case that is left out, and leftOut says so where there are any.
+	compares func(*report.Difference) bool
+	leftOut  string
 }
 
 var timeMeasure = measure{
 	name: "CPU time", unit: timeUnit, note: "Cases that ran in one batch share its time equally.",
-	value: func(o *model.Outcome) (float64, bool) { return float64(o.Time), true },
+	value:    func(o *model.Outcome) (float64, bool) { return float64(o.Time), true },
+	compares: func(d *report.Difference) bool { return !d.CutOff },
 }
 
 // plotPair is a scatter plot and a histogram of one measure.
@@ -49,7 +53,7 @@ type plotter struct {
 }
 
 // plots puts first the measure that says most: the score, unless it is an exact set's and never differs.
-func (p plotter) plots(scale report.Scale) (pairs []plotPair) {
+func (p plotter) plots(scale report.Scale, versus *report.Delta) (pairs []plotPair) {
 	scored := scale.Objective.Scored()
 	scores := measure{name: "value", unit: scoreUnit, differences: &p.spread.Scores, value: func(o *model.Outcome) (float64, bool) {
 		return scale.Value(o), scored || o.HasScore
@@ -57,7 +61,14 @@ func (p plotter) plots(scale report.Scale) (pairs []plotPair) {
 	if scored {
 		scores.name, scores.gain = "score", scale.Gain
 	}
+	scores.compares = func(d *report.Difference) bool { return d.Compares }
+	if versus.Uncompared > 0 {
+		scores.leftOut = "Left out: " + human.Plural(versus.Uncompared, "case") + " that cannot be compared."
+	}
 	times := timeMeasure
+	if cutOff := versus.Timing().CutOff; cutOff > 0 {
+		times.leftOut = "Left out: " + human.Plural(cutOff, "case") + " that timed out, as the time limits differ."
+	}
 	times.differences = &p.spread.Times
 	measures := []measure{times}
 	if scored || p.spread.Scores.NonZero > 0 {
@@ -104,7 +115,6 @@ func (m measure) points(cases []report.Difference) (points []point) {
 			p.symbol = regressedPoint
 		case d.Change == report.Fixed:
 			p.symbol = fixedPoint
-		case !d.Compares:
 		case m.gain != nil && m.gain(after-before) > 0:
 			p.symbol = betterPoint
 		case m.gain != nil && m.gain(after-before) < 0:
@@ -118,9 +128,10 @@ func (m measure) points(cases []report.Difference) (points []point) {
 
 func (p plotter) scatter(m measure) chart {
 	title := capital(m.name) + " of each case"
-	points := m.points(p.spread.Cases)
+	cases := slices.DeleteFunc(slices.Clone(p.spread.Cases), func(d report.Difference) bool { return !m.compares(&d) })
+	points := m.points(cases)
 	if len(points) == 0 {
-		return chart{Title: title, Note: "No case to plot."}
+		return chart{Title: title, Note: sentences("No case to plot.", m.leftOut)}
 	}
 	low, high := math.Inf(1), math.Inf(-1)
 	for _, at := range points {
@@ -137,10 +148,10 @@ func (p plotter) scatter(m measure) chart {
 	}
 	size := sampleSize{int64(p.spread.Sampled), p.shared, len(p.spread.Cases) - p.spread.Sampled, "changed"}
 	notes := append([]string{"On the dashed line the two are equal."}, size.notes(c.addDots(dots, size))...)
-	if len(points) < len(p.spread.Cases) {
+	if len(points) < len(cases) {
 		notes = append(notes, "Cases with no "+m.name+" in one of the runs are left out.")
 	}
-	c.Note = strings.Join(append(notes, m.note), " ")
+	c.Note = sentences(append(notes, m.leftOut, m.note)...)
 	return c
 }
 
@@ -155,8 +166,14 @@ func (p plotter) name(label, role string, limit int) string {
 func (p plotter) histogram(m measure) chart {
 	title := "Differences in " + m.name
 	bins := m.differences.Bins(maxBars)
-	if len(bins) == 0 {
+	switch {
+	case len(bins) > 0:
+	case m.leftOut == "":
 		return chart{Title: title, Note: "There are none."}
+	case m.differences.Zero == 0:
+		return chart{Title: title, Note: sentences("No case to plot.", m.leftOut)}
+	default:
+		return chart{Title: title, Note: sentences("There are none among the cases that compare.", m.leftOut)}
 	}
 	tallest := slices.MaxFunc(bins, func(a, b Bin) int { return cmp.Compare(a.Count, b.Count) })
 	x, y := linearAxis(bins[0].Low, bins[len(bins)-1].High, m.unit), linearAxis(0, float64(tallest.Count), countUnit)
@@ -194,7 +211,13 @@ func (p plotter) histogram(m measure) chart {
 	default:
 		c.Note += ". Left of zero is better."
 	}
+	c.Note = sentences(c.Note, m.leftOut)
 	return c
+}
+
+// sentences joins those that are not empty.
+func sentences(all ...string) string {
+	return strings.Join(slices.DeleteFunc(all, func(sentence string) bool { return sentence == "" }), " ")
 }
 
 func capital(text string) string { return strings.ToUpper(text[:1]) + text[1:] }

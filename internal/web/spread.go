@@ -15,7 +15,7 @@ type Spread struct {
 	// Cases is every case of a small set. Of a large one it is a sample, and then those that matter most.
 	Cases   []report.Difference
 	Sampled int // how many of Cases are the sample
-	// Scores and Times, in nanoseconds, count every case's difference. An exact set's Scores
+	// Scores and Times, in nanoseconds, count the difference of every case in which they compare. An exact set's Scores
 	// has only the cases to which both runs gave a value.
 	Scores, Times Histogram
 
@@ -44,7 +44,9 @@ func (s *Spread) add(d *report.Difference, scored bool) {
 	if d.Compares && (scored || d.Before.HasScore && d.After.HasScore) {
 		s.Scores.add(d.Delta, d.After.CaseNo)
 	}
-	s.Times.add(float64(d.After.Time-d.Before.Time), d.After.CaseNo)
+	if !d.CutOff {
+		s.Times.add(float64(d.After.Time-d.Before.Time), d.After.CaseNo)
+	}
 	if d.Change == report.Regressed || d.Change == report.Fixed {
 		s.notable[d.Change] = keepFirst(s.notable[d.Change], d, maxNotable)
 	}

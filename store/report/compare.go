@@ -47,6 +47,7 @@ type Delta struct {
 	// Wins, ties and losses are of the other cases. They go by score in a scored set and by verdict in an exact one.
 	Wins, Ties, Losses int64
 	timing             stats.Timing
+	cutOff             int64
 	scores             [len(rankings)]stats.Paired
 	rankBy             model.RankBy
 
@@ -194,6 +195,9 @@ func (f *Figures) add(scale Scale, d *Difference, best *model.Outcome, top int) 
 func (v *Delta) add(scale Scale, d *Difference, top int) {
 	v.Changes[d.Change]++
 	v.timing.Add(d.Before.Time, d.After.Time)
+	if d.CutOff {
+		v.cutOff++
+	}
 	if d.Change != Unchanged {
 		v.Examples[d.Change] = keepTop(v.Examples[d.Change], d, top, byCaseNumber)
 	}

@@ -102,10 +102,11 @@ type Timing struct {
 	Ratio         float64 // 0 if Before was too short to measure
 	Changed       bool    // by more than noise
 	TooShort      bool    // both are, for any difference to count
+	CutOff        int64   // cases that timed out where the time limits differ; with any, Changed is false
 }
 
 // Timing compares the times of all shared cases.
 func (v *Delta) Timing() Timing {
 	t := &v.timing
-	return Timing{t.Before, t.After, t.Ratio(), t.Changed(), t.TooShort()}
+	return Timing{t.Before, t.After, t.Ratio(), v.cutOff == 0 && t.Changed(), t.TooShort(), v.cutOff}
 }

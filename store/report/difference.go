@@ -31,7 +31,9 @@ type Difference struct {
 	Unlike        model.Mismatch
 	// Compares is false where the two results cannot show which version did better.
 	Compares bool
-	Delta    float64 // the later Scale.Value less the earlier, or 0 if they do not compare
+	// CutOff says that the case timed out in one of two runs with different time limits, so its times show the limits and not the versions.
+	CutOff bool
+	Delta  float64 // the later Scale.Value less the earlier, or 0 if they do not compare
 	// Gain is the change as the ranking counts it, with more being better. In an exact set it is 1, 0 or -1.
 	Gain    float64
 	changes [len(rankings)]float64 // in each ranking's unit

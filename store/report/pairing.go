@@ -75,6 +75,8 @@ func (p *pairing) describe(d *Difference, before, after *model.Outcome, scale Sc
 			d.Unlike &^= model.OtherLimits
 		}
 	}
+	was, is := &p.before.terms.Limits, &p.after.terms.Limits
+	d.CutOff = (was.Time != is.Time || was.Wall != is.Wall) && (timedOut(before) || timedOut(after))
 	d.Change, d.Compares = classify(before, after, d.Unlike)
 	if d.Change != Regressed && (before.Repeats != nil || after.Repeats != nil) {
 		p.bySeed(d)
@@ -82,6 +84,10 @@ func (p *pairing) describe(d *Difference, before, after *model.Outcome, scale Sc
 	if d.Compares {
 		d.Delta = max(-math.MaxFloat64, min(scale.Value(after)-scale.Value(before), math.MaxFloat64))
 	}
+}
+
+func timedOut(o *model.Outcome) bool {
+	return slices.ContainsFunc(eachOf(o), func(repeat model.Outcome) bool { return repeat.Verdict == model.TLE })
 }
 
 // bySeed looks behind the worst verdicts: a failure on one seed is not to hide a new one, or an unchecked result, on another.

@@ -165,7 +165,7 @@ func figuresColumns(c *report.Comparison, by string) []table.Column[figuresRow] 
 			test("interval_high", func(t report.Test) float64 { return t.High }, false),
 			test("p_value", func(t report.Test) float64 { return t.P }, false),
 			versusColumn("time_ratio", versus, func(v *report.Delta) table.Value { return table.Float(v.Timing().Ratio).NonZero() }),
-			versusColumn("time_change", versus, func(v *report.Delta) table.Value { return table.Text(ui.TimeChange(v)) }),
+			versusColumn("time_change", versus, func(v *report.Delta) table.Value { return table.Text(ui.TimeChange(v)).NonZero() }),
 		},
 		append(termsColumns(versus), points, geometricColumn("geometric_mean", "", scored, geometric),
 			table.Column[figuresRow]{Key: "rank_by", Value: func(figuresRow) table.Value { return table.Text(string(c.Scale.RankBy)).If(scored) }}),
