@@ -91,3 +91,19 @@ func TestCasesThatDoNotCompareAreNotPlotted(t *testing.T) {
 	// Two time-outs compare as verdicts, but their times are only the limits.
 	wantNone(t, f.get("/compare?run=4&run=3", http.StatusOK, "2 cases timed out"), "faster")
 }
+
+func TestShortNamesKeepNumbersAndParametersWhole(t *testing.T) {
+	t.Parallel()
+	f := newFixture(t)
+	set := f.addSet("tuned", 1, model.Minimise)
+	f.runAs(model.Run{Revision: set, Params: params("T", "0.001", "NEAR", "20")}, longName, "1", scoring(1, 0))
+	f.runAs(model.Run{Revision: set, Params: params("T", "500", "NEAR", "1")}, longName, "1", scoring(2, 0))
+	f.runAs(model.Run{Revision: set, Params: params("T", "500", "NEAR", strings.Repeat("1", 30))}, longName, "1", scoring(3, 0))
+	f.get(setURL("tuned"), http.StatusOK, ">Run 1: simu…-name@1 T=0.001 NEAR=20<", ">@1 T=0.001 NEAR=20</text>", ">@1 T=500 NEAR=1</text>", ">run 3</text>")
+	f.get("/compare?run=1&run=2", http.StatusOK, ">the later run − the baseline<", "name@1 T=0.001 NEAR=20</text>")
+	for name, want := range map[string]string{"beam1000-wide-0.000125@1": "beam…0.000125@1", "ab1000-and-so-on@1": "ab…so-on@1", "12345678901234": "12345678901234"} {
+		if got := abridged(name, 12); got != want {
+			t.Errorf("%s became %s, want %s", name, got, want)
+		}
+	}
+}

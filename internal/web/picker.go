@@ -37,11 +37,11 @@ func newPicker(all, chosen []model.Run) *picker {
 	return p
 }
 
-// runOption fits a phone, whose closed menu would cut off the end.
+// runOption shortens a long name for a phone, whose closed menu may cut off the end. The status is last, as what matters least.
 func runOption(run model.Run) option {
-	limit, status := 25, ""
+	status := ""
 	if run.Status != model.Complete {
-		limit, status = 14, ", "+describeStatus(run)
+		status = ", " + describeStatus(run)
 	}
-	return option{ui.RunIDs(run), "Run " + ui.RunIDs(run) + ": " + abridged(ui.RunLabel(run), limit) + status}
+	return option{ui.RunIDs(run), "Run " + ui.RunIDs(run) + ": " + abridgedLabel(ui.RunLabel(run), 22) + status}
 }

@@ -6,6 +6,7 @@ import (
 	"math"
 	"slices"
 	"strings"
+	"unicode/utf8"
 
 	"pzl/internal/text/human"
 	"pzl/store/model"
@@ -155,12 +156,13 @@ func (p plotter) scatter(m measure) chart {
 	return c
 }
 
-// name shortens one of the two labels, or gives its role if they would then read alike.
+// name shortens one of the two labels, or gives its role if it would not fit or they would then read alike.
 func (p plotter) name(label, role string, limit int) string {
-	if abridged(p.baseline, limit) == abridged(p.later, limit) {
+	short := abridgedLabel(label, limit)
+	if utf8.RuneCountInString(short) > limit || abridgedLabel(p.baseline, limit) == abridgedLabel(p.later, limit) {
 		return role
 	}
-	return abridged(label, limit)
+	return short
 }
 
 func (p plotter) histogram(m measure) chart {

@@ -100,7 +100,9 @@ func trendChart(f figure, versions []report.Standing) chart {
 	slanted, below := (widest+8)*float64(len(versions)) > chartWidth-32-y.labelWidth(), 28.0
 	if slanted {
 		below += 0.7 * widest
-		y.margin = 0.7*textWidth(names[0]) - 100/float64(len(versions)) // the first name leans out to the left
+		for i, name := range names { // the first few lean out to the left
+			y.margin = max(y.margin, 0.7*textWidth(name)-float64(100+200*i)/float64(len(versions)))
+		}
 	}
 	c := newChart(y.titled(f.name), 190+below, below, y, "")
 	place := func(i int) (_, _ float64) {
