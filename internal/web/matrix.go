@@ -11,10 +11,13 @@ import (
 )
 
 const (
-	heatLevels     = 5
-	rangesListed   = 20
-	maxSpelledOut  = 7 // versions whose cells have room for a figure
-	matrixNameRoom = 22
+	heatLevels      = 5
+	rangesListed    = 20
+	maxSpelledOut   = 7 // versions whose cells have room for a figure
+	matrixNameRoom  = 22
+	matrixCellsRoom = 920 // pixels between the case and the file, on the widest page
+	phoneColumns    = 6   // that fit the narrowest phone
+	tabletColumns   = 12  // that fit any window that has the column of files
 )
 
 type matrixView struct {
@@ -33,6 +36,30 @@ type matrixView struct {
 
 // Spelled reports whether the cells have room for a score or a time.
 func (v matrixView) Spelled() bool { return len(v.Versions) <= maxSpelledOut }
+
+// Roomy reports whether the widest page has room for every figure, under names that stay on their sides.
+func (v matrixView) Roomy() bool {
+	const padding = 10
+	widest := 0.0
+	for _, row := range v.Rows {
+		for _, cell := range row.Cells {
+			widest = max(widest, textWidth(cell.Figure))
+		}
+	}
+	return (widest+padding)*float64(len(v.Versions)) <= matrixCellsRoom
+}
+
+// ScrollHint is the class of the note that the table scrolls, which says where it shows. It is empty if the table fits a phone.
+func (v matrixView) ScrollHint() string {
+	switch {
+	case len(v.Versions) > tabletColumns:
+		return "anywhere"
+	case len(v.Versions) > phoneColumns:
+		return "on-phones"
+	default:
+		return ""
+	}
+}
 
 type matrixVersion struct {
 	Run            model.Run

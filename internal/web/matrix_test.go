@@ -3,6 +3,7 @@ package web
 import (
 	"net/http"
 	"slices"
+	"strconv"
 	"testing"
 
 	"pzl/store/model"
@@ -33,4 +34,19 @@ func TestAnUndecidedCellNeverLooksPassed(t *testing.T) {
 	if want := []string{"passed", "open", "open"}; !slices.Equal(got, want) {
 		t.Errorf("the cells are %v, want %v", got, want)
 	}
+}
+
+func TestAMatrixFitsItsFiguresToTheRoom(t *testing.T) {
+	t.Parallel()
+	f := newFixture(t)
+	short, long := f.addSet("short", 1, model.Maximise), f.addSet("long", 1, model.Maximise)
+	for version := range 8 {
+		if version == phoneColumns {
+			wantNone(t, f.get(matrixURL("short"), http.StatusOK), "scroll sideways")
+		}
+		f.run(short, "sol", strconv.Itoa(version), scoring(1_099_951, 0))
+		f.run(long, "sol", strconv.Itoa(version), scoring(184_000_820_000_000, 0))
+	}
+	f.get(matrixURL("short"), http.StatusOK, `heat roomy"`, "8 versions: scroll sideways")
+	wantNone(t, f.get(matrixURL("long"), http.StatusOK), "roomy")
 }
