@@ -118,10 +118,14 @@ func whyUncompared(c *report.Comparison, f *report.Figures) string {
 }
 
 func wordPercent(percent float64) string {
-	if math.Abs(percent) >= 1e4 {
+	switch size := math.Abs(percent); {
+	case size >= 1e4:
 		return human.Signed(percent) + "%"
+	case size < 0.05:
+		return "under 0.1%"
+	default:
+		return fmt.Sprintf("%+.1f%%", percent)
 	}
-	return fmt.Sprintf("%+.1f%%", percent)
 }
 
 func wordP(p float64) string {

@@ -107,3 +107,16 @@ func TestShortNamesKeepNumbersAndParametersWhole(t *testing.T) {
 		}
 	}
 }
+
+func TestSmallFiguresAreWordedPlainly(t *testing.T) {
+	t.Parallel()
+	f := newFixture(t)
+	f.addMarked()
+	f.get("/compare", http.StatusOK, "4 cases of marked, more points are better")
+
+	set := f.addSet("tuned", 2, model.Minimise)
+	f.runAs(model.Run{Revision: set, Params: params("T", "1")}, "sol", "1", scoring(1e6, 1))
+	f.runAs(model.Run{Revision: set, Params: params("T", "2", "NEAR", "3")}, "sol", "1", scoring(1e6+1, 0))
+	f.get("/compare?set=tuned", http.StatusOK, "(under 0.1%)", "The one case that differs, in a bin 1 wide; the other one is equal.")
+	f.get(setURL("tuned"), http.StatusOK, "without NEAR</li>")
+}

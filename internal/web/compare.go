@@ -80,6 +80,14 @@ func newComparison(c *report.Comparison, spreads []Spread, served bool, linkTo c
 	return v
 }
 
+// Aim says what makes a version better: in a set that is not scored, its points if it has any.
+func (v comparison) Aim() string {
+	if v.HasPoints && !v.Scored {
+		return ui.DescribeRanking(v.Runs[len(v.Runs)-1].Run.Revision.Settings)
+	}
+	return ui.DescribeObjective(v.Scale.Objective)
+}
+
 func (v comparison) finding(later *report.Figures, spread *Spread, linkTo caseLinker) finding {
 	f := finding{Label: ui.Label(v.Comparison, later), Headline: ui.Headline(v.Comparison, later), Tone: toneLevel, Facts: ui.Facts(v.Comparison, later)}
 	switch v.Conclude(later) {

@@ -15,6 +15,7 @@ type Histogram struct {
 	Zero, NonZero int64
 
 	sides      [2][fineBins]Bin // below zero and above it, each from zero outwards
+	fractional bool             // some difference is not a whole number
 	widenings  int
 	over, unit float64 // a size times over, divided by unit, is its bin; one is 1, so whole numbers bin exactly
 }
@@ -40,6 +41,7 @@ func (h *Histogram) add(difference float64, caseNo int64) {
 		return
 	}
 	h.NonZero++
+	h.fractional = h.fractional || difference != math.Trunc(difference)
 	size, side := min(math.Abs(difference), MaxPlotted), 0
 	if difference > 0 {
 		side = 1
@@ -63,7 +65,8 @@ func (h *Histogram) widen() {
 	}
 }
 
-// Bins returns at most limit bins, and at least 2, of one round width. They run from the lowest
+// Bins returns at most limit bins, and at least 2, of one round width, which is whole if the differences are.
+// They run from the lowest
 // difference to the highest, and always reach zero. There are none if every difference is zero.
 func (h *Histogram) Bins(limit int) []Bin {
 	var used [2]int
@@ -77,7 +80,7 @@ func (h *Histogram) Bins(limit int) []Bin {
 	var merged, below, above int
 	for _, merged = range []int{1, 2, 5, 10, 20, 50, 100, 200, 500, fineBins} {
 		below, above = (used[0]+merged-1)/merged, (used[1]+merged-1)/merged
-		if below+above <= limit {
+		if below+above <= limit && (h.fractional || float64(merged)*h.unit >= h.over) {
 			break
 		}
 	}

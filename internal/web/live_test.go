@@ -60,6 +60,7 @@ func followWork(t *testing.T, b driver) {
 
 	f.gone.Store(true)
 	b.reads("#stale", "pzl serve is not answering.")
+	b.until(`/ at \d\d:\d\d:\d\d,/.test(document.querySelector("#stale").textContent)`)
 	recorder, err := f.writer.ResumeRun(t.Context(), 4)
 	f.check(err)
 	f.gone.Store(false)

@@ -177,6 +177,7 @@ func (p plotter) histogram(m measure) chart {
 	default:
 		return chart{Title: title, Note: sentences("There are none among the cases that compare.", m.leftOut)}
 	}
+	m.unit.whole = m.unit.whole || !m.differences.fractional
 	tallest := slices.MaxFunc(bins, func(a, b Bin) int { return cmp.Compare(a.Count, b.Count) })
 	x, y := linearAxis(bins[0].Low, bins[len(bins)-1].High, m.unit), linearAxis(0, float64(tallest.Count), countUnit)
 	c := newChart(title, plotHeight, plotBelow, y, "cases")
@@ -201,8 +202,14 @@ func (p plotter) histogram(m measure) chart {
 	}
 	zero := c.x(x.share(0))
 	c.line("diagonal", zero, c.top-4, zero, c.bottom)
-	c.Note = fmt.Sprintf("All %s that differ, in bins %s wide", human.Count(m.differences.NonZero), m.unit.exact(bins[0].High-bins[0].Low))
-	if m.differences.Zero > 0 {
+	width := m.unit.exact(bins[0].High - bins[0].Low)
+	c.Note = fmt.Sprintf("All %s that differ, in bins %s wide", human.Count(m.differences.NonZero), width)
+	if m.differences.NonZero == 1 {
+		c.Note = "The one case that differs, in a bin " + width + " wide"
+	}
+	if m.differences.Zero == 1 {
+		c.Note += "; the other one is equal"
+	} else if m.differences.Zero > 1 {
 		c.Note += "; the other " + human.Count(m.differences.Zero) + " are equal"
 	}
 	switch {

@@ -77,6 +77,18 @@ func paramsBut(run model.Run, name string) string {
 	return others.String()
 }
 
+// otherNames are those of the parameters that any of the runs had, but one.
+func otherNames(tried []report.Standing, but string) (names []string) {
+	for _, s := range tried {
+		names = append(names, s.Run.Ambient...)
+		for _, param := range s.Run.Params {
+			names = append(names, param.Name)
+		}
+	}
+	slices.Sort(names)
+	return slices.DeleteFunc(slices.Compact(names), func(name string) bool { return name == but })
+}
+
 func sweepChart(f figure, name string, all []report.Standing) chart {
 	given := func(s report.Standing) model.Var {
 		v, _ := s.Run.Params.Get(name)
@@ -116,7 +128,7 @@ func sweepChart(f figure, name string, all []report.Standing) chart {
 		c.Note = "A line joins runs whose other parameters are the same. "
 	case len(series) > 1:
 		for line, others := range series {
-			c.Legend = append(c.Legend, mark{layer: layer{fmt.Sprintf("version series%d", line), seriesShapes[line]}, link: link{Text: cmp.Or(others, "no other parameter")}})
+			c.Legend = append(c.Legend, mark{layer: layer{fmt.Sprintf("version series%d", line), seriesShapes[line]}, link: link{Text: cmp.Or(others, "without "+strings.Join(otherNames(tried, name), " or "))}})
 		}
 	}
 	if len(tried) < len(all) {

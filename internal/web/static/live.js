@@ -68,7 +68,8 @@ function show(page) {
 let lastTrue = new Date();
 
 function sayStale(reason) {
-  const text = `${reason} This page is as it was at ${lastTrue.toLocaleTimeString()}, and will catch up by itself.`;
+  // en-GB has the 24-hour clock of every other time on the page.
+  const text = `${reason} This page is as it was at ${lastTrue.toLocaleTimeString("en-GB")}, and will catch up by itself.`;
   if (notice.textContent !== text) notice.textContent = text; // or a screen reader would say it each second
 }
 
