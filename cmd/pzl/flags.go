@@ -58,7 +58,8 @@ func addRowsFlag(cmd *cobra.Command, options *table.Options) {
 
 func addJobsFlag(cmd *cobra.Command, jobs *int) {
 	*jobs = runtime.NumCPU()
-	cmd.Flags().VarP((*jobsValue)(jobs), "jobs", "j", "how many cases or batches run at once")
+	cmd.Flags().VarP((*jobsValue)(jobs), "jobs", "j", "how many cases or batches run at once (default: one for each core)")
+	cmd.Flags().Lookup("jobs").DefValue = "" // a man page is read on other machines than it was made on
 }
 
 type jobsValue int

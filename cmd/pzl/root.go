@@ -57,7 +57,7 @@ damaged; 2 bad usage or input; 3 archive or system failure; 130 interrupted.`,
 			a.historyCommand(), a.leaderboardCommand(), a.matrixCommand(), a.queryCommand(), a.serveCommand(), a.reportCommand(),
 		}},
 		{"Look after the archive:", []*cobra.Command{a.exportCommand(), a.rmCommand(), a.noteCommand(), a.mergeCommand(), a.verifyCommand(), a.backupCommand(), a.restoreCommand()}},
-		{"Without an archive:", []*cobra.Command{a.solveCommand(), a.genCommand(), a.workerCommand()}},
+		{"Without an archive:", []*cobra.Command{a.solveCommand(), a.genCommand(), a.workerCommand(), manCommand()}},
 	} {
 		root.AddGroup(&cobra.Group{ID: group.title, Title: group.title})
 		for _, command := range group.commands {
@@ -94,8 +94,14 @@ func needSubcommand(cmd *cobra.Command, args []string) error {
 	return model.Unknown(cmd.Name()+" command", args[0], names)
 }
 
-// version is the module's version or commit, as the Go tool stamped it.
+// release is set by the linker in a package's build: see .goreleaser.yaml.
+var release string
+
+// version is the package's version, or else the module's version or commit, as the Go tool stamped it.
 func version() string {
+	if release != "" {
+		return release
+	}
 	if info, ok := debug.ReadBuildInfo(); ok && info.Main.Version != "" && info.Main.Version != "(devel)" {
 		return info.Main.Version
 	}
