@@ -4,9 +4,6 @@ package main
 
 import (
 	"fmt"
-	"os"
-	"os/exec"
-	"regexp"
 	"strings"
 	"testing"
 )
@@ -233,25 +230,5 @@ func TestCheckSuspectsATestOnWhichAllFail(t *testing.T) {
 	p.edit(files{"submissions/accepted/b.sh": script("b", "exit 1")})
 	if report := p.finish(p.start("check", "p"), exitFailed).stdout.String(); strings.Contains(report, "All 2 fail") {
 		t.Error(report)
-	}
-}
-
-func TestSettingGuide(t *testing.T) {
-	t.Parallel()
-	needTools(t, "gcc", "sh", "python3")
-	f := newFolder(t)
-	if err := os.CopyFS(f.path("pairs"), os.DirFS("../../examples/pairs")); err != nil {
-		t.Fatal(err)
-	}
-	for _, step := range strings.Split("\n"+strings.Join(fencedBlocks(t, "../../docs/setting.md", "console"), ""), "\n$ ")[1:] {
-		command, want, _ := strings.Cut(step, "\n")
-		shell := exec.Command("sh", "-c", strings.Replace(command, "pzl check", "pzl check --wall-limit 120", 1)) // as in draft.check
-		shell.Dir = f.dir
-		got, err := shell.CombinedOutput()
-		pattern := strings.ReplaceAll(regexp.QuoteMeta(steady(want)), "…", ".*")
-		fails := strings.Contains(want, "Not ready") || strings.Contains(want, "Look closer")
-		if (err != nil) != fails || !regexp.MustCompile("^"+pattern+"$").MatchString(steady(string(got))) {
-			t.Errorf("$ %s\n%s%v\nThe guide has:\n%s", command, got, err, want)
-		}
 	}
 }

@@ -6,6 +6,8 @@ import (
 	"regexp"
 	"strings"
 	"testing"
+
+	"pzl/internal/process/sandboxtest"
 )
 
 func fencedBlocks(t *testing.T, file, language string) (blocks []string) {
@@ -37,42 +39,51 @@ func needTools(t *testing.T, tools ...string) {
 	}
 }
 
-func TestReadmeExample(t *testing.T) {
-	t.Parallel()
-	needTools(t, "gcc", "sh")
+// follow runs the console blocks of a page in a folder with a copy of some examples. A page shows some lines of
+// each command's output, with an ellipsis for the rest.
+func follow(t *testing.T, page, examples, copyAs string) {
 	f := newFolder(t)
-	if err := os.CopyFS(f.path("examples"), os.DirFS("../../examples")); err != nil {
+	if err := os.CopyFS(f.path(copyAs), os.DirFS("../../"+examples)); err != nil {
 		t.Fatal(err)
 	}
-	for _, step := range strings.Split("\n"+fencedBlocks(t, "../../README.md", "console")[0], "\n$ ")[1:] {
+	failure := regexp.MustCompile("fails on seed|Not ready|Look closer")
+	for _, step := range strings.Split("\n"+strings.Join(fencedBlocks(t, "../../"+page, "console"), ""), "\n$ ")[1:] {
 		command, want, _ := strings.Cut(step, "\n")
-		shell := exec.Command("sh", "-c", command)
+		shell := exec.Command("sh", "-c", strings.Replace(command, "pzl check", "pzl check --wall-limit 120", 1)) // as in draft.check
 		shell.Dir = f.dir
 		got, err := shell.CombinedOutput()
-		if steady(string(got)) != steady(want) || (err != nil) != strings.Contains(want, " fails on seed ") {
-			t.Errorf("$ %s\n%s%v\nThe README has:\n%s", command, got, err, want)
+		pattern := strings.ReplaceAll(regexp.QuoteMeta(steady(want)), "…", ".*")
+		if (err != nil) != failure.MatchString(want) || !regexp.MustCompile("^"+pattern+"$").MatchString(steady(string(got))) {
+			t.Errorf("$ %s\n%s%v\n%s has:\n%s", command, got, err, page, want)
 		}
 	}
 }
 
-// The guide shows some lines of each command's output, with an ellipsis for the rest.
+func TestReadmeExample(t *testing.T) {
+	t.Parallel()
+	needTools(t, "gcc", "sh")
+	follow(t, "README.md", "examples", "examples")
+}
+
 func TestTuningGuide(t *testing.T) {
 	t.Parallel()
 	needTools(t, "gcc", "sh", "python3")
-	f := newFolder(t)
-	if err := os.CopyFS(f.dir, os.DirFS("../../examples/round")); err != nil {
-		t.Fatal(err)
+	follow(t, "docs/tuning.md", "examples/round", ".")
+}
+
+func TestSettingGuide(t *testing.T) {
+	t.Parallel()
+	needTools(t, "gcc", "sh", "python3")
+	follow(t, "docs/setting.md", "examples/pairs", "pairs")
+}
+
+func TestCoachingGuide(t *testing.T) {
+	t.Parallel()
+	needTools(t, "gcc", "sh", "python3")
+	if !sandboxtest.Supported() {
+		t.Skip("this system has no sandbox")
 	}
-	for _, step := range strings.Split("\n"+strings.Join(fencedBlocks(t, "../../docs/tuning.md", "console"), ""), "\n$ ")[1:] {
-		command, want, _ := strings.Cut(step, "\n")
-		shell := exec.Command("sh", "-c", command)
-		shell.Dir = f.dir
-		got, err := shell.CombinedOutput()
-		pattern := strings.ReplaceAll(regexp.QuoteMeta(steady(want)), "…", ".*")
-		if err != nil || !regexp.MustCompile("^"+pattern+"$").MatchString(steady(string(got))) {
-			t.Errorf("$ %s\n%s%v\nThe guide has:\n%s", command, got, err, want)
-		}
-	}
+	follow(t, "docs/coaching.md", "examples/pairs", "pairs")
 }
 
 func TestDocumentedQueriesFindRowsInTheDemo(t *testing.T) {
