@@ -96,7 +96,11 @@ func TestDocumentedQueriesFindRowsInTheDemo(t *testing.T) {
 		}
 	}
 	manual, _ := os.ReadFile("../../docs/archive.md")
+	help := f.pzl("query", "--help")
 	for _, view := range strings.Split(f.rows("SELECT name FROM sqlite_schema WHERE type = 'view'"), " / ") {
+		if !strings.Contains(help, view) {
+			t.Errorf("pzl query --help does not name %s", view)
+		}
 		columns := strings.ReplaceAll(f.rows("SELECT name FROM pragma_table_info('"+view+"')"), " / ", "`, `")
 		if !strings.Contains(string(manual), "| `"+columns+"` |") {
 			t.Errorf("docs/archive.md does not list the columns of %s: %s", view, columns)

@@ -37,9 +37,9 @@ func (a *app) engineAddCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "add NAME[@VERSION] [FILE] [-- ARG...]",
 		Short: "Keep a source file, executable or command as an engine version",
-		Long: `Keep a source file (C, C++, Go, Rust, Java, Python, JavaScript), an executable or
-a script, with its local includes and its arguments. For another language, give
---build and --exec, in which {src} is the file and {out} is what gets built.
+		Long: `Keep a source file, a project's folder, an executable or a script, with its local
+includes and its arguments. For a language that pzl does not know, give --build
+and --exec, in which {src} is the file and {out} is what gets built.
 FILE may be git:REV:PATH, which takes the program from that commit.
 With no FILE, the words after -- are a command, which is fingerprinted but not
 kept. Nothing passes through a shell.`,

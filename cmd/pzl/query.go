@@ -18,8 +18,8 @@ func (a *app) queryCommand() *cobra.Command {
 		Use:   "query SQL",
 		Short: "Run one read-only SQL statement on the archive",
 		Long: `Run one read-only SQL statement, or read it from stdin if it is -. The views are
-set_cases, run_summaries, run_results and run_placements; the tables under them
-are private and may change.`,
+set_cases, case_features, run_summaries, run_results, run_groups, run_metrics and
+run_placements; the tables under them are private and may change.`,
 		Example: `  pzl query 'SELECT engine, accepted, cases FROM run_summaries'
   pzl query "SELECT case_no, score FROM run_results WHERE run_id = 7" --format csv`,
 		Args: wantArgs(1, 1),

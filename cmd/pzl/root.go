@@ -35,8 +35,9 @@ func (a *app) rootCommand() *cobra.Command {
 in one SQLite file, and tells you what a version broke or improved, on which
 case, and since when.
 
-Exit codes: 0 fine; 1 a case failed, a regression was found or the archive is
-damaged; 2 bad usage or input; 3 archive or system failure; 130 interrupted.`,
+Exit codes: 0 fine; 1 a case failed, a regression was found, the problem is not
+ready or the archive is damaged; 2 bad usage or input, or a regression cannot be
+ruled out; 3 archive or system failure; 130 interrupted.`,
 		Example: `  pzl demo
   pzl run tests/ --engine sol.cpp
   pzl compare sol@1 sol@2`,
