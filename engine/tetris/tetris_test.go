@@ -168,12 +168,11 @@ func TestGenerate(t *testing.T) {
 }
 
 func TestAnotherProgramsOutput(t *testing.T) {
-	sources, _ := filepath.Glob("../../../shared/baselines/tetris.c")
-	if _, err := exec.LookPath("gcc"); err != nil || len(sources) == 0 {
-		t.Skip("needs gcc and the baseline program")
+	if _, err := exec.LookPath("gcc"); err != nil {
+		t.Skip("needs gcc")
 	}
 	binary := filepath.Join(t.TempDir(), "baseline")
-	if out, err := exec.Command("gcc", "-o", binary, sources[0]).CombinedOutput(); err != nil {
+	if out, err := exec.Command("gcc", "-o", binary, "../../internal/bench/testdata/baselines/tetris.c").CombinedOutput(); err != nil {
 		t.Fatalf("%v: %s", err, out)
 	}
 	input := generate(t, 200, 3)

@@ -51,5 +51,5 @@ func (b *bench) dellacherieSpeed() {
 			return time.Duration(float64(time.Second) / rate)
 		}
 	}
-	b.timesLess("`tetris-game@2`, time a piece beside a cell-by-cell player", pair(min(b.rounds, 3), pieces("bitboard"), pieces("cells")), 3)
+	b.timesLess("`tetris-game@2`, time a piece beside a cell-by-cell player", pair(min(b.rounds, 3), pieces("bitboard"), pieces("cells")), 35)
 }

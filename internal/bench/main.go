@@ -15,11 +15,10 @@ import (
 
 // bench is one sitting. A step that fails ends it by a panic of type failure, so that the rows read as plain scripts.
 type bench struct {
-	dir       string // scratch, and every command's working folder
-	pzl       string
-	baselines string
-	rounds    int
-	missed    int
+	dir    string // scratch, and every command's working folder
+	pzl    string
+	rounds int
+	missed int
 }
 
 type failure struct{ error }
@@ -32,7 +31,6 @@ func must(err error) {
 
 func main() {
 	b := &bench{}
-	flag.StringVar(&b.baselines, "baselines", "", "the `folder` with crush.c, tetris.c and queen.c; without it their rows are skipped")
 	flag.IntVar(&b.rounds, "rounds", 5, "how many times each pair is run")
 	only := flag.String("only", "", "run only the groups that match this `regexp`: solve, archive, merge, process, sandbox, interactive, stress, sweep, game, cluster, scale")
 	flag.Parse()
@@ -57,10 +55,6 @@ func (b *bench) run(only string) (err error) {
 	b.dir, err = os.MkdirTemp("", "pzl-bench-")
 	must(err)
 	defer os.RemoveAll(b.dir)
-	if b.baselines != "" {
-		b.baselines, err = filepath.Abs(b.baselines)
-		must(err)
-	}
 	b.pzl = b.path("pzl")
 	must(os.Setenv("PZL_CACHE", b.path("cache")))
 	build := exec.Command("go", "build", "-o", b.pzl, "./cmd/pzl")

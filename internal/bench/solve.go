@@ -2,9 +2,9 @@ package main
 
 import (
 	"bufio"
+	"embed"
 	"fmt"
 	"os"
-	"path/filepath"
 	"strconv"
 	"time"
 
@@ -12,6 +12,11 @@ import (
 
 	"pzl/internal/text/human"
 )
+
+// baselines are solutions as a contestant would submit them.
+//
+//go:embed testdata/baselines
+var baselines embed.FS
 
 type solveJob struct {
 	kind    string
@@ -21,9 +26,9 @@ type solveJob struct {
 }
 
 var solveJobs = []solveJob{
-	{"crush", 2000, []string{"--size", "100"}, 20},
-	{"tetris", 100_000, nil, 10},
-	{"queen", 1_000_000, nil, 5},
+	{"crush", 2000, []string{"--size", "100"}, 50},
+	{"tetris", 100_000, nil, 20},
+	{"queen", 1_000_000, nil, 10},
 }
 
 func (b *bench) generate(file, kind string, count int, options ...string) {
@@ -33,14 +38,13 @@ func (b *bench) generate(file, kind string, count int, options ...string) {
 func (b *bench) solve() {
 	for _, job := range solveJobs {
 		work := fmt.Sprintf("`solve %s`, %s, CPU time beside `%[1]s.c`", job.kind, human.Plural(job.count, "case"))
-		if b.baselines == "" {
-			b.skip(work, "no -baselines")
-			continue
-		}
 		if !b.have("gcc", work) {
 			continue
 		}
-		b.exec("gcc", "-O2", "-o", "baseline", filepath.Join(b.baselines, job.kind+".c"))
+		source, err := baselines.ReadFile("testdata/baselines/" + job.kind + ".c")
+		must(err)
+		must(os.WriteFile(b.path("solve.c"), source, 0o600))
+		b.exec("gcc", "-O2", "-o", "baseline", "solve.c")
 		b.generate("solve.in", job.kind, job.count, job.options...)
 		p := pair(b.rounds,
 			func() time.Duration { return b.pipe("solve.in", "solve.ours", b.pzl, "solve", job.kind).cpu },
@@ -51,6 +55,17 @@ func (b *bench) solve() {
 		b.timesLess(work, p, job.target)
 	}
 	b.remove("solve.")
+	b.startUp()
+}
+
+func (b *bench) startUp() {
+	const work, nothing = "`pzl --version`, wall time beside `/bin/true`", "/bin/true"
+	if !b.have(nothing, work) {
+		return
+	}
+	b.atMost(work, pair(40*b.rounds,
+		func() time.Duration { return b.exec(b.pzl, "--version").saying("pzl version").wall },
+		func() time.Duration { return b.exec(nothing).wall }), 6)
 }
 
 // hashAnswers adds up the hashes of a file's blocks, since tetris.c prints a case's ties in another order.
