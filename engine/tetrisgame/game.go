@@ -83,7 +83,7 @@ type player interface {
 type solver struct{ player }
 
 func (kind) NewSolver(version int) engine.Solver {
-	return solver{[]player{&greedy{rate: rateByLines}, &greedy{rate: rateByDellacherie}, &beam{}}[version-1]}
+	return solver{[]player{greedy{&byLines{}}, greedy{&dellacherie{}}, &beam{}}[version-1]}
 }
 
 func (s solver) Solve(ctx context.Context, dst, input []byte) ([]byte, error) {
