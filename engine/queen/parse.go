@@ -94,6 +94,29 @@ func (p *parser) Next() (line int64, err error) {
 	return line, f
 }
 
+// solveTidyLines answers the canonical lines that come next in the text already read, a word at a time.
+// A call of Next for each would take several times longer than solving it.
+func (p *parser) solveTidyLines(dst []byte, moves solver) []byte {
+	const (
+		lineSize = caseSize + 1
+		lowest   = 0x0a31_2031_2031_2031 // "1 1 1 1\n"
+		spare    = 0x0007_0007_0007_0007
+	)
+	lines := 0
+	for text := p.scanner.Window(0); len(text) >= lineSize; text = text[lineSize:] {
+		word := binary.LittleEndian.Uint64(text) - lowest
+		if word&^spare != 0 { // as in isCanonical
+			break
+		}
+		from, to := square{1 + int(uint16(word)), 1 + int(uint16(word>>16))}, square{1 + int(uint16(word>>32)), 1 + int(word>>48)}
+		dst = append(dst, '0'+byte(moves(from, to)), '\n')
+		lines++
+	}
+	p.cases += int64(lines)
+	p.scanner.Skip(lines*lineSize, lines)
+	return dst
+}
+
 func (p *parser) end() error {
 	if err := p.scanner.Err(); err != nil {
 		return err

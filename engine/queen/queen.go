@@ -67,7 +67,9 @@ func (moves solver) appendAnswer(dst, input []byte) []byte {
 
 func (puzzle) Filter(ctx context.Context, version int, src engine.Source, w io.Writer) error {
 	p, moves := newParser(src), versions[version]
-	return numeric.Filter(ctx, p, w, func(dst []byte) ([]byte, error) { return moves.appendAnswer(dst, p.Input()), nil })
+	return numeric.Filter(ctx, p, w, func(dst []byte) ([]byte, error) {
+		return p.solveTidyLines(moves.appendAnswer(dst, p.Input()), moves), nil
+	})
 }
 
 func (puzzle) Generate(w io.Writer, options engine.GenOptions) error {

@@ -3,14 +3,14 @@ package runner
 import (
 	"fmt"
 	"os"
-	"regexp"
 	"slices"
 
 	"pzl/internal/program"
+	"pzl/internal/text/lazyregexp"
 	"pzl/store/model"
 )
 
-var placeholder = regexp.MustCompile(`(?:^|[^$])\{([A-Za-z_]\w*)\}`)
+var placeholder = lazyregexp.New(`(?:^|[^$])\{([A-Za-z_]\w*)\}`)
 
 // checkParamsOf warns of a parameter that the program cannot be using, and of one that it lacks.
 func (s *session) checkParamsOf(c *candidate, params model.Vars) error {

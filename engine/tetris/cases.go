@@ -6,6 +6,7 @@ import (
 	"io"
 
 	"pzl/engine"
+	"pzl/engine/internal/tetromino"
 	"pzl/internal/text/safetext"
 	"pzl/store/model"
 )
@@ -15,6 +16,7 @@ type fileCase struct {
 	position
 	line int64
 	rows int
+	text *fieldText // where the file had it in that very form, or nil
 }
 
 // caseReader streams the cases of an input file.
@@ -45,6 +47,9 @@ func newCaseReader(src engine.Source) *caseReader {
 // next returns a case, valid until the next call, or what is wrong with one that it passed over.
 // An error is final; io.EOF is the end.
 func (r *caseReader) next() (*fileCase, *model.Fault, error) {
+	if r.takeTidy() {
+		return &r.current.fileCase, nil, nil
+	}
 	for len(trim(r.ahead)) == 0 {
 		var ok bool
 		r.ahead, ok = r.lines.next()
@@ -72,6 +77,26 @@ func (r *caseReader) next() (*fileCase, *model.Fault, error) {
 		return nil, r.current.bad, nil
 	}
 	return &r.current.fileCase, nil, nil
+}
+
+// takeTidy takes a valid case that is a letter and 18 rows of ten cells, with the next case's letter straight after.
+// It leaves anything else untouched for the reading by lines, which alone words faults.
+func (r *caseReader) takeTidy() bool {
+	text, c := r.lines.unread, &r.current.fileCase
+	if len(r.ahead) != 1 || !r.spacing.double || len(text) < len(paddedField{}) || text[fieldSize+1] != '\n' {
+		return false
+	}
+	piece, isLetter := tetromino.Parse(r.ahead[0])
+	_, letterFollows := tetromino.Parse(text[fieldSize])
+	c.piece = piece
+	if !isLetter || !letterFollows || !readField(&c.field, (*paddedField)(text)) || !c.hasRoom() {
+		return false
+	}
+	c.line, c.rows, c.text = r.lines.line, height, (*fieldText)(text)
+	r.count++
+	r.ahead = text[fieldSize : fieldSize+1]
+	r.lines.skip(height+1, fieldSize+2)
+	return true
 }
 
 func (r *caseReader) end() error {

@@ -4,12 +4,18 @@ import (
 	"encoding/binary"
 	"slices"
 	"strconv"
+
+	"pzl/engine/internal/tetromino"
 )
 
 const (
 	rowSize   = width + 1 // with the line break
+	fieldSize = height * rowSize
 	everyByte = 0x0101010101010101
 )
+
+// fieldText is all 18 rows as they are printed.
+type fieldText [fieldSize]byte
 
 // appendField appends the lowest rows from the top, each followed by end.
 // Eight columns are spelled at once: a word holds a byte of each, for eight rows.
@@ -45,22 +51,35 @@ func (p *position) appendRows(dst []byte, rows int) []byte {
 }
 
 // emptyField is the text of 18 empty rows.
-var emptyField = [height * rowSize]byte(new(position).appendField(nil, height, ' ', '\n'))
+var emptyField = fieldText(new(position).appendField(nil, height, ' ', '\n'))
 
 // appendBlocks appends a block for each tie, at least minRows high, and a final newline.
 func (p *position) appendBlocks(dst []byte, ties []tie, minRows int) []byte {
 	field, stacked := emptyField, p.field.Height()
 	p.appendField(field[:(height-stacked)*rowSize], stacked, ' ', '\n')
+	return field.appendBlocks(dst, p.piece, ties, max(minRows, stacked))
+}
+
+// appendBlocks spares spelling the field again where the file's own text will do.
+func (c *fileCase) appendBlocks(dst []byte, ties []tie) []byte {
+	if c.text == nil {
+		return c.position.appendBlocks(dst, ties, c.rows)
+	}
+	return c.text.appendBlocks(dst, c.piece, ties, c.rows)
+}
+
+func (field *fieldText) appendBlocks(dst []byte, piece tetromino.Piece, ties []tie, minRows int) []byte {
 	for i, t := range ties {
 		if i > 0 {
 			dst = append(dst, '\n')
 		}
-		rows := max(minRows, stacked, t.cells.top())
-		dst = append(append(dst, p.piece.Letter(), '\n'), field[(height-rows)*rowSize:]...)
-		for c, k := t.cells, 0; k < 4; c, k = c>>8, k+1 {
-			n := uint8(c)
-			dst[len(dst)-len(field)+int(n+n/width)] = '#' // after a line break for each row above it
-		}
+		rows := max(minRows, t.cells.top())
+		dst = append(append(dst, piece.Letter(), '\n'), field[(height-rows)*rowSize:]...)
+		mark := func(n uint8) { dst[len(dst)-fieldSize+int(n+n/width)] = '#' } // after a line break for each row above it
+		mark(uint8(t.cells))
+		mark(uint8(t.cells >> 8))
+		mark(uint8(t.cells >> 16))
+		mark(uint8(t.cells >> 24))
 		dst = append(t.append(dst), '\n')
 	}
 	return dst

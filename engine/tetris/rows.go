@@ -78,6 +78,23 @@ func plainRow(text []byte, empty byte) (blocks uint16, ok bool) {
 	return uint16(l*gather>>56 | r*gather>>56<<2), l*toBlock == left && r*toBlock == right
 }
 
+// paddedField is a fieldText and the bytes after it that a vector may read with its last row.
+type paddedField [fieldSize - rowSize + 16]byte
+
+// readFieldByWords reads 18 rows, and reports whether each is ten cells, '+' or a space, and a line break.
+func readFieldByWords(field *tetromino.Field, text *paddedField) bool {
+	var rows stack
+	for at := 0; at < fieldSize; at += rowSize {
+		blocks, ok := plainRow(text[at:at+width], ' ')
+		if !ok || text[at+width] != '\n' {
+			return false
+		}
+		rows.push(blocks)
+	}
+	*field = rows.field()
+	return true
+}
+
 // parseRow reads any row. A '#' is a flaw unless the row belongs to a block.
 // A flawed row still gives the cells that could be read.
 func parseRow(text []byte, inBlock bool) (blocks, piece uint16, bad *flaw) {

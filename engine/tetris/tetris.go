@@ -3,7 +3,6 @@
 package tetris
 
 import (
-	"bufio"
 	"cmp"
 	"context"
 	"errors"
@@ -62,13 +61,21 @@ func (s *solver) Solve(_ context.Context, dst, input []byte) ([]byte, error) {
 }
 
 func (kind) Filter(ctx context.Context, version int, src engine.Source, w io.Writer) error {
-	const bufferSize, casesBetweenChecks = 256 << 10, 256
+	// Writes that start and end at multiples of a large power of two let the system take a file's memory in large pieces.
+	const writeSize, casesBetweenChecks = 256 << 10, 256
 	var (
 		cases  = newCaseReader(src)
-		out    = bufio.NewWriterSize(w, bufferSize)
+		out    = make([]byte, 0, writeSize+maxBlocks*fieldSize)
 		faults model.FaultList
 		ties   []tie
 	)
+	flush := func(size int) (err error) {
+		if size > 0 {
+			_, err = w.Write(out[:size])
+		}
+		out = append(out[:0], out[size:]...)
+		return err
+	}
 	for n := 0; ; n++ {
 		if n%casesBetweenChecks == 0 && ctx.Err() != nil {
 			return ctx.Err()
@@ -76,25 +83,21 @@ func (kind) Filter(ctx context.Context, version int, src engine.Source, w io.Wri
 		c, bad, err := cases.next()
 		switch {
 		case errors.Is(err, io.EOF), bad != nil && !faults.Add(bad):
-			return cmp.Or(out.Flush(), faults.Err())
+			return cmp.Or(flush(len(out)), faults.Err())
 		case err != nil:
-			return cmp.Or(out.Flush(), errors.Join(faults.Err(), err))
+			return cmp.Or(flush(len(out)), errors.Join(faults.Err(), err))
 		case len(faults.Faults) > 0:
 			continue
 		}
-		if out.Available() < len(emptyField)*maxBlocks {
-			if err := out.Flush(); err != nil {
-				return err
-			}
-		}
-		text := out.AvailableBuffer()
 		if n > 0 {
-			text = append(text, '\n')
+			out = append(out, '\n')
 		}
 		ties = searches[version-1](ties[:0], &c.position)
-		text = c.appendBlocks(text, ties, c.rows)
-		if _, err := out.Write(text); err != nil {
-			return err
+		out = c.appendBlocks(out, ties)
+		if len(out) >= writeSize {
+			if err := flush(writeSize); err != nil {
+				return err
+			}
 		}
 	}
 }

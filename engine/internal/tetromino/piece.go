@@ -5,7 +5,6 @@ package tetromino
 import (
 	"math/bits"
 	"slices"
-	"strings"
 )
 
 // Letters names the pieces, in the order of their numbers.
@@ -33,12 +32,16 @@ var shapes = [len(Letters)][]Shape{
 	allTurns(6, ".#", ".#", "##"),
 }
 
+// byLetter is one more than the piece that each byte names, or 0.
+var byLetter = func() (table [256]Piece) {
+	for i, letter := range Letters {
+		table[letter], table[letter+'a'-'A'] = Piece(i+1), Piece(i+1)
+	}
+	return table
+}()
+
 // Parse reads a piece's letter, in either case.
-func Parse(letter byte) (Piece, bool) {
-	const lowerCaseBit = 'a' - 'A'
-	i := strings.IndexByte(Letters, letter&^lowerCaseBit)
-	return Piece(i), i >= 0
-}
+func Parse(letter byte) (Piece, bool) { return byLetter[letter] - 1, byLetter[letter] != 0 }
 
 // Letter is the piece's name, in upper case.
 func (p Piece) Letter() byte { return Letters[p] }

@@ -6,7 +6,6 @@ package textio
 import (
 	"bufio"
 	"bytes"
-	"encoding/binary"
 	"errors"
 	"io"
 	"unicode/utf8"
@@ -81,23 +80,6 @@ func (c *cleaner) settleEncoding() {
 		err = io.EOF
 	}
 	c.held, c.err = start[:n], err
-}
-
-// isPlain reports whether text is ASCII that needs no change.
-func isPlain(text []byte) bool {
-	if bytes.IndexByte(text, '\r') >= 0 || bytes.IndexByte(text, ctrlZ) >= 0 {
-		return false
-	}
-	word := binary.LittleEndian.Uint64
-	var seen uint64
-	for ; len(text) >= 64; text = text[64:] {
-		seen |= word(text) | word(text[8:]) | word(text[16:]) | word(text[24:]) |
-			word(text[32:]) | word(text[40:]) | word(text[48:]) | word(text[56:])
-	}
-	for _, b := range text {
-		seen |= uint64(b)
-	}
-	return seen&0x8080808080808080 == 0
 }
 
 // clean rewrites text and returns its new length.

@@ -1,0 +1,7 @@
+//go:build !amd64
+
+package tetris
+
+import "pzl/engine/internal/tetromino"
+
+func readField(field *tetromino.Field, text *paddedField) bool { return readFieldByWords(field, text) }
