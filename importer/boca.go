@@ -5,11 +5,11 @@ import (
 	"cmp"
 	"context"
 	"path"
-	"regexp"
 	"slices"
 	"strings"
 
 	"pzl/internal/program"
+	"pzl/internal/text/lazyregexp"
 	"pzl/store/model"
 )
 
@@ -76,7 +76,7 @@ func readBOCALimits(f folder, c *contents) {
 	}
 }
 
-var trailingComment = regexp.MustCompile(`(^|\s)#.*`)
+var trailingComment = lazyregexp.New(`(^|\s)#.*`)
 
 // commands splits a plain shell script into the words of each command.
 func commands(script []byte) [][]string {
@@ -151,7 +151,7 @@ func readBOCACompare(f folder, c *contents) {
 	c.settings.Checker = loadChecker(f, model.CheckBOCA, scripts[0], program.Declared{})
 }
 
-var stockCompare = regexp.MustCompile(`^(if \[ ! -r \$1 -o ! -r \$2 \];exit 43;fi;)?` +
+var stockCompare = lazyregexp.New(`^(if \[ ! -r \$1 -o ! -r \$2 \];exit 43;fi;)?` +
 	`diff -q \$1 \$2;if \[ \$\? ==? 0 \];exit 4;fi;` +
 	`(diff( -\w+)+ \$1 \$2;if \[ \$\? ==? 0 \];exit 5;fi;)*` +
 	"(wd=`which wdiff`;" + `if \[ \$wd != +\];wdiff \\?\$1\\? \\?\$2\\?;if \[ \$\? ==? 0 \];exit 5;fi;fi;)?exit 6;$`)

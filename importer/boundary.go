@@ -1,22 +1,23 @@
 package importer
 
 import (
-	"regexp"
 	"slices"
 	"strings"
+
+	"pzl/internal/text/lazyregexp"
 )
 
 var (
 	// A sure name is never a problem's title. The others are groups unless a problem lies beside them.
-	sureGroupName = regexp.MustCompile(`(?i)^(samples?|secret|(sub-?tasks?|subtarefas?)[-_ ]?([0-9].*)?)$`)
-	groupName     = regexp.MustCompile(`(?i)^([0-9]+[-_. ]?|sample[-_ ])?(sub-?tasks?|sub|st|groups?|grupos?|(?-i:g)|batch|(test)?[-_ ]?sets?|ts|tc|` +
+	sureGroupName = lazyregexp.New(`(?i)^(samples?|secret|(sub-?tasks?|subtarefas?)[-_ ]?([0-9].*)?)$`)
+	groupName     = lazyregexp.New(`(?i)^([0-9]+[-_. ]?|sample[-_ ])?(sub-?tasks?|sub|st|groups?|grupos?|(?-i:g)|batch|(test)?[-_ ]?sets?|ts|tc|` +
 		`test(e|s|es)?([-_ ]?(cases?|groups?))?|cas[eo]s?)[-_ ]?[0-9]+([-_. ].*)?$|` +
 		`^([0-9]+[-_. ]?)?(samples?|examples?|exemplos?|secret|hidden|public|private|pretests?|system|main|official|extra|additional|hacks?|` +
 		`full|groups|tiny|small|medium|large|big|huge|random|manual|generated|corner|edge|stress)([-_ ]?(tests?|cases?|data))?[-_ ]?[0-9]*$`)
-	problemName = regexp.MustCompile(`(?i)^[a-z][0-9]?$|^[a-z][-_. ]|^(problem|prob|task|contest|round|day)|^[0-9]{3,}`)
-	letterName  = regexp.MustCompile(`^[A-Z]($|[-_. ])`)
-	smallNumber = regexp.MustCompile(`^[0-9]{1,2}$`)
-	caseNumber  = regexp.MustCompile(`^([0-9]{1,3}|0[0-9]+)$`)
+	problemName = lazyregexp.New(`(?i)^[a-z][0-9]?$|^[a-z][-_. ]|^(problem|prob|task|contest|round|day)|^[0-9]{3,}`)
+	letterName  = lazyregexp.New(`^[A-Z]($|[-_. ])`)
+	smallNumber = lazyregexp.New(`^[0-9]{1,2}$`)
+	caseNumber  = lazyregexp.New(`^([0-9]{1,3}|0[0-9]+)$`)
 )
 
 // partsOf picks the subfolders whose tests belong to dir's problem. In doubt they do not, so that problems never merge.
@@ -56,7 +57,7 @@ func partsOf(dir *node, hasOwnTests bool, below []site) map[*node]bool {
 
 func isSamples(name string) bool { return strings.HasPrefix(strings.ToLower(name), "sample") }
 
-var obiTest = regexp.MustCompile(`^[0-9]+\.(in|sol)$`)
+var obiTest = lazyregexp.New(`^[0-9]+\.(in|sol)$`)
 
 // isOBISubtask is true of a folder of nothing but 1.in, 1.sol and so on, as the Brazilian olympiad has for each subtask.
 func isOBISubtask(dir *node) bool {

@@ -5,6 +5,7 @@ import (
 	"regexp"
 	"strings"
 
+	"pzl/internal/text/lazyregexp"
 	"pzl/store/model"
 )
 
@@ -18,7 +19,7 @@ type glob struct {
 	literals int
 }
 
-var globPart = regexp.MustCompile(`\*\*/|\*+|\?+|\[[^\]]+\]|(?s:.)`)
+var globPart = lazyregexp.New(`\*\*/|\*+|\?+|\[[^\]]+\]|(?s:.)`)
 
 func parseGlobs(o Options) (g globs, err error) {
 	if g.input, err = parseGlob("option InputGlob", o.InputGlob); err != nil {

@@ -3,12 +3,12 @@ package importer
 import (
 	"cmp"
 	"context"
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
 
 	"pzl/internal/program"
+	"pzl/internal/text/lazyregexp"
 	"pzl/store/model"
 )
 
@@ -98,7 +98,7 @@ func (config hydroConfig) readTests(ctx context.Context, f folder, c *contents) 
 	return c.pairLoosely(ctx, f, hydroData)
 }
 
-var withUnit = regexp.MustCompile(`^([\d.]+)\s*([a-z]*)$`)
+var withUnit = lazyregexp.New(`^([\d.]+)\s*([a-z]*)$`)
 
 // readLimits takes the highest of the subtasks', since a set has one of each.
 func (config hydroConfig) readLimits(f folder, c *contents) error {

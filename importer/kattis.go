@@ -5,11 +5,11 @@ import (
 	"context"
 	"maps"
 	"path"
-	"regexp"
 	"slices"
 	"strings"
 	"time"
 
+	"pzl/internal/text/lazyregexp"
 	"pzl/store/model"
 )
 
@@ -151,7 +151,7 @@ func (k *kattis) readLimits() error {
 	return nil
 }
 
-var problemNameMacro = regexp.MustCompile(`(?m)^[^%\n]*\\problemname\{(.*)\}`)
+var problemNameMacro = lazyregexp.New(`(?m)^[^%\n]*\\problemname\{(.*)\}`)
 
 func (k *kattis) statementTitle() string {
 	for _, dir := range []string{"problem_statement", "statement"} {
@@ -168,7 +168,7 @@ func (k *kattis) statementTitle() string {
 	return ""
 }
 
-var constantUse = regexp.MustCompile(`\{\{(\w+)(?:\.(\w+))?\}\}`)
+var constantUse = lazyregexp.New(`\{\{(\w+)(?:\.(\w+))?\}\}`)
 
 // substitute fills in problem.yaml's constants, which all files but test data may use.
 func (k *kattis) substitute(name string, text []byte) ([]byte, error) {

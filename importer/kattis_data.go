@@ -4,10 +4,10 @@ import (
 	"cmp"
 	"context"
 	"path"
-	"regexp"
 	"slices"
 	"strings"
 
+	"pzl/internal/text/lazyregexp"
 	"pzl/store/model"
 )
 
@@ -107,7 +107,7 @@ func (k *kattis) caseNames(ctx context.Context) ([]string, error) {
 
 func isCaseFiles(n *node) bool { return n.isDir() && path.Ext(n.name) == ".files" }
 
-var validName = regexp.MustCompile(`^\w[\w.+-]*$`)
+var validName = lazyregexp.New(`^\w[\w.+-]*$`)
 
 // withoutStrays leaves out what a judge would not run, unless that is all there is.
 func (k *kattis) withoutStrays(names []string) []string {

@@ -4,12 +4,12 @@ import (
 	"fmt"
 	"maps"
 	"path"
-	"regexp"
 	"slices"
 	"strings"
 
 	"go.yaml.in/yaml/v4"
 
+	"pzl/internal/text/lazyregexp"
 	"pzl/store/model"
 )
 
@@ -187,7 +187,7 @@ func promiseOfResults(label string, names []string) model.Promise {
 }
 
 var (
-	expectedResults = regexp.MustCompile(`@EXPECTED_RESULTS@:[ \t]*([\w, \t-]*\w)`)
+	expectedResults = lazyregexp.New(`@EXPECTED_RESULTS@:[ \t]*([\w, \t-]*\w)`)
 	classicFolders  = set("accepted wrong_answer time_limit_exceeded run_time_error")
 )
 

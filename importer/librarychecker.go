@@ -5,7 +5,6 @@ import (
 	"cmp"
 	"context"
 	"errors"
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
@@ -13,6 +12,7 @@ import (
 	"github.com/pelletier/go-toml/v2"
 	"github.com/pelletier/go-toml/v2/unstable"
 
+	"pzl/internal/text/lazyregexp"
 	"pzl/store/model"
 )
 
@@ -38,7 +38,7 @@ type libraryCheckerInfo struct {
 	} `toml:"solutions"`
 }
 
-var libraryCheckerKey = regexp.MustCompile(`(?m)^\s*(timelimit\s*=|\[\[\s*tests\s*\]\])`)
+var libraryCheckerKey = lazyregexp.New(`(?m)^\s*(timelimit\s*=|\[\[\s*tests\s*\]\])`)
 
 // isLibraryChecker looks inside, because other tools have an info.toml too.
 func isLibraryChecker(f folder) bool {

@@ -4,9 +4,9 @@ import (
 	"context"
 	"fmt"
 	"path"
-	"regexp"
 	"slices"
 
+	"pzl/internal/text/lazyregexp"
 	"pzl/store/model"
 )
 
@@ -110,7 +110,7 @@ func warnUnknown(f folder, names []string) {
 	}
 }
 
-var seedName = regexp.MustCompile(`^[0-9]{4}\.txt$`)
+var seedName = lazyregexp.New(`^[0-9]{4}\.txt$`)
 
 // isHeuristicTools recognises the tools folder of an AtCoder heuristic contest, whose out/ is a solver's own output.
 func isHeuristicTools(dir *node) bool {

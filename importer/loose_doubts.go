@@ -4,16 +4,16 @@ import (
 	"bytes"
 	"fmt"
 	"path"
-	"regexp"
 	"slices"
 	"strings"
 
 	"pzl/internal/program"
+	"pzl/internal/text/lazyregexp"
 )
 
 var (
-	judgeProgram    = regexp.MustCompile(`(?i)^(check|spj|scorer|interact|corretor)$|(checker|chk|interactor)$|^(spj|checker|interactor)[-_.]`)
-	validatorFolder = regexp.MustCompile(`^output_validators?/`)
+	judgeProgram    = lazyregexp.New(`(?i)^(check|spj|scorer|interact|corretor)$|(checker|chk|interactor)$|^(spj|checker|interactor)[-_.]`)
+	validatorFolder = lazyregexp.New(`^output_validators?/`)
 )
 
 // sourceSearched is enough for a source into which testlib.h has been pasted.
@@ -55,9 +55,9 @@ func filesAbove(dir *node) (files []listed) {
 }
 
 var (
-	letterPrefix = regexp.MustCompile(`^[A-Z](?:$|[-_. 0-9])`)
-	firstWord    = regexp.MustCompile(`^\pL+`)
-	difficulty   = regexp.MustCompile(`(?i)^(easy|hard|min|max)`)
+	letterPrefix = lazyregexp.New(`^[A-Z](?:$|[-_. 0-9])`)
+	firstWord    = lazyregexp.New(`^\pL+`)
+	difficulty   = lazyregexp.New(`(?i)^(easy|hard|min|max)`)
 )
 
 // warnSeveralProblems is for a contest whose problems have no folder each: A_1.in beside B_1.in,

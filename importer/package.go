@@ -6,13 +6,13 @@ import (
 	"fmt"
 	"math"
 	"path"
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
 	"time"
 
 	"pzl/internal/program"
+	"pzl/internal/text/lazyregexp"
 	"pzl/store/model"
 )
 
@@ -124,7 +124,7 @@ func missingChecker(format string, args ...any) model.Checker {
 	return model.Checker{Method: model.CheckMissing, Reason: fmt.Sprintf(format, args...)}
 }
 
-var includesTestlib = regexp.MustCompile(`(?m)^\s*#\s*include\s*"(.*/)?testlib\.h"`)
+var includesTestlib = lazyregexp.New(`(?m)^\s*#\s*include\s*"(.*/)?testlib\.h"`)
 
 // loadChecker never fails: the cases are worth importing, and the reason stops a run.
 func loadChecker(f folder, method model.Method, name string, declared program.Declared) model.Checker {
@@ -197,7 +197,7 @@ func seconds(value float64) time.Duration {
 func mebibytes(value float64) int64 { return int64(math.Ceil(value)) }
 
 // iniValue matches any value. A comment may follow only quotes or a number, since a bare title may hold a "#".
-var iniValue = regexp.MustCompile(`^(?:(?:"(.*)"|'(.*)'|([0-9.]+))(?:\s+[#;].*)?|(.*))$`)
+var iniValue = lazyregexp.New(`^(?:(?:"(.*)"|'(.*)'|([0-9.]+))(?:\s+[#;].*)?|(.*))$`)
 
 // parseINI reads "key = value" lines, with or without quotes.
 func parseINI(text []byte) map[string]string {

@@ -10,7 +10,6 @@ import (
 	"io"
 	"io/fs"
 	"path"
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
@@ -21,6 +20,7 @@ import (
 	"pzl/internal/checker"
 	"pzl/internal/program"
 	"pzl/internal/text/human"
+	"pzl/internal/text/lazyregexp"
 	"pzl/store/model"
 )
 
@@ -209,7 +209,7 @@ func (s polygonTestset) readLimits(f folder, c *contents) error {
 	return nil
 }
 
-var pathPattern = regexp.MustCompile(`^[^%]*%(0[1-9])?d[^%]*$`)
+var pathPattern = lazyregexp.New(`^[^%]*%(0[1-9])?d[^%]*$`)
 
 func isPathPattern(pattern string) bool {
 	return len(pattern) <= maxTestName && pathPattern.MatchString(pattern) && fs.ValidPath(path.Clean(pattern))

@@ -3,12 +3,12 @@ package importer
 import (
 	"cmp"
 	"path"
-	"regexp"
 	"slices"
 	"strings"
 	"unicode"
 
 	"pzl/internal/held"
+	"pzl/internal/text/lazyregexp"
 )
 
 // role is what a word in a path says about the file.
@@ -38,8 +38,8 @@ var (
 	answerLetters = set("a o")
 	fillerWords   = set("test tests testcase testcases case cases data testdata testset files testes casos judge")
 
-	gluedPattern = regexp.MustCompile(`(?i)^(input|output|answer|in|out|ans)?(.*?)(input|output|answer|in|out|ans)?$`)
-	digitPattern = regexp.MustCompile(`[0-9]+`)
+	gluedPattern = lazyregexp.New(`(?i)^(input|output|answer|in|out|ans)?(.*?)(input|output|answer|in|out|ans)?$`)
+	digitPattern = lazyregexp.New(`[0-9]+`)
 )
 
 func roleOf(word string) role {

@@ -7,13 +7,13 @@ import (
 	"errors"
 	"io"
 	"iter"
-	"regexp"
 	"slices"
 	"strings"
 
 	"modernc.org/sqlite"
 	sqlite3 "modernc.org/sqlite/lib"
 
+	"pzl/internal/text/lazyregexp"
 	"pzl/store/model"
 )
 
@@ -70,7 +70,7 @@ func withHint(message string) string {
 	}
 }
 
-var sqliteWrapping = regexp.MustCompile(`^SQL logic error: | \(\d+\)$`)
+var sqliteWrapping = lazyregexp.New(`^SQL logic error: | \(\d+\)$`)
 
 func streamRows(ctx context.Context, conn driver.QueryerContext, query string, read func([]string, iter.Seq2[[]driver.Value, error]) error) error {
 	rows, err := conn.QueryContext(ctx, query, nil)
@@ -101,7 +101,7 @@ func onlyReads(action sqlite.AuthorizerActionCode, subject string) bool {
 }
 
 // sqlToken matches a comment, a quoted string or name, or any other character but a space.
-var sqlToken = regexp.MustCompile("(?s)--[^\n]*|/\\*.*?(?:\\*/|$)|'[^']*'|\"[^\"]*\"|`[^`]*`|\\[[^\\]]*\\]|\\S")
+var sqlToken = lazyregexp.New("(?s)--[^\n]*|/\\*.*?(?:\\*/|$)|'[^']*'|\"[^\"]*\"|`[^`]*`|\\[[^\\]]*\\]|\\S")
 
 // onlyStatement refuses several statements: the driver would run them all and show only the last.
 func onlyStatement(query string) (string, error) {

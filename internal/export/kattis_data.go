@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"fmt"
 	"path"
-	"regexp"
 	"slices"
 	"strings"
 
@@ -12,6 +11,7 @@ import (
 
 	"pzl/internal/checker"
 	"pzl/internal/points"
+	"pzl/internal/text/lazyregexp"
 	"pzl/store/model"
 )
 
@@ -36,7 +36,7 @@ func (l leaf) acceptScore() float64 {
 	return l.worth.Points
 }
 
-var sampleName = regexp.MustCompile(`(?i)^(sample|example)s?($|[^a-z])`)
+var sampleName = lazyregexp.New(`(?i)^(sample|example)s?($|[^a-z])`)
 
 // countSamples counts the tests at the start that are shown to contestants and earn nothing. One at least stays secret.
 func (k *kattis) countSamples() int {

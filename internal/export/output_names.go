@@ -2,16 +2,16 @@ package export
 
 import (
 	"path"
-	"regexp"
 	"slices"
 	"strings"
 
+	"pzl/internal/text/lazyregexp"
 	"pzl/store/model"
 )
 
 var (
-	inputExtension = regexp.MustCompile(`(?i)\.(in|inp|input|dat)(\.txt|\.\d+[a-z]?)?$`)
-	inputWord      = regexp.MustCompile(`^input([^a-z]|$)`)
+	inputExtension = lazyregexp.New(`(?i)\.(in|inp|input|dat)(\.txt|\.\d+[a-z]?)?$`)
+	inputWord      = lazyregexp.New(`^input([^a-z]|$)`)
 )
 
 // outputNames gives each input's output a slash path. Folders stay, other than those that hold all the inputs.

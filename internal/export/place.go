@@ -7,20 +7,20 @@ import (
 	"os"
 	"path"
 	"path/filepath"
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
 
 	"pzl/importer"
+	"pzl/internal/text/lazyregexp"
 	"pzl/store/model"
 )
 
 const maxStem = 100
 
 var (
-	unportable  = regexp.MustCompile(`[^A-Za-z0-9_-]+`)
-	inputEnding = regexp.MustCompile(`(?i)\.(in|inp|input|txt|dat)$`)
+	unportable  = lazyregexp.New(`[^A-Za-z0-9_-]+`)
+	inputEnding = lazyregexp.New(`(?i)\.(in|inp|input|txt|dat)$`)
 )
 
 // portable makes one element of a path that every file system, and the Kattis format, takes.

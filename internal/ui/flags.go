@@ -3,9 +3,9 @@ package ui
 import (
 	"errors"
 	"fmt"
-	"regexp"
 	"strings"
 
+	"pzl/internal/text/lazyregexp"
 	"pzl/store"
 )
 
@@ -65,7 +65,7 @@ var flagOf = map[string]string{
 }
 
 // optionName also matches text in quotes, which is the user's and so is passed over.
-var optionName = regexp.MustCompile(`"(\\.|[^"\\\n])*"|\boption [A-Z]\w*`)
+var optionName = lazyregexp.New(`"(\\.|[^"\\\n])*"|\boption [A-Z]\w*`)
 
 // WithFlags rewords one of the library's messages for the command line.
 func WithFlags(message string) string {

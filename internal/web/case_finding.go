@@ -2,8 +2,9 @@ package web
 
 import (
 	"cmp"
-	"regexp"
 	"strings"
+
+	"pzl/internal/text/lazyregexp"
 )
 
 // stressFinding says how pzl stress came by a case.
@@ -14,7 +15,7 @@ type stressFinding struct {
 }
 
 // findingFile is a finding's name. A second one from the same seed has a count too.
-var findingFile = regexp.MustCompile(`^seed-(\d+)(?:-\d+)?\.in$`)
+var findingFile = lazyregexp.New(`^seed-(\d+)(?:-\d+)?\.in$`)
 
 // newStressFinding is nil for any other case.
 func newStressFinding(r *request, s subject) (*stressFinding, error) {

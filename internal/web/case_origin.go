@@ -2,11 +2,12 @@ package web
 
 import (
 	"net/url"
-	"regexp"
+
+	"pzl/internal/text/lazyregexp"
 )
 
 // listPaths are the pages that link to cases. Nothing else may be a way back, least of all another site.
-var listPaths = regexp.MustCompile(`^/(?:runs/(\d+)(/plot)?|([a-z]+))$`)
+var listPaths = lazyregexp.New(`^/(?:runs/(\d+)(/plot)?|([a-z]+))$`)
 
 // cameFrom is the list that the from parameter names, or nil.
 func cameFrom(r *request) *url.URL {

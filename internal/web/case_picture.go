@@ -8,12 +8,12 @@ import (
 	"io"
 	"net/http"
 	"path"
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
 
 	"pzl/internal/text/human"
+	"pzl/internal/text/lazyregexp"
 	"pzl/internal/text/safetext"
 	"pzl/internal/ui"
 	"pzl/store"
@@ -117,8 +117,8 @@ func pictureNote(text string) string {
 }
 
 var (
-	scripts   = regexp.MustCompile(`(?is)<script\b.*?</script\s*>`)
-	tagStarts = regexp.MustCompile(`</?[A-Za-z][^\s/<>]*`)
+	scripts   = lazyregexp.New(`(?is)<script\b.*?</script\s*>`)
+	tagStarts = lazyregexp.New(`</?[A-Za-z][^\s/<>]*`)
 	inertTags = strings.Fields(`html head body title style div span p br hr pre code b i u s em strong small sub sup center font h1 h2 h3 h4 h5 h6
 		ul ol li dl dt dd table caption colgroup col thead tbody tfoot tr th td details summary figure figcaption img
 		svg g defs desc symbol use marker pattern mask clippath lineargradient radialgradient stop image foreignobject

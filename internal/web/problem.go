@@ -8,6 +8,7 @@ import (
 	"slices"
 	"strings"
 
+	"pzl/internal/text/lazyregexp"
 	"pzl/internal/ui"
 	"pzl/store"
 )
@@ -88,7 +89,7 @@ func corrected(address *url.URL, typed, name string) string {
 }
 
 // backticked also matches text in quotes, which is the user's and so is passed over.
-var backticked = regexp.MustCompile(`"(?:\\.|[^"\\])*"|` + "`([^`]+)`")
+var backticked = lazyregexp.New(`"(?:\\.|[^"\\])*"|` + "`([^`]+)`")
 
 // pageOf has the pages that show what a command lists.
 var pageOf = map[string]string{"pzl sets": "/", "pzl runs": "/runs", "pzl engines": "/engines"}

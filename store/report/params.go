@@ -1,16 +1,16 @@
 package report
 
 import (
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
 
+	"pzl/internal/text/lazyregexp"
 	"pzl/internal/text/safetext"
 	"pzl/store/model"
 )
 
-var lastParam = regexp.MustCompile(` +([A-Za-z_]\w*)=("(?:\\.|[^"\\])*"|[^ @]+)$`)
+var lastParam = lazyregexp.New(` +([A-Za-z_]\w*)=("(?:\\.|[^"\\])*"|[^ @]+)$`)
 
 // splitParams reads a name such as "sol@2 T=5 K=10".
 func splitParams(name string) (engine string, params model.Vars) {

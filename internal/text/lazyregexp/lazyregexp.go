@@ -48,6 +48,9 @@ func (r *Regexp) FindAllSubmatchIndex(b []byte, n int) [][]int {
 	return r.compiled().FindAllSubmatchIndex(b, n)
 }
 
+// FindString is that of regexp.Regexp.
+func (r *Regexp) FindString(s string) string { return r.compiled().FindString(s) }
+
 // FindStringIndex is that of regexp.Regexp.
 func (r *Regexp) FindStringIndex(s string) []int { return r.compiled().FindStringIndex(s) }
 
@@ -87,6 +90,11 @@ func (r *Regexp) ReplaceAllLiteralString(s, with string) string {
 // ReplaceAllString is that of regexp.Regexp.
 func (r *Regexp) ReplaceAllString(s, with string) string {
 	return r.compiled().ReplaceAllString(s, with)
+}
+
+// ReplaceAllStringFunc is that of regexp.Regexp.
+func (r *Regexp) ReplaceAllStringFunc(s string, with func(string) string) string {
+	return r.compiled().ReplaceAllStringFunc(s, with)
 }
 
 // Split is that of regexp.Regexp.

@@ -4,11 +4,12 @@ package safetext
 
 import (
 	"fmt"
-	"regexp"
 	"strconv"
 	"strings"
 	"unicode"
 	"unicode/utf8"
+
+	"pzl/internal/text/lazyregexp"
 )
 
 // Line spells out control characters, line breaks included, and bytes that are not UTF-8.
@@ -52,7 +53,7 @@ func Quote(piece []byte) string {
 	return strconv.Quote(string(piece[:cut])) + "…"
 }
 
-var plainNumber = regexp.MustCompile(`^[+-]?(\d+\.?\d*|\.\d+)([eE][+-]?\d+)?\s*$`)
+var plainNumber = lazyregexp.New(`^[+-]?(\d+\.?\d*|\.\d+)([eE][+-]?\d+)?\s*$`)
 
 // Cell is Block for a CSV field, with an apostrophe before anything a spreadsheet would run as a formula.
 func Cell(s string) string {
@@ -72,7 +73,7 @@ var markdownEscaper = strings.NewReplacer(
 // Markdown is Line for a Markdown table cell or the middle of a sentence.
 func Markdown(s string) string { return markdownEscaper.Replace(Line(s)) }
 
-var plainWord = regexp.MustCompile(`^[\pL\pN_@%+=:,./-]+$`)
+var plainWord = lazyregexp.New(`^[\pL\pN_@%+=:,./-]+$`)
 
 // Shell quotes one word of a command that is printed for the user to paste.
 func Shell(word string) string {

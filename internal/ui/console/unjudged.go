@@ -6,10 +6,10 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
-	"regexp"
 
 	"pzl/importer"
 	"pzl/internal/text/human"
+	"pzl/internal/text/lazyregexp"
 	"pzl/internal/text/naming"
 	"pzl/internal/text/safetext"
 	"pzl/store"
@@ -17,7 +17,7 @@ import (
 )
 
 // heuristicInput matches a case of an AtCoder Heuristic Contest's tools folder.
-var heuristicInput = regexp.MustCompile(`/in[A-Z]?/\d{4}\.txt$`)
+var heuristicInput = lazyregexp.New(`/in[A-Z]?/\d{4}\.txt$`)
 
 // warnOfUnjudged says what would give a verdict to the cases of a run that have none.
 func (out *Console) warnOfUnjudged(ctx context.Context, archive *store.Store, run model.Run) {
