@@ -9,15 +9,25 @@ import (
 
 // searchBitboards is version 2.
 func searchBitboards(dst []tie, p *position) []tie {
+	start := len(dst)
+	dst = p.appendBest(dst)
+	// The ties are too few for slices.SortFunc to pay, and differ only in their cells.
+	for i := start + 1; i < len(dst); i++ {
+		last := dst[i].cells
+		for k := start; k < i; k++ {
+			dst[k].cells, last = min(dst[k].cells, last), max(dst[k].cells, last)
+		}
+		dst[i].cells = last
+	}
+	return dst
+}
+
+// appendBestByWords appends the best placements in any order.
+func (p *position) appendBestByWords(dst []tie) []tie {
 	start, sky := len(dst), p.field.Skyline()
 	dst = p.appendMostLines(dst, &sky)
 	if len(dst) == start {
 		dst = p.appendFewestHoles(dst, &sky)
-	}
-	for i := start + 1; i < len(dst); i++ { // a few ties, nearly in order: too short for slices.SortFunc to pay
-		for k := i; k > start && dst[k].cells < dst[k-1].cells; k-- {
-			dst[k], dst[k-1] = dst[k-1], dst[k]
-		}
 	}
 	return dst
 }

@@ -1,0 +1,5 @@
+//go:build !amd64
+
+package tetris
+
+func (p *position) appendBest(dst []tie) []tie { return p.appendBestByWords(dst) }
