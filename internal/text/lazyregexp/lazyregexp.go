@@ -9,15 +9,24 @@ import (
 )
 
 // Regexp has those methods of regexp.Regexp that pzl uses. It is safe for concurrent use.
-type Regexp struct{ compiled func() *regexp.Regexp }
+type Regexp struct {
+	pattern string
+	once    sync.Once // sync.OnceValue would allocate several times for each pattern, as every command starts
+	regexp  *regexp.Regexp
+}
 
 // New stands in for regexp.MustCompile. In a test it compiles at once, so that a bad pattern cannot wait for a user.
 func New(pattern string) *Regexp {
-	r := &Regexp{sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(pattern) })}
+	r := &Regexp{pattern: pattern}
 	if len(os.Args) > 0 && strings.HasSuffix(os.Args[0], ".test") {
 		r.compiled()
 	}
 	return r
+}
+
+func (r *Regexp) compiled() *regexp.Regexp {
+	r.once.Do(func() { r.regexp = regexp.MustCompile(r.pattern) })
+	return r.regexp
 }
 
 // FindAllString is that of regexp.Regexp.
