@@ -106,6 +106,18 @@ func TestFilterStopsPrintingAtFirstFault(t *testing.T) {
 	}
 }
 
+func TestFilterCountsTheTidyLinesBeforeAFault(t *testing.T) {
+	const tidy = 20_000 // more than one read holds
+	for _, bad := range []string{"0 4 6 2", "4 9 6 2", "4 4 / 2", "4 4 6 9", "4!4 6 2", "4 4 6 2 1"} {
+		var out strings.Builder
+		input := strings.NewReader("\n" + strings.Repeat("4 4 6 2\n", tidy) + bad + "\n4 4 6 2\n")
+		err := queen.Kind.Filter(t.Context(), 2, engine.Source{Name: "in", Input: input}, &out)
+		if out.String() != strings.Repeat("1\n", tidy) || !strings.HasPrefix(fmt.Sprint(err), "in:20002: case 20001: ") {
+			t.Errorf("%s: printed %d bytes, then %v", bad, out.Len(), err)
+		}
+	}
+}
+
 func TestGeneratedFilesRoundTrip(t *testing.T) {
 	rapid.Check(t, func(rt *rapid.T) {
 		options := engine.GenOptions{Count: rapid.Int64Range(1, 50).Draw(rt, "count"), Seed: rapid.Uint64().Draw(rt, "seed")}
