@@ -35,4 +35,5 @@ const margin = 4
 type planes struct {
 	size
 	columns [margin + maxSide + margin]column
+	triples [margin + maxSide + margin]triples // as findTriples last saw them
 }

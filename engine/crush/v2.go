@@ -41,20 +41,6 @@ func exchangeBits(a, b *mask, inA, inB mask) {
 	}
 }
 
-// differs is the cells in which two columns hold different pieces.
-func (c *column) differs(o *column) mask {
-	return mask{
-		(c.ones.low ^ o.ones.low) | (c.twos.low ^ o.twos.low) | (c.fours.low ^ o.fours.low),
-		(c.ones.high ^ o.ones.high) | (c.twos.high ^ o.twos.high) | (c.fours.high ^ o.fours.high),
-	}
-}
-
-// triplesUp is the cells whose piece is repeated in the two cells above.
-func (c *column) triplesUp() mask {
-	changes := c.ones.xor(c.ones.down()).or(c.twos.xor(c.twos.down())).or(c.fours.xor(c.fours.down()))
-	return c.filled().andNot(changes.or(changes.down()))
-}
-
 // wave clears the runs that touch the columns from first to last. It returns their
 // points in steps and the range of columns that fell, which is empty if none did.
 //
@@ -63,11 +49,9 @@ func (p *planes) wave(first, last int) (steps, firstFell, lastFell int) {
 	firstFell, lastFell = len(p.columns), 0
 	// The rightward triples that start one, two and three columns to the left.
 	var left1, left2, left3 mask
-	toNext := p.columns[first-2].differs(&p.columns[first-1])
+	p.findTriples(first-2, last+2)
 	for i := first - 2; i <= last+2; i++ {
-		c := &p.columns[i]
-		beyond := p.columns[i+1].differs(&p.columns[i+2])
-		across, up := c.filled().andNot(toNext.or(beyond)), c.triplesUp()
+		across, up := p.triples[i].across, p.triples[i].up
 		if gone := across.or(left1).or(left2).or(up); !gone.empty() {
 			steps += across.andNot(left1.and(left2).and(left3)).count()
 			if !up.empty() {
@@ -76,10 +60,10 @@ func (p *planes) wave(first, last int) (steps, firstFell, lastFell int) {
 				steps += up.andNot(second.and(third).and(third.up())).count()
 				gone = gone.or(second).or(third)
 			}
-			c.drop(gone)
+			p.columns[i].drop(gone)
 			firstFell, lastFell = min(firstFell, i), i
 		}
-		toNext, left1, left2, left3 = beyond, across, left1, left2
+		left1, left2, left3 = across, left1, left2
 	}
 	return steps, firstFell, lastFell
 }
@@ -97,14 +81,3 @@ func (c *column) drop(gone mask) {
 
 // fallOnto moves every cell down by one, but for those that stay and the one just above them, which is lost.
 func (m mask) fallOnto(stay mask) mask { return m.and(stay).or(m.down().andNot(stay)) }
-
-// hasRun reports whether any three equal pieces are in a line.
-func (p *planes) hasRun() bool {
-	var triples mask
-	for i := margin; i < margin+p.cols; i++ {
-		c := &p.columns[i]
-		across := c.filled().andNot(c.differs(&p.columns[i+1]).or(c.differs(&p.columns[i+2])))
-		triples = triples.or(across).or(c.triplesUp())
-	}
-	return !triples.empty()
-}

@@ -30,3 +30,20 @@ func TestTransposingAgreesWithThePortableWay(t *testing.T) {
 		}
 	}
 }
+
+func TestFindingTriplesAgreesWithThePortableWay(t *testing.T) {
+	random := rand.New(rand.NewPCG(2, 0))
+	for range 2000 {
+		var got planes
+		tallest := 1 + random.IntN(maxSide)
+		for i := range got.columns {
+			digits := func() mask { return mask{random.Uint64(), random.Uint64()}.and(only(tallest).below()) }
+			got.columns[i] = column{digits(), digits(), digits()}
+		}
+		first := random.IntN(margin + maxSide)
+		last, want := min(first+random.IntN(1+random.IntN(maxSide)), margin+maxSide+1), got
+		if got.findTriples(first, last) != want.findTriplesByWords(first, last) || got != want {
+			t.Fatalf("columns %d to %d, %d high", first, last, tallest)
+		}
+	}
+}
