@@ -123,6 +123,9 @@ CREATE TABLE checks (
 ) WITHOUT ROWID;
 ALTER TABLE sets ADD checks_seal INTEGER;
 
+-- The rest of a chunk after its data, as a Zstandard frame. Only a blob of several chunks, which no view shows, has any.
+ALTER TABLE chunks ADD packed BLOB;
+
 DROP VIEW set_cases;
 CREATE VIEW set_cases AS
 SELECT s.name AS set_name,

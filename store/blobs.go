@@ -53,6 +53,39 @@ func (t tx) putContent(ctx context.Context, content model.Content) (cell, error)
 	return t.putStream(ctx, file)
 }
 
+// putOutput is putContent, but compresses a large one: each version may have its own, and few are ever read.
+func (t tx) putOutput(ctx context.Context, output model.Content) (cell, error) {
+	if output.Size() <= chunkSize {
+		return t.putContent(ctx, output)
+	}
+	// A right output is often stored already, and reading it twice costs far less than compressing it in vain.
+	digest, err := digestOf(output)
+	if err != nil {
+		return cell{}, err
+	}
+	if id, err := t.findBlob(ctx, digest); id != 0 || err != nil {
+		return cell{present: true, blob: id}, err
+	}
+	file, err := output.Open()
+	if err != nil {
+		return cell{}, err
+	}
+	defer file.Close()
+	id, err := t.putChunks(ctx, file, true)
+	return cell{present: true, blob: id}, err
+}
+
+func digestOf(content model.Content) (string, error) {
+	file, err := content.Open()
+	if err != nil {
+		return "", err
+	}
+	defer file.Close()
+	hash := sha256.New()
+	_, err = io.Copy(hash, file)
+	return hex.EncodeToString(hash.Sum(nil)), err
+}
+
 func (t tx) putBytes(ctx context.Context, data []byte) (cell, error) {
 	if len(data) <= maxInline {
 		return cell{present: true, inline: string(data)}, nil
@@ -69,13 +102,13 @@ func (t tx) putStream(ctx context.Context, r io.Reader) (cell, error) {
 	if len(head) <= chunkSize {
 		return t.putBytes(ctx, head)
 	}
-	id, err := t.putChunks(ctx, io.MultiReader(bytes.NewReader(head), r))
+	id, err := t.putChunks(ctx, io.MultiReader(bytes.NewReader(head), r), false)
 	return cell{present: true, blob: id}, err
 }
 
 func (t tx) putBlob(ctx context.Context, data []byte) (int64, error) {
 	if len(data) > chunkSize {
-		return t.putChunks(ctx, bytes.NewReader(data))
+		return t.putChunks(ctx, bytes.NewReader(data), false)
 	}
 	if err := ctx.Err(); err != nil {
 		return 0, err
@@ -94,7 +127,8 @@ func (t tx) putBlob(ctx context.Context, data []byte) (int64, error) {
 }
 
 // putChunks stores a stream whose digest is known only at its end.
-func (t tx) putChunks(ctx context.Context, r io.Reader) (int64, error) {
+// The views show a text of one chunk, so only a longer one may be compressed.
+func (t tx) putChunks(ctx context.Context, r io.Reader, compress bool) (int64, error) {
 	if err := t.exec(ctx, "SAVEPOINT chunks"); err != nil {
 		return 0, err
 	}
@@ -115,7 +149,7 @@ func (t tx) putChunks(ctx context.Context, r io.Reader) (int64, error) {
 		}
 		hash.Write(chunk.Bytes())
 		size += n
-		if err := t.exec(ctx, "INSERT INTO chunks (blob_id, seq, data) VALUES (?, ?, ?)", id, seq, chunk.Bytes()); err != nil {
+		if err := t.putChunk(ctx, id, seq, chunk.Bytes(), compress); err != nil {
 			return 0, err
 		}
 	}
@@ -131,6 +165,16 @@ func (t tx) putChunks(ctx context.Context, r io.Reader) (int64, error) {
 		return 0, err
 	}
 	return id, t.exec(ctx, "RELEASE chunks")
+}
+
+func (t tx) putChunk(ctx context.Context, blob int64, seq int, data []byte, compress bool) (err error) {
+	chunk := chunkRow{Data: data}
+	if compress {
+		if chunk, err = packChunk(data); err != nil {
+			return err
+		}
+	}
+	return t.exec(ctx, "INSERT INTO chunks (blob_id, seq, data, packed) VALUES (?, ?, ?, nullif(?, x''))", blob, seq, chunk.Data, chunk.Packed)
 }
 
 // findBlob returns 0 if there is none.
@@ -155,12 +199,20 @@ func (t tx) putProgram(ctx context.Context, program *model.Program) (int64, erro
 }
 
 func readProgram(ctx context.Context, q queryer, blob int64) (*model.Program, error) {
-	var chunks [][]byte
-	if err := sqlx.SelectContext(ctx, q, &chunks, "SELECT data FROM chunks WHERE blob_id = ? ORDER BY seq", blob); err != nil {
+	var chunks []chunkRow
+	if err := sqlx.SelectContext(ctx, q, &chunks, "SELECT data, packed FROM chunks WHERE blob_id = ? ORDER BY seq", blob); err != nil {
 		return nil, err
 	}
+	var encoded []byte
+	for _, chunk := range chunks {
+		data, err := chunk.unpack()
+		if err != nil {
+			return nil, err
+		}
+		encoded = append(encoded, data...)
+	}
 	var program model.Program
-	if err := json.Unmarshal(bytes.Join(chunks, nil), &program); err != nil {
+	if err := json.Unmarshal(encoded, &program); err != nil {
 		return nil, fmt.Errorf("a kept program %w: %w", ErrDamaged, err)
 	}
 	return &program, nil
@@ -219,12 +271,16 @@ func (r *chunkReader) Read(p []byte) (int, error) {
 		if r.left <= 0 {
 			return 0, io.EOF
 		}
-		err := sqlx.GetContext(r.ctx, r.from, &r.chunk,
-			"SELECT data FROM chunks JOIN blobs ON id = blob_id WHERE sha256 = ? AND seq = ?", r.digest, r.seq)
+		var stored chunkRow
+		err := sqlx.GetContext(r.ctx, r.from, &stored,
+			"SELECT data, packed FROM chunks JOIN blobs ON id = blob_id WHERE sha256 = ? AND seq = ?", r.digest, r.seq)
 		if errors.Is(err, sql.ErrNoRows) {
 			return 0, fmt.Errorf("the archive %w: part of a stored file is missing", ErrDamaged)
 		} else if err != nil {
 			return 0, r.explain(err)
+		}
+		if r.chunk, err = stored.unpack(); err != nil {
+			return 0, err
 		}
 		r.seq++
 		r.left -= int64(len(r.chunk))

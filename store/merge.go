@@ -127,8 +127,12 @@ func (m *merger) copyBlob(ctx context.Context, id field) (field, error) {
 	if id.kind == nullKind || id.bits == m.lastBlob.there {
 		return integer(m.lastBlob.here).when(id.kind != nullKind), nil
 	}
-	var large model.Large
-	err := m.thereBlobs.QueryRowContext(context.WithoutCancel(ctx), "SELECT size, sha256 FROM blobs WHERE id = ?", id.bits).Scan(&large.Size, &large.Digest)
+	var (
+		large    model.Large
+		isOutput bool
+	)
+	err := m.thereBlobs.QueryRowContext(context.WithoutCancel(ctx),
+		"SELECT size, sha256, EXISTS (SELECT 1 FROM results WHERE output_blob = blobs.id) FROM blobs WHERE id = ?", id.bits).Scan(&large.Size, &large.Digest, &isOutput)
 	if errors.Is(err, sql.ErrNoRows) {
 		return field{}, m.damaged("a stored text is missing")
 	} else if err != nil {
@@ -136,7 +140,10 @@ func (m *merger) copyBlob(ctx context.Context, id field) (field, error) {
 	}
 	ours, err := m.here.findBlob(ctx, large.Digest)
 	if err == nil && ours == 0 {
-		_, err = m.here.putChunks(ctx, openContent(ctx, m.thereBlobs, model.Content{Large: &large}, m.other.explain))
+		_, err = m.here.putChunks(ctx, openContent(ctx, m.thereBlobs, model.Content{Large: &large}, m.other.explain), isOutput && large.Size > chunkSize)
+		if errors.Is(err, errBadChunk) {
+			err = m.damaged("a stored text cannot be decompressed")
+		}
 		if err == nil {
 			ours, err = m.here.findBlob(ctx, large.Digest)
 		}

@@ -38,7 +38,7 @@ func newResultWriter(t tx, runID int64, totals *model.Totals) *resultWriter {
 }
 
 func (w *resultWriter) add(ctx context.Context, r *model.Result) error {
-	output, err := w.tx.putContent(ctx, r.Output)
+	output, err := w.tx.putOutput(ctx, r.Output)
 	if err != nil {
 		return err
 	}

@@ -98,20 +98,25 @@ func verifyBlobs(ctx context.Context, t tx) (problems []string, err error) {
 		id, size   int64
 		digest     string
 		hash, read = sha256.New(), int64(0)
+		unreadable bool
 	)
 	finish := func() {
-		if id != 0 && (read != size || hex.EncodeToString(hash.Sum(nil)) != digest) {
+		if id != 0 && (unreadable || read != size || hex.EncodeToString(hash.Sum(nil)) != digest) {
 			problems = append(problems, fmt.Sprintf("the stored text %.12s of %d bytes does not match its digest", digest, size))
 		}
 		hash.Reset()
-		read = 0
+		read, unreadable = 0, false
 	}
-	err = scan(ctx, t.Conn, "SELECT id, size, sha256, data FROM blobs LEFT JOIN chunks ON blob_id = id ORDER BY id, seq", nil, func(r row) error {
+	err = scan(ctx, t.Conn, "SELECT id, size, sha256, data, CAST(packed AS BLOB) FROM blobs LEFT JOIN chunks ON blob_id = id ORDER BY id, seq", nil, func(r row) error {
 		if r.integer(0) != id {
 			finish()
 			id, size, digest = r.integer(0), r.integer(1), r.text(2)
 		}
-		data, _ := r[3].([]byte)
+		var chunk chunkRow
+		chunk.Data, _ = r[3].([]byte)
+		chunk.Packed, _ = r[4].([]byte)
+		data, err := chunk.unpack()
+		unreadable = unreadable || err != nil
 		hash.Write(data)
 		read += int64(len(data))
 		return ctx.Err()
