@@ -22,8 +22,11 @@ func (s *Store) Outcomes(ctx context.Context, run model.Run, withCases bool, vis
 	if run.Tally[model.TLE] > 0 {
 		packed += fmt.Sprintf(" | iif(x.verdict = %d AND instr(x.message, '%s'), %d, 0)", model.TLE, human.BusyMachine, busyBit)
 	}
-	query := fmt.Sprintf(`SELECT x.case_id, %s, x.score, x.time_ns,
-		CASE WHEN x.verdict IN (%d, %d) THEN coalesce(x.output, x.output_blob) END`, packed, model.Unjudged, model.WA)
+	output := "NULL"
+	if run.Status != model.Complete || run.Tally[model.Unjudged]+run.Tally[model.WA] > 0 {
+		output = fmt.Sprintf("CASE WHEN x.verdict IN (%d, %d) THEN coalesce(x.output, x.output_blob) END", model.Unjudged, model.WA)
+	}
+	query := fmt.Sprintf("SELECT x.case_id, %s, x.score, x.time_ns, %s", packed, output)
 	args := values(run.ID)
 	var terms *termsReader
 	if withCases {
@@ -59,6 +62,23 @@ func (r row) hashOfCell(i int) uint64 {
 		return xxhash.Sum64String(text)
 	}
 	return uint64(r.integer(i))
+}
+
+// Scores calls visit with the case identity, verdict and score of each result that some runs have for
+// the identities from first to last. Run is an index into runIDs, and its results come in order.
+func (s *Store) Scores(ctx context.Context, runIDs []int64, first, last int64, visit func(run int, o model.Outcome)) error {
+	ids, err := asJSON(runIDs).Value()
+	if err != nil {
+		return err
+	}
+	runs := int64(len(runIDs))
+	return s.scan(ctx, `SELECT (x.case_id * ? + r.key) << 4 | (x.verdict & 15), x.score
+		FROM json_each(?) r CROSS JOIN results x ON x.run_id = r.value AND x.case_id BETWEEN ? AND ?`,
+		values(runs, ids, first, last), func(r row) error {
+			place, verdict := r.integer(0)>>4, min(model.Verdict(r.integer(0)&15), model.JE)
+			visit(int(place%runs), model.Outcome{CaseID: place / runs, Verdict: verdict, HasScore: !r.null(1), Score: r.number(1)})
+			return nil
+		})
 }
 
 // BestScores calls visit, in order of case identity, with each case's best accepted score among the runs.

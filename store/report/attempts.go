@@ -3,6 +3,7 @@ package report
 import (
 	"cmp"
 	"context"
+	"math"
 	"slices"
 	"strings"
 
@@ -140,10 +141,14 @@ func markBest(attempts []Attempt, objective model.Objective, terms model.Terms) 
 	counts := func(a Attempt) bool {
 		return objective.Scored() && a.Result.Verdict == model.AC && a.Result.HasScore && a.Run.Terms().Of(a.outcome.Terms).Unlike(terms) == 0
 	}
+	best := math.Inf(-1)
+	for _, attempt := range attempts {
+		if counts(attempt) {
+			best = max(best, scale.Gain(attempt.Result.Score))
+		}
+	}
 	for i, attempt := range attempts {
-		attempts[i].Best = counts(attempt) && !slices.ContainsFunc(attempts, func(other Attempt) bool {
-			return counts(other) && scale.Gain(other.Result.Score) > scale.Gain(attempt.Result.Score)
-		})
+		attempts[i].Best = counts(attempt) && scale.Gain(attempt.Result.Score) == best
 	}
 }
 

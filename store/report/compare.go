@@ -5,6 +5,7 @@ package report
 import (
 	"cmp"
 	"context"
+	"maps"
 	"slices"
 	"time"
 
@@ -82,54 +83,80 @@ func Compare(ctx context.Context, archive *store.Store, runs []model.Run, option
 	if err != nil {
 		return nil, err
 	}
-	scale := scaleOf(last.Settings.Objective, rankBy, runs...)
-	slicer, err := newSlicer(ctx, archive, runs, options.By)
+	c := newComparer(runs, rankBy, options)
+	if c.slicer, err = newSlicer(ctx, archive, runs, options.By); err != nil {
+		return nil, err
+	}
+	var sources []source
+	sources, c.bestOf, err = outcomeSources(ctx, archive, runs, c.Scale.Objective.Scored() && !options.NoRelative, options.By == BySize)
 	if err != nil {
 		return nil, err
 	}
-	c := &Comparison{Set: runs[0].Revision.SetName, Scale: scale, Runs: newFigures(runs)}
-	sources, bestOf, err := outcomeSources(ctx, archive, runs, scale.Objective.Scored() && !options.NoRelative, options.By == BySize)
-	if err != nil {
+	if err := merge(ctx, sources, len(runs), c.add); err != nil {
 		return nil, err
 	}
-	pairs, differences := make([]pairing, len(runs)), make([]Difference, len(runs))
-	for i, run := range runs {
-		pairs[i] = pair(runs[0], run)
+	c.By, c.Slices, c.OneSided = options.By, c.slicer.sorted(), c.slicer.oneSided
+	err = c.compareGroups(ctx, archive)
+	for _, f := range c.Runs[1:] {
+		err = cmp.Or(err, placeExamples(ctx, archive, f.Run.Revision, f.Delta))
 	}
-	err = merge(ctx, sources, len(runs), func(outcomes []*model.Outcome) error {
-		c.Shared++
-		scale.oddSigns(outcomes[:len(runs)], func(i int) { c.Runs[i].OddSigns.add(outcomes[i].CaseNo) })
-		slice := slicer.of(outcomes[len(runs)-1])
-		var bestHere, bestKnown *model.Outcome
-		for i := range runs {
-			pairs[i].describe(&differences[i], outcomes[0], outcomes[i], scale)
-			if differences[i].Compares {
-				bestHere = scale.better(bestHere, outcomes[i])
-			}
+	return c.Comparison, err
+}
+
+// comparer gathers a Comparison case by case.
+type comparer struct {
+	*Comparison
+	options     CompareOptions
+	slicer      *slicer
+	bestOf      []int // as outcomeSources gives it
+	pairs       []pairing
+	differences []Difference
+}
+
+func newComparer(runs []model.Run, rankBy model.RankBy, options CompareOptions) *comparer {
+	scale := scaleOf(runs[len(runs)-1].Revision.Settings.Objective, rankBy, runs...)
+	c := &comparer{
+		Comparison: &Comparison{Set: runs[0].Revision.SetName, Scale: scale, Runs: newFigures(runs)},
+		options:    options, slicer: &slicer{}, differences: make([]Difference, len(runs)),
+	}
+	for _, run := range runs {
+		c.pairs = append(c.pairs, pair(runs[0], run))
+	}
+	return c
+}
+
+// add takes one case's outcomes: each run's, and then any best known ones.
+func (c *comparer) add(outcomes []*model.Outcome) error {
+	scale, own := c.Scale, outcomes[:len(c.Runs)]
+	c.Shared++
+	scale.oddSigns(own, func(i int) { c.Runs[i].OddSigns.add(own[i].CaseNo) })
+	slice := c.slicer.of(own[len(own)-1])
+	var bestHere, bestKnown *model.Outcome
+	for i := range own {
+		c.pairs[i].describe(&c.differences[i], own[0], own[i], scale)
+		if c.differences[i].Compares {
+			bestHere = scale.better(bestHere, own[i])
 		}
-		for i := range runs {
-			d := &differences[i]
+	}
+	for i := range own {
+		d := &c.differences[i]
+		if i > 0 { // the baseline has no Delta
 			scale.weigh(d, bestHere)
-			if bestOf != nil {
-				bestKnown = outcomes[bestOf[i]]
-			}
-			c.Runs[i].add(scale, d, bestKnown, options.Top)
-			if slice != nil {
-				slice.Runs[i].add(scale, d, bestKnown, 0)
-			}
-			if i > 0 && options.Visit != nil {
-				if err := options.Visit(i, d); err != nil {
-					return err
-				}
+		}
+		if c.bestOf != nil {
+			bestKnown = outcomes[c.bestOf[i]]
+		}
+		c.Runs[i].add(scale, d, bestKnown, c.options.Top)
+		if slice != nil {
+			slice.Runs[i].add(scale, d, bestKnown, 0)
+		}
+		if i > 0 && c.options.Visit != nil {
+			if err := c.options.Visit(i, d); err != nil {
+				return err
 			}
 		}
-		return nil
-	})
-	if err != nil {
-		return nil, err
 	}
-	c.By, c.Slices, c.OneSided = options.By, slicer.sorted(), slicer.oneSided
-	return c, cmp.Or(c.compareGroups(ctx, archive), c.placeExamples(ctx, archive))
+	return nil
 }
 
 func checkComparable(runs []model.Run) error {
@@ -246,19 +273,24 @@ func (c *Comparison) GeometricMean(f *Figures) float64 {
 	return c.Scale.geometricMean(f.logs / float64(max(f.Cases(), 1)))
 }
 
-func (c *Comparison) placeExamples(ctx context.Context, archive *store.Store) error {
-	for _, f := range c.Runs[1:] {
-		for _, list := range append(f.Delta.Examples[:], f.Delta.Gains, f.Delta.Drops) {
+// placeExamples gives a file and a line to the listed cases of some runs of one list of cases.
+func placeExamples(ctx context.Context, archive *store.Store, revision model.Revision, deltas ...*Delta) error {
+	listed := make(map[int64][]*Difference)
+	for _, v := range deltas {
+		for _, list := range append(v.Examples[:], v.Gains, v.Drops) {
 			for i := range list {
-				stored, err := archive.Case(ctx, f.Run.Revision, list[i].After.CaseNo)
-				if err != nil {
-					return err
-				}
-				list[i].File, list[i].Line = stored.File.Name, stored.Line
+				listed[list[i].After.CaseNo] = append(listed[list[i].After.CaseNo], &list[i])
 			}
 		}
 	}
-	return nil
+	if len(listed) == 0 {
+		return nil
+	}
+	return archive.Places(ctx, revision, slices.Collect(maps.Keys(listed)), func(no int64, file string, line int64) {
+		for _, d := range listed[no] {
+			d.File, d.Line = file, line
+		}
+	})
 }
 
 // Identical reports, without reading their results, that two runs compare on every case and did the same.

@@ -3,6 +3,7 @@ package report
 import (
 	"cmp"
 	"slices"
+	"sort"
 
 	"pzl/store/model"
 )
@@ -43,18 +44,17 @@ type Difference struct {
 }
 
 // keepTop adds d to a sorted list of at most limit.
-func keepTop(list []Difference, d *Difference, limit int, order func(a, b Difference) int) []Difference {
-	if len(list) == limit && (limit == 0 || order(*d, list[limit-1]) >= 0) {
+func keepTop(list []Difference, d *Difference, limit int, order func(a, b *Difference) int) []Difference {
+	if len(list) == limit && (limit == 0 || order(d, &list[limit-1]) >= 0) {
 		return list
 	}
-	at, _ := slices.BinarySearchFunc(list, *d, order)
-	list = slices.Insert(list, at, *d)
-	return list[:min(len(list), limit)]
+	at := sort.Search(len(list), func(i int) bool { return order(&list[i], d) >= 0 })
+	return slices.Insert(list[:min(len(list), limit-1)], at, *d)
 }
 
-func byCaseNumber(a, b Difference) int { return cmp.Compare(a.After.CaseNo, b.After.CaseNo) }
+func byCaseNumber(a, b *Difference) int { return cmp.Compare(a.After.CaseNo, b.After.CaseNo) }
 
 // byLargestChange puts first the cases that broke or were fixed, whatever a failure counts as.
-func byLargestChange(a, b Difference) int {
+func byLargestChange(a, b *Difference) int {
 	return cmp.Or(cmp.Compare(b.Change, a.Change), cmp.Compare(max(b.Gain, -b.Gain), max(a.Gain, -a.Gain)), byCaseNumber(a, b))
 }

@@ -45,10 +45,16 @@ func Leaderboard(ctx context.Context, archive *store.Store, set model.Revision, 
 }
 
 func foldRepeats(runs, all []model.Run) (folded []model.Run) {
+	entrants, stoodFor := byEntrant(all), make(map[int64]bool)
 	for _, run := range runs {
-		if !slices.ContainsFunc(folded, func(earlier model.Run) bool { return standsFor(earlier, run) }) {
-			folded = append(folded, withRepeats(run, all))
+		if stoodFor[run.ID] {
+			continue
 		}
+		mean := withRepeats(run, entrants[entrantOf(run)])
+		for _, repeat := range repeatsOf(mean) {
+			stoodFor[repeat.ID] = true
+		}
+		folded = append(folded, mean)
 	}
 	return folded
 }
@@ -103,34 +109,4 @@ func rank(standings []Standing) []Standing {
 		}
 	}
 	return standings
-}
-
-// readScores reads the best known scores once, beside the results of versions under the same terms.
-func readScores(ctx context.Context, archive *store.Store, standings []*Standing, all []model.Run) error {
-	scale := standings[0].scale
-	if !scale.Objective.Scored() {
-		return nil
-	}
-	first := standings[0].Run
-	sources := []source{casesOf(archive, first.Revision, false), bestKnown(archive, first, all)}
-	for _, s := range standings {
-		sources = append(sources, outcomesOf(archive, s.Run, false))
-	}
-	logs := make([]float64, len(standings))
-	err := merge(ctx, sources, 1, func(outcomes []*model.Outcome) error {
-		best, own := outcomes[1], outcomes[2:]
-		for i := range own {
-			if own[i] != nil {
-				standings[i].Relative += relative(own[i], best)
-				logs[i] += scale.logValue(own[i])
-			}
-		}
-		scale.oddSigns(own, func(i int) { standings[i].OddSigns.add(own[i].CaseNo) })
-		return nil
-	})
-	for i, s := range standings {
-		cases := float64(max(s.Run.Tally.Total(), 1))
-		s.Relative, s.GeometricMean = s.Relative/cases, scale.geometricMean(logs[i]/cases)
-	}
-	return err
 }

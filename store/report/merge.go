@@ -1,6 +1,7 @@
 package report
 
 import (
+	"cmp"
 	"context"
 	"errors"
 
@@ -37,6 +38,13 @@ type cursor struct {
 }
 
 const chunkLength = 1024
+
+// cursorOver reads outcomes that are all in memory.
+func cursorOver(outcomes []model.Outcome) *cursor {
+	c := &cursor{chunks: make(chan []model.Outcome), chunk: outcomes}
+	close(c.chunks)
+	return c
+}
 
 func (c *cursor) fill(ctx context.Context, scan source) error {
 	defer close(c.chunks)
@@ -88,8 +96,6 @@ func (c *cursor) seek(id int64) *model.Outcome {
 	}
 }
 
-var errMerged = errors.New("a source has ended")
-
 // merge calls visit for each case that all the required sources have, with an outcome from
 // each source. The sources after them are optional, and give nil for a case that they lack.
 func merge(ctx context.Context, sources []source, required int, visit func([]*model.Outcome) error) error {
@@ -107,12 +113,10 @@ func merge(ctx context.Context, sources []source, required int, visit func([]*mo
 	if scanErr := group.Wait(); scanErr != nil && !errors.Is(scanErr, context.Canceled) {
 		return scanErr
 	}
-	if errors.Is(err, errMerged) {
-		return interrupted
-	}
-	return err
+	return cmp.Or(err, interrupted)
 }
 
+// intersect ends when a required cursor does.
 func intersect(cursors []*cursor, required int, visit func([]*model.Outcome) error) error {
 	outcomes := make([]*model.Outcome, len(cursors))
 	for id := int64(0); ; id++ {
@@ -122,7 +126,7 @@ func intersect(cursors []*cursor, required int, visit func([]*model.Outcome) err
 			}
 			outcomes[i] = cursors[i].seek(id)
 			if outcomes[i] == nil {
-				return errMerged
+				return nil
 			}
 			agreed++
 			if outcomes[i].CaseID > id {

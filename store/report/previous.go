@@ -36,13 +36,13 @@ func previous(ctx context.Context, archive *store.Store, run model.Run, passOver
 
 func predecessor(earlier []model.Run, run model.Run) *model.Run {
 	var namesake *model.Run
-	for i, other := range slices.Backward(earlier) {
-		switch {
+	for i := len(earlier) - 1; i >= 0; i-- {
+		switch other := &earlier[i]; {
 		case other.Engine.Name != run.Engine.Name:
 		case other.Params.Equal(run.Params) && slices.Equal(other.Ambient, run.Ambient):
-			return &earlier[i]
+			return other
 		default:
-			namesake = cmp.Or(namesake, &earlier[i])
+			namesake = cmp.Or(namesake, other)
 		}
 	}
 	if len(earlier) == 0 {

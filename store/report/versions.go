@@ -1,13 +1,9 @@
 package report
 
 import (
-	"context"
 	"fmt"
-	"maps"
 	"slices"
-	"strconv"
 
-	"pzl/store"
 	"pzl/store/model"
 )
 
@@ -59,18 +55,34 @@ func referenceTerms(set model.Revision, runs []model.Run) model.Terms {
 	return terms
 }
 
+// entrantOf is the same text for the runs of one version with the same parameters.
+func entrantOf(run model.Run) string {
+	return fmt.Sprint(run.Engine.ID, run.Ambient, sortedParams(run))
+}
+
+// byEntrant keeps each entrant's runs in their order.
+func byEntrant(runs []model.Run) map[string][]model.Run {
+	groups := make(map[string][]model.Run)
+	for _, run := range runs {
+		entrant := entrantOf(run)
+		groups[entrant] = append(groups[entrant], run)
+	}
+	return groups
+}
+
 func standingsAmong(set model.Revision, all []model.Run) []Standing {
 	reference := referenceTerms(set, all)
-	chosen := make(map[string]model.Run)
-	for _, run := range all {
-		entrant := fmt.Sprint(run.Engine.ID, run.Ambient, sortedParams(run))
-		if earlier, ok := chosen[entrant]; run.Status == model.Complete && (!ok || sameTerms(reference, run) || !sameTerms(reference, earlier)) {
-			chosen[entrant] = run
+	var runs []model.Run
+	for _, own := range byEntrant(all) {
+		var chosen *model.Run
+		for i, run := range own {
+			if run.Status == model.Complete && (chosen == nil || sameTerms(reference, run) || !sameTerms(reference, *chosen)) {
+				chosen = &own[i]
+			}
 		}
-	}
-	runs := slices.Collect(maps.Values(chosen))
-	for i := range runs {
-		runs[i] = withRepeats(runs[i], all)
+		if chosen != nil {
+			runs = append(runs, withRepeats(*chosen, own))
+		}
 	}
 	return standingsOf(inVersionOrder(runs), reference, set.Settings.RankBy)
 }
@@ -84,6 +96,7 @@ func standingsOf(runs []model.Run, reference model.Terms, rankBy model.RankBy) (
 	for terms, group := range alike {
 		scales[terms] = scaleOf(group[0].Revision.Settings.Objective, rankBy, group...)
 	}
+	standings = slices.Grow(standings, len(runs))
 	for _, run := range runs {
 		s := Standing{Run: run, Outdated: run.Terms().Unlike(reference), scale: scales[run.Terms()]}
 		s.Total = s.scale.total(run)
@@ -91,62 +104,4 @@ func standingsOf(runs []model.Run, reference model.Terms, rankBy model.RankBy) (
 		standings = append(standings, s)
 	}
 	return standings
-}
-
-// HistoryOptions steer History.
-type HistoryOptions struct {
-	Top int // how many cases of each change to list
-	// TotalsOnly leaves out what each version changed. No result is read then, so it is as quick on any set.
-	TotalsOnly bool
-}
-
-// History returns a set's versions in order, with what each changed.
-func History(ctx context.Context, archive *store.Store, set model.Revision, options HistoryOptions) ([]Standing, error) {
-	all, err := archive.Runs(ctx, model.RunFilter{SetID: set.SetID})
-	standings := standingsAmong(set, all)
-	if err != nil || options.TotalsOnly {
-		return standings, err
-	}
-	versions, err := archive.Engines(ctx)
-	var earlier []model.Run
-	for i := range standings {
-		s := &standings[i]
-		s.Previous = predecessor(earlier, s.Run)
-		earlier = append(earlier, s.Run)
-		switch {
-		case s.Previous == nil:
-		case Identical(*s.Previous, s.Run):
-			s.Delta, s.Conclusion = &Delta{Ties: s.Run.Tally.Total()}, Same
-			s.Delta.Changes[Unchanged] = s.Delta.Ties
-		default:
-			c, err := Compare(ctx, archive, []model.Run{*s.Previous, s.Run}, CompareOptions{Top: options.Top, NoRelative: true})
-			if err != nil {
-				return nil, err
-			}
-			s.Delta, s.Conclusion, s.OddSigns = c.Runs[1].Delta, c.Conclude(&c.Runs[1]), c.Runs[1].OddSigns
-			s.Skipped = versionsBetween(versions, s.Previous.Engine, s.Run.Engine)
-		}
-	}
-	return standings, err
-}
-
-// versionsBetween labels the versions that lie between two of one program.
-func versionsBetween(versions []model.EngineVersion, older, newer model.EngineVersion) (labels []string) {
-	if older.Name != newer.Name {
-		return nil
-	}
-	if newer.Builtin { // they come into the archive only when run
-		from, _ := strconv.Atoi(older.Version)
-		to, _ := strconv.Atoi(newer.Version)
-		for number := from + 1; number < to; number++ {
-			labels = append(labels, newer.Name+"@"+strconv.Itoa(number))
-		}
-		return labels
-	}
-	for _, version := range versions {
-		if version.Name == newer.Name && older.Compare(version) < 0 && version.Compare(newer) < 0 {
-			labels = append(labels, version.Label())
-		}
-	}
-	return labels
 }
