@@ -20,6 +20,7 @@ func (a *app) historyCommand() *cobra.Command {
 		Long: `Show each version's figures on a set in order, with what it fixed and broke.
 With a case, show every result on that case, and where it broke or was best.`,
 		Example: `  pzl history week3
+  pzl history week3 --limit 10
   pzl history week3 17`,
 		Args:              wantArgs(1, 2),
 		ValidArgsFunction: firstArgument(a.completeSets()),
@@ -34,8 +35,9 @@ With a case, show every result on that case, and where it broke or was best.`,
 			return a.setHistory(cmd.Context(), set, output)
 		},
 	}
-	// A cut would drop the newest versions, which matter most, so a history has no --limit.
 	addFormatFlag(cmd, &output)
+	// Unlike other lists, a history has always been whole by default, and its newest rows matter most.
+	cmd.Flags().IntVar(&output.Limit, "limit", 0, "the most `rows` in a table, from the end, or 0 for all; other formats always have all")
 	return cmd
 }
 

@@ -30,6 +30,7 @@ func (out *Console) History(set model.Revision, solutions []model.Solution, stan
 		{Key: "conclusion", Value: func(s report.Standing) table.Value { return table.Text(string(s.Conclusion)).NonZero() }},
 	}, changeColumns(versus, step), append(termsColumns(versus), standingPoints), givenColumns(standingRun))
 	out.warnOfOddSigns(standings)
+	output, standings = table.Last(output, standings)
 	if err := table.Write(out, output, columns, table.All(standings)); err != nil || !output.Format.ForPeople() {
 		return err
 	}
@@ -95,6 +96,7 @@ func (out *Console) CaseHistory(set model.Revision, c model.StoredCase, attempts
 		prose{out, output.Format == table.Markdown}.heading(fmt.Sprintf("%s, case %d: %s:%d", set.SetName, c.No, c.File.Name, c.Line))
 	}
 	output.Empty = "No run has a result for it."
+	output, attempts = table.Last(output, attempts)
 	return table.Write(out, output, attemptColumns, table.All(attempts))
 }
 

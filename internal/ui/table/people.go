@@ -16,10 +16,11 @@ import (
 const maxCellWidth = 100
 
 type alignedWriter[T any] struct {
-	out     *bufio.Writer
-	columns []Column[T]
-	empty   string
-	rows    []pretty.Row
+	out      *bufio.Writer
+	columns  []Column[T]
+	empty    string
+	startCut bool
+	rows     []pretty.Row
 }
 
 func (w *alignedWriter[T]) row(row T) error {
@@ -55,8 +56,12 @@ func (w *alignedWriter[T]) end(cut bool) error {
 	grid.AppendHeader(titles)
 	grid.AppendRows(w.rows)
 	_, err := fmt.Fprintln(w.out, grid.Render())
-	if cut {
-		_, err = fmt.Fprintf(w.out, "… only the first %d are shown; see all with --limit 0, or with --format csv, json or md\n", len(w.rows))
+	const leftOut = "… only the %s %d are shown; see all with --limit 0, or with --format csv, json or md\n"
+	switch {
+	case cut:
+		_, err = fmt.Fprintf(w.out, leftOut, "first", len(w.rows))
+	case w.startCut:
+		_, err = fmt.Fprintf(w.out, leftOut, "last", len(w.rows))
 	}
 	return err
 }

@@ -59,6 +59,17 @@ type Options struct {
 	Format Format
 	Limit  int    // the rows of an aligned table; 0 for all
 	Empty  string // what people read in place of a table with no rows
+
+	startCut bool // Last has left rows out
+}
+
+// Last applies the limit to a list whose end matters most. It returns what to give Write.
+func Last[T any](options Options, rows []T) (Options, []T) {
+	options.startCut = options.Format == Aligned && options.Limit > 0 && len(rows) > options.Limit
+	if options.startCut {
+		rows = rows[len(rows)-options.Limit:]
+	}
+	return options, rows
 }
 
 // rowWriter is one format's part.
@@ -85,7 +96,7 @@ func Write[T any](w io.Writer, options Options, columns []Column[T], rows iter.S
 	case Markdown:
 		writer = newMarkdownWriter(out, columns)
 	default:
-		writer = &alignedWriter[T]{out: out, columns: columns, empty: options.Empty}
+		writer = &alignedWriter[T]{out: out, columns: columns, empty: options.Empty, startCut: options.startCut}
 	}
 	count, cut := 0, false
 	for row, err := range rows {
