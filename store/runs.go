@@ -152,8 +152,9 @@ func (s *Store) findLiveRuns(ctx context.Context, condition string, args ...any)
 
 // Runs lists the matching runs from the oldest to the newest.
 func (s *Store) Runs(ctx context.Context, filter model.RunFilter) ([]model.Run, error) {
-	runs, err := s.findLiveRuns(ctx, "?1 IN (0, v.set_id) AND ?2 IN ('', e.name) AND ?3 IN ('', e.version)",
-		filter.SetID, filter.EngineName, filter.Version)
+	// One that is stored as running may turn out to have any status.
+	runs, err := s.findLiveRuns(ctx, "?1 IN (0, v.set_id) AND ?2 IN ('', e.name) AND ?3 IN ('', e.version) AND (?4 IN ('', r.status) OR r.status = 'running')",
+		filter.SetID, filter.EngineName, filter.Version, string(filter.Status))
 	return slices.DeleteFunc(runs, func(run model.Run) bool { return filter.Status != "" && run.Status != filter.Status }), err
 }
 

@@ -94,20 +94,19 @@ func Rescore(ctx context.Context, archive *store.Store, set model.Revision, opti
 
 // RescoredInPart lists the runs that RescoreOptions.RunMissing would finish.
 func RescoredInPart(ctx context.Context, archive *store.Store, set model.Revision) ([]model.Run, error) {
-	all, err := archive.Runs(ctx, model.RunFilter{SetID: set.SetID})
-	var runs []model.Run
-	for _, run := range all {
-		if run.RescoredFrom == 0 || run.Status != model.Partial || run.Finished() || run.Stopped != "" || run.Revision.Terms() != set.Terms() {
-			continue
-		}
-		needless := slices.ContainsFunc(all, func(other model.Run) bool {
-			return other.Status == model.Complete && other.SameEntrant(run) && other.Seed == run.Seed && other.Terms() == run.Terms()
-		})
-		if !needless {
-			runs = append(runs, run)
-		}
+	runs, err := archive.Runs(ctx, model.RunFilter{SetID: set.SetID, Status: model.Partial})
+	runs = slices.DeleteFunc(runs, func(run model.Run) bool {
+		return run.RescoredFrom == 0 || run.Finished() || run.Stopped != "" || run.Revision.Terms() != set.Terms()
+	})
+	if err != nil || len(runs) == 0 {
+		return nil, err
 	}
-	return runs, err
+	complete, err := archive.Runs(ctx, model.RunFilter{SetID: set.SetID, Status: model.Complete})
+	return slices.DeleteFunc(runs, func(run model.Run) bool {
+		return slices.ContainsFunc(complete, func(other model.Run) bool {
+			return other.SameEntrant(run) && other.Seed == run.Seed && other.Terms() == run.Terms()
+		})
+	}), err
 }
 
 func (s *session) runMissing(ctx context.Context) error {
