@@ -34,7 +34,7 @@ func main() {
 	b := &bench{}
 	flag.StringVar(&b.baselines, "baselines", "", "the `folder` with crush.c, tetris.c and queen.c; without it their rows are skipped")
 	flag.IntVar(&b.rounds, "rounds", 5, "how many times each pair is run")
-	only := flag.String("only", "", "run only the groups that match this `regexp`: solve, archive, merge, process, sandbox, interactive, stress, sweep, game, cluster, scale")
+	only := flag.String("only", "", "run only the groups that match this `regexp`: solve, archive, merge, process, header, sandbox, interactive, stress, sweep, game, cluster, scale")
 	flag.Parse()
 	log.SetFlags(0)
 	if err := b.run(*only); err != nil {
@@ -72,7 +72,7 @@ func (b *bench) run(only string) (err error) {
 		name string
 		run  func()
 	}{
-		{"solve", b.solve}, {"archive", b.archive}, {"merge", b.merge}, {"process", b.process}, {"sandbox", b.sandbox}, {"interactive", b.interactive},
+		{"solve", b.solve}, {"archive", b.archive}, {"merge", b.merge}, {"process", b.process}, {"header", b.header}, {"sandbox", b.sandbox}, {"interactive", b.interactive},
 		{"stress", b.stress}, {"sweep", b.sweep}, {"game", b.game}, {"cluster", b.cluster}, {"scale", b.scale},
 	} {
 		if wanted.MatchString(group.name) {

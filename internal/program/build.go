@@ -236,7 +236,7 @@ func (b *builder) compile(ctx context.Context) (reading, error) {
 	if err != nil {
 		return reading{}, err
 	}
-	spec := process.Spec{Argv: b.inBuildEnvironment(argv), Dir: b.home(), Writable: []string{b.root}, Limits: buildLimits, MergeStderr: true}
+	spec := process.Spec{Dir: b.home(), Writable: []string{b.root}, Limits: buildLimits, MergeStderr: true}
 	if b.isConfined() && (b.Language == "go" || b.Language == goModule) {
 		cache, err := scratch.Dir("go")
 		if err != nil {
@@ -247,6 +247,11 @@ func (b *builder) compile(ctx context.Context) (reading, error) {
 			return reading{}, fmt.Errorf("preparing a build: %w", err)
 		}
 	}
+	return b.compileSooner(ctx, argv, spec)
+}
+
+func (b *builder) runCompiler(ctx context.Context, argv []string, spec process.Spec) (reading, error) {
+	spec.Argv = b.inBuildEnvironment(argv)
 	o, err := b.start(ctx, spec)
 	if err != nil {
 		return reading{}, err

@@ -4,8 +4,10 @@ import (
 	"context"
 	"encoding/json"
 	"errors"
+	"io/fs"
 	"os"
 	"path/filepath"
+	"slices"
 	"time"
 
 	"pzl/internal/scratch"
@@ -102,4 +104,20 @@ func uncached(build func(root string) (reading, error)) (*image, error) {
 	}
 	made.temporary = true
 	return made, nil
+}
+
+// beyondNewest lists the folders in parent, apart from so many that were modified last.
+func beyondNewest(parent string, kept int) (old []string) {
+	entries, _ := os.ReadDir(parent) // they can wait for the next build
+	var dirs []fs.FileInfo
+	for _, entry := range entries {
+		if info, err := entry.Info(); err == nil && info.IsDir() {
+			dirs = append(dirs, info)
+		}
+	}
+	slices.SortFunc(dirs, func(a, b fs.FileInfo) int { return b.ModTime().Compare(a.ModTime()) })
+	for _, dir := range dirs[min(kept, len(dirs)):] {
+		old = append(old, filepath.Join(parent, dir.Name()))
+	}
+	return old
 }

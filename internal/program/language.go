@@ -52,6 +52,9 @@ type language struct {
 
 var cEntry = lazyregexp.New(`\bmain\s*\(`)
 
+// cppCompiler has the flags that a C++ build shares with its precompiled header.
+var cppCompiler = []string{"{tool}", "-O2", "-std={standard}", "-DONLINE_JUDGE"}
+
 // pythonStart runs a file as the interpreter would, without the default limit of 1,000 nested calls.
 const pythonStart = `import os, sys; sys.setrecursionlimit(1 << 30); del sys.argv[0]; __file__ = sys.argv[0]; ` +
 	`sys.path[:1] = [os.path.dirname(__file__)] + [p for p in sys.path[:1] if p]; del os, sys; ` +
@@ -86,7 +89,7 @@ var languages = map[string]language{
 	"cpp": {
 		title: "C++", extensions: []string{".cpp", ".cc", ".cxx", ".c++"}, entry: cEntry, searches: []string{"CPATH", "CPLUS_INCLUDE_PATH"},
 		tools:    []string{"g++", "clang++", "c++"},
-		build:    []string{"{tool}", "-O2", "-std={standard}", "-DONLINE_JUDGE", "-idirafter", "{dir}", "-o", "{out}", "{sources}"},
+		build:    slices.Concat(cppCompiler, []string{"-idirafter", "{dir}", "-o", "{out}", "{sources}"}),
 		standard: "gnu++20", judges: lazyregexp.New(`^cpp`),
 		exec: []string{"{out}"},
 	},

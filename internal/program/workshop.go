@@ -57,16 +57,7 @@ func temporaryWorkshop() (*workshop, error) {
 
 // removeOldWorkshops passes over those in use. Their locks stay, since another process may be waiting for one.
 func removeOldWorkshops(parent string) {
-	entries, _ := os.ReadDir(parent) // they can wait for the next build
-	var shops []fs.FileInfo
-	for _, entry := range entries {
-		if info, err := entry.Info(); err == nil && info.IsDir() {
-			shops = append(shops, info)
-		}
-	}
-	slices.SortFunc(shops, func(a, b fs.FileInfo) int { return b.ModTime().Compare(a.ModTime()) })
-	for _, old := range shops[min(workshopsKept, len(shops)):] {
-		dir := filepath.Join(parent, old.Name())
+	for _, dir := range beyondNewest(parent, workshopsKept) {
 		lock := flock.New(dir + ".lock")
 		if free, _ := lock.TryLock(); free {
 			_ = scratch.RemoveAll(dir)
