@@ -5,7 +5,6 @@ import (
 	"errors"
 	"fmt"
 	"os"
-	"runtime"
 	"sync/atomic"
 	"time"
 
@@ -23,9 +22,6 @@ const (
 	leastGrace = 2 * time.Second
 )
 
-// running counts the programs that this process has under way.
-var running atomic.Int32
-
 // launchedProcess is a Process that a launcher runs.
 type launchedProcess struct {
 	*execution
@@ -33,7 +29,6 @@ type launchedProcess struct {
 	slot             *slot
 	input            *os.File // nil if the caller gave one
 	outPipe, errPipe stream
-	eager            bool // there is a core to spare for waiting awake
 	reusable         bool // the launcher will take another program
 	stopAsked        atomic.Bool
 	worked           atomic.Int64
@@ -42,7 +37,6 @@ type launchedProcess struct {
 }
 
 func (p *launchedProcess) start(c *confiner) (err error) {
-	p.eager = 2*int(running.Add(1)) <= runtime.GOMAXPROCS(0)
 	p.launcherID = p.slot.launcher.Pid
 	if p.files.Stdin == nil {
 		p.input, err = openInput(p.ctx, p.Stdin)
@@ -74,7 +68,7 @@ func (p *launchedProcess) start(c *confiner) (err error) {
 		defer rules.close()
 		files, sizes.File = append(files, int(rules)), p.bounds.largestFile()
 	}
-	err = launcher.Start(p.slot.socket, cmp.Or(p.Dir, p.slot.scratch), p.Argv, p.Env, sizes, files, p.eager)
+	err = launcher.Start(p.slot.socket, cmp.Or(p.Dir, p.slot.scratch), p.Argv, p.Env, sizes, files)
 	if err != nil {
 		return fmt.Errorf("pzl's launcher has gone: %w", err)
 	}
@@ -100,7 +94,6 @@ func (p *launchedProcess) release() {
 	_ = p.input.Close() // it has no name, and may be nil
 	p.outPipe.close()
 	p.errPipe.close()
-	running.Add(-1)
 	p.pool.giveBack(p.slot, p.reusable)
 }
 
@@ -143,7 +136,7 @@ func (p *launchedProcess) watch(usage *meter) (stopped bool, err error) {
 	deadline, lastReading, nextReading := now.Add(e.Limits.Wall), now, now.Add(min(tick, e.Limits.Wall))
 	var excused time.Duration
 	// A quick program's output fits in the pipes, so at first only its end is worth waking for.
-	if launcher.Replied(s.socket, p.eager) {
+	if launcher.Replied(s.socket) {
 		return false, nil
 	}
 	for {

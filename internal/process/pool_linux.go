@@ -116,8 +116,8 @@ func (p *launcherPool) take(c *confiner) (*slot, error) {
 		s := p.idle[last]
 		p.idle = p.idle[:last]
 		p.mutex.Unlock()
-		// An idle launcher's socket has something to say only if the launcher was killed.
-		if n, _ := unix.Poll([]unix.PollFd{{Fd: int32(s.socket), Events: unix.POLLIN}}, 0); n == 0 {
+		// An idle launcher's socket has something to say only if the launcher was killed. A signal interrupts only a poll that found nothing.
+		if n, _ := unix.Poll([]unix.PollFd{{Fd: int32(s.socket), Events: unix.POLLIN}}, 0); n <= 0 {
 			return s, nil
 		}
 		_ = s.close()

@@ -25,15 +25,3 @@ func await(first, second int, patient bool) bool {
 	}
 	return files[0].revents != 0
 }
-
-// awaitAwake reports whether a file can be read within a moment, and does not sleep meanwhile.
-// Waking an idle core twice costs a third as much as a trivial program's whole run.
-func awaitAwake(fd int, moment time.Duration) bool {
-	file := pollFile{fd: int32(fd), events: pollIn}
-	var now syscall.Timespec
-	for began := time.Now(); file.revents == 0 && time.Since(began) < moment; {
-		_, _, _ = syscall.RawSyscall(syscall.SYS_SCHED_YIELD, 0, 0, 0)
-		_, _, _ = syscall.RawSyscall6(syscall.SYS_PPOLL, uintptr(unsafe.Pointer(&file)), 1, uintptr(unsafe.Pointer(&now)), 0, 0, 0)
-	}
-	return file.revents != 0
-}

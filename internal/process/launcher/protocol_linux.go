@@ -19,7 +19,6 @@ type header struct {
 	length    int64
 	variables int
 	sizes     Sizes
-	eager     bool
 }
 
 // Sizes are limits in bytes.
@@ -44,23 +43,17 @@ func bytesOf[T header | Reply | Confinement](message *T) []byte {
 }
 
 // Start asks the launcher on a socket to run a program. Shutting the socket for writing stops the program.
-// Eager says that there is a core to spare, so that both ends may wait awake for a moment.
-func Start(socket int, dir string, argv, variables []string, sizes Sizes, files []int, eager bool) error {
+func Start(socket int, dir string, argv, variables []string, sizes Sizes, files []int) error {
 	body := append([]byte(dir), 0)
 	for _, word := range slices.Concat(variables, argv) {
 		body = append(append(body, word...), 0)
 	}
-	message := append(bytesOf(&header{length: int64(len(body)), variables: len(variables), sizes: sizes, eager: eager}), body...)
+	message := append(bytesOf(&header{length: int64(len(body)), variables: len(variables), sizes: sizes}), body...)
 	return send(socket, message, syscall.UnixRights(files...))
 }
 
 // Replied waits a few milliseconds, cheaply, and reports whether the reply to Start has come.
-func Replied(socket int, eager bool) bool {
-	if eager {
-		return awaitAwake(socket, 2*time.Millisecond)
-	}
-	return await(socket, -1, false)
-}
+func Replied(socket int) bool { return await(socket, -1, false) }
 
 // Wait reads the reply to Start.
 func Wait(socket int) (reply Reply, err error) {
@@ -103,7 +96,6 @@ type request struct {
 	variables []string // NAME=VALUE
 	argv      []string
 	sizes     Sizes
-	eager     bool
 	files     []uintptr
 }
 
@@ -149,5 +141,5 @@ func receive(socket, fileCount int) (r request, err error) {
 	for i, file := range files {
 		opened[i] = uintptr(file)
 	}
-	return request{words[0], words[1 : 1+h.variables], words[1+h.variables:], h.sizes, h.eager, opened}, nil
+	return request{words[0], words[1 : 1+h.variables], words[1+h.variables:], h.sizes, opened}, nil
 }

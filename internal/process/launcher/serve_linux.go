@@ -69,9 +69,6 @@ func serve(confined bool) {
 		if send(socket, bytesOf(&reply), nil) != nil || reply.Last {
 			return
 		}
-		if r.eager {
-			awaitAwake(socket, 300*time.Microsecond)
-		}
 	}
 }
 
