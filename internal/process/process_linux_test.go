@@ -160,14 +160,44 @@ func TestStackFollowsTheMemoryLimit(t *testing.T) {
 }
 
 func TestLaunchersRetireUnnoticed(t *testing.T) {
-	t.Setenv("PADDING", strings.Repeat("x", 100<<10))
-	r := newRunner(t)
+	r, spec := newRunner(t), shell("echo $PPID")
+	spec.Env = []string{"PADDING=" + strings.Repeat("x", 25<<10)}
 	parents := map[string]bool{}
 	for range 12 {
-		parents[string(mustRun(t, r, shell("echo $PPID")).Output.Bytes)] = true
+		parents[string(mustRun(t, r, spec).Output.Bytes)] = true
 	}
 	if len(parents) < 2 || len(parents) > 6 {
 		t.Errorf("12 programs had %d launchers", len(parents))
+	}
+}
+
+func TestVariablesEndWithTheirProgram(t *testing.T) {
+	r := newRunner(t)
+	for _, value := range []string{"", "a", "b", "", ""} {
+		spec := shell(`printf %s "$OWN"`)
+		if value != "" {
+			spec.Env = []string{"OWN=" + value}
+		}
+		if got := string(mustRun(t, r, spec).Output.Bytes); got != value {
+			t.Errorf("got %q, want %q", got, value)
+		}
+	}
+}
+
+// Go raises its own limit on open files, and handles most signals.
+func TestProgramsInheritWhatAnyChildWould(t *testing.T) {
+	var limit syscall.Rlimit
+	if err := syscall.Getrlimit(syscall.RLIMIT_NOFILE, &limit); err != nil {
+		t.Fatal(err)
+	}
+	if err := syscall.Setrlimit(syscall.RLIMIT_NOFILE, &syscall.Rlimit{Cur: limit.Cur / 2, Max: limit.Max}); err != nil {
+		t.Fatal(err)
+	}
+	defer syscall.Setrlimit(syscall.RLIMIT_NOFILE, &limit) //nolint:errcheck // it was allowed before
+	spec := shell(`ulimit -n; exec grep -E 'Sig(Blk|Ign)' /proc/self/status`)
+	want, err := exec.Command(spec.Argv[0], spec.Argv[1:]...).Output()
+	if got := mustRun(t, newRunner(t), spec).Output.Bytes; err != nil || string(got) != string(want) {
+		t.Errorf("got %q, want %q, %v", got, want, err)
 	}
 }
 

@@ -24,6 +24,9 @@ const (
 	prSetChildSubreaper = 36
 )
 
+// garbage is about how much the launcher has allocated.
+var garbage int
+
 func init() {
 	if len(os.Args) >= 2 && os.Args[0] == Name {
 		serve(slices.Contains(os.Args[2:], Confined))
@@ -43,15 +46,18 @@ func serve(confined bool) {
 	}
 	env := syscall.Environ()
 	own := newFootprint()
-	start, fileCount := starter(startFree), 3
+	var start starter
+	fileCount := 3
 	if confined {
 		pass, err := acceptConfinement()
 		if err != nil {
 			return
 		}
 		start, fileCount = func(r request, env []string) (int, int, error) { return startConfined(r, env, pass) }, 4
+	} else {
+		start = freeStarter()
 	}
-	for runs, garbage := 0, 0; ; runs++ {
+	for runs := 0; ; runs++ {
 		r, err := receive(socket, fileCount)
 		if err != nil {
 			return
@@ -61,7 +67,7 @@ func serve(confined bool) {
 			own.shed()
 		}
 		reply := run(r, overlay(env, r.variables), start)
-		garbage += 1024 + sizeOf(env) + 3*sizeOf(r.variables) // those are also received, and cut into words
+		garbage += 512 + 3*sizeOf(r.argv) + 3*len(r.dir) + 3*sizeOf(r.variables) // those are also received, and cut into words
 		if len(r.variables) > 0 {
 			garbage += 16 * len(env)
 		}
@@ -106,7 +112,8 @@ func nameOf(entry string) string {
 // starter starts a program in a group of its own. The file that tells when it ends is -1 if the kernel gives none.
 type starter func(r request, env []string) (pid, pidFile int, err error)
 
-func startFree(r request, env []string) (pid, pidFile int, err error) {
+func forkExec(r request, env []string) (pid, pidFile int, err error) {
+	garbage += 512 + sizeOf(env)
 	pidFile = -1
 	pid, err = syscall.ForkExec(r.argv[0], r.argv, &syscall.ProcAttr{Dir: r.dir, Env: env, Files: r.files,
 		Sys: &syscall.SysProcAttr{Setpgid: true, Pdeathsig: syscall.SIGKILL, PidFD: &pidFile}})

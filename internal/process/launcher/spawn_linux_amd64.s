@@ -22,10 +22,18 @@ next:
 	MOVQ 16(BX), SI
 	MOVQ 24(BX), DX
 	MOVQ 32(BX), R10
-	ADDQ $40, BX
+	MOVQ 40(BX), R13
+	ADDQ $48, BX
 	SYSCALL
 	CMPQ AX, $0
-	JGE  next
+	JLT  failed
+	CMPQ R13, $0
+	JEQ  next
+	CMPQ R13, AX
+	JEQ  next
+	JMP  exit
+
+failed:
 	NEGQ AX
 	MOVQ AX, (R12)
 

@@ -21,10 +21,17 @@ next:
 	MOVD 16(R9), R1
 	MOVD 24(R9), R2
 	MOVD 32(R9), R3
-	ADD  $40, R9
+	MOVD 40(R9), R11
+	ADD  $48, R9
 	SVC
 	CMP  $0, R0
-	BGE  next
+	BLT  failed
+	CBZ  R11, next
+	CMP  R11, R0
+	BEQ  next
+	B    exit
+
+failed:
 	NEG  R0, R0
 	MOVD R0, (R10)
 

@@ -7,3 +7,5 @@ import "syscall"
 func startConfined(request, []string, Pass) (pid, pidFile int, err error) {
 	return 0, -1, syscall.ENOSYS
 }
+
+func freeStarter() starter { return forkExec }
