@@ -24,7 +24,7 @@ func (b *bench) write(name, text string) { must(os.WriteFile(b.path(name), []byt
 
 func (b *bench) process() {
 	const cases = 500
-	const work = "500 one-line cases with a trivial C program at `-j %d`, beside a bare `sh` loop"
+	const work = "500 one-line cases with a trivial C program at `-j %d`, %s time beside a bare `sh` loop"
 	if !b.have("gcc", "500 one-line cases") {
 		return
 	}
@@ -32,18 +32,38 @@ func (b *bench) process() {
 	b.exec("gcc", "-O2", "-o", "double", "double.c")
 	b.doublingCases("lines", cases)
 	b.on("process.db", "run", "./lines", "--engine", "./double.c") // imports and builds
-	loop := func() time.Duration {
+	b.pipe("", "expected", "sh", "-c", "cat lines/*.out")
+	loop := func() usage {
 		used := b.pipe("", "looped", "sh", "-c", `for f in lines/*.in; do ./double < "$f"; done`)
 		if b.hashAnswers("looped") != b.hashAnswers("expected") {
 			must(fmt.Errorf("the sh loop gave other answers"))
 		}
-		return used.wall
+		return used
 	}
-	b.pipe("", "expected", "sh", "-c", "cat lines/*.out")
-	for i, target := range []float64{1.6, 1.1} {
+	judging := func(jobs int) usage {
+		return b.on("process.db", "run", "./lines", "--engine", "./double.c", "-j", strconv.Itoa(jobs)).saying(allAccepted(cases))
+	}
+	rounds := 2*b.rounds + 1
+	for i, target := range []float64{1.3, 1.1} {
 		jobs := i + 1
-		b.atMost(fmt.Sprintf(work, jobs), pair(2*b.rounds+1, func() time.Duration {
-			return b.on("process.db", "run", "./lines", "--engine", "./double.c", "-j", strconv.Itoa(jobs)).saying(allAccepted(cases)).wall
-		}, loop), target)
+		b.atMost(fmt.Sprintf(work, jobs, "wall"), pair(rounds,
+			func() time.Duration { return judging(jobs).wall }, func() time.Duration { return loop().wall }), target)
+	}
+	b.checkProgramsAreCounted()
+	b.atMost(fmt.Sprintf(work, 1, "CPU"), pair(rounds,
+		func() time.Duration { return judging(1).cpu }, func() time.Duration { return loop().cpu }), 1.5)
+}
+
+// checkProgramsAreCounted makes sure that pzl's CPU time holds that of its programs. That can only reach it
+// through the launcher, together with the launcher's own.
+func (b *bench) checkProgramsAreCounted() {
+	const cases, each = 2, 250 * time.Millisecond
+	b.write("burn.c", fmt.Sprintf("#include <time.h>\n%s__attribute__((constructor)) void burn(void) { while (clock() < %f * CLOCKS_PER_SEC); }\n",
+		doubler, each.Seconds()))
+	b.doublingCases("burnt", cases)
+	b.on("burn.db", "run", "./burnt", "--engine", "./burn.c") // so that no compiler is counted below
+	used := b.on("burn.db", "run", "./burnt", "--engine", "./burn.c").saying(allAccepted(cases))
+	if used.cpu < cases*each {
+		must(fmt.Errorf("pzl is charged %v of CPU time for programs that used %v", used.cpu, cases*each))
 	}
 }
