@@ -171,3 +171,15 @@ func TestConfinedBuildsHaveAHeaderOfTheirOwn(t *testing.T) {
 		t.Errorf("got %v", made)
 	}
 }
+
+func TestHeaderThatCannotBeMadeLeavesNothingAndIsPutOff(t *testing.T) {
+	l := newSmallLibrary(t)
+	tree{"second/number.h": "#define NUMBER 1\nstatic_assert(sizeof __BASE_FILE__ == sizeof \"s.cpp\");"}.write(t, l.dir)
+	l.expect("1 without", tree{"s.cpp": printsNumber})
+	l.makeDue()
+	l.expect("1 without", tree{"s.cpp": printsNumber})
+	misses, err := os.ReadFile(l.find("*.misses")[0])
+	if left := l.find("*/files"); err != nil || len(left) > 0 || !bytes.HasPrefix(misses, []byte("-")) {
+		t.Errorf("it left %v and counts %s misses: %v", left, misses, err)
+	}
+}
