@@ -5,11 +5,15 @@ import (
 	"database/sql/driver"
 	"errors"
 	"math"
+	"slices"
 	"strconv"
 	"strings"
 )
 
-const rowsPerStatement = 128
+const (
+	rowsPerStatement = 128
+	statementsPerJob = 16 // enough that waking the backlog costs nothing beside them
+)
 
 // field is one value of a row to insert. The zero field is NULL.
 type field struct {
@@ -89,7 +93,7 @@ const (
 	varying  = 'v'
 )
 
-// inserter writes many rows a statement, straight through the driver.
+// inserter writes many rows a statement, straight through the driver. They are in their table only after flush.
 //
 // Binding a value costs about as much as storing it, and most columns of
 // neighbouring rows are constant or count up. So those are bound once a statement.
@@ -97,79 +101,119 @@ type inserter struct {
 	tx       tx
 	into     string
 	fields   []field // row by row
-	patterns []byte  // one a column
-	args     []driver.NamedValue
+	bound    []boundRows
+	spare    chan []boundRows       // what the backlog has done with
 	compiled map[string]driver.Stmt // for full statements, by their patterns
 	keys     rowHasher
 	sum      int64 // of the hashes of its rows, for their seal
 }
 
+// boundRows are the rows of one statement.
+type boundRows struct {
+	count    int
+	patterns []byte // one a column
+	args     []driver.NamedValue
+}
+
 // newInserter takes the start of a statement, such as "INSERT INTO t (a, b)".
 func newInserter(t tx, into string) *inserter {
 	_, columns, _ := strings.Cut(strings.TrimSuffix(into, ")"), "(")
-	return &inserter{tx: t, into: into, compiled: make(map[string]driver.Stmt), keys: newRowHasher(strings.Split(columns, ","))}
+	return &inserter{
+		tx: t, into: into, spare: make(chan []boundRows, backlogDepth+2),
+		compiled: make(map[string]driver.Stmt), keys: newRowHasher(strings.Split(columns, ",")),
+	}
 }
 
 func (in *inserter) add(row ...field) error {
-	if in.patterns == nil {
-		in.patterns = make([]byte, len(row))
-	}
 	in.fields = append(in.fields, row...)
 	in.sum += in.keys.hash(row)
 	if len(in.fields) < rowsPerStatement*len(row) {
 		return nil
 	}
-	return in.flush()
-}
-
-func (in *inserter) flush() error {
-	if len(in.fields) == 0 {
+	in.bind()
+	if len(in.bound) < statementsPerJob {
 		return nil
 	}
-	rows := len(in.fields) / len(in.patterns)
-	in.bind()
-	in.fields = in.fields[:0]
-	return in.tx.Raw(func(conn any) (err error) {
-		if rows < rowsPerStatement {
-			_, err = conn.(driver.ExecerContext).ExecContext(context.Background(), in.statement(rows), in.args)
-			return err
+	job := in.bound
+	select {
+	case in.bound = <-in.spare:
+	default:
+		in.bound = nil
+	}
+	return in.tx.backlog.add(func() error {
+		err := in.execute(job)
+		select {
+		case in.spare <- job[:0]:
+		default:
 		}
-		stmt := in.compiled[string(in.patterns)]
-		if stmt == nil {
-			if stmt, err = conn.(driver.Conn).Prepare(in.statement(rows)); err != nil {
-				return err
-			}
-			in.compiled[string(in.patterns)] = stmt
-		}
-		_, err = stmt.(driver.StmtExecContext).ExecContext(context.Background(), in.args)
 		return err
 	})
 }
 
-// bind finds the patterns and lays out the arguments in the order that statement wants them.
-func (in *inserter) bind() {
-	in.args = in.args[:0]
-	push := func(f field) {
-		in.args = append(in.args, driver.NamedValue{Ordinal: len(in.args) + 1, Value: f.value()})
+func (in *inserter) flush() error {
+	if len(in.fields) > 0 {
+		in.bind()
 	}
-	width := len(in.patterns)
+	if err := in.tx.backlog.wait(); err != nil {
+		return err
+	}
+	rest := in.bound
+	in.bound = in.bound[:0]
+	return in.execute(rest)
+}
+
+func (in *inserter) execute(statements []boundRows) error {
+	return in.tx.Raw(func(conn any) (err error) {
+		for i := 0; i < len(statements) && err == nil; i++ {
+			err = in.executeOne(conn.(driver.Conn), statements[i])
+		}
+		return err
+	})
+}
+
+func (in *inserter) executeOne(conn driver.Conn, rows boundRows) (err error) {
+	if rows.count < rowsPerStatement {
+		_, err = conn.(driver.ExecerContext).ExecContext(context.Background(), in.statement(rows), rows.args)
+		return err
+	}
+	stmt := in.compiled[string(rows.patterns)]
+	if stmt == nil {
+		if stmt, err = conn.Prepare(in.statement(rows)); err != nil {
+			return err
+		}
+		in.compiled[string(rows.patterns)] = stmt
+	}
+	_, err = stmt.(driver.StmtExecContext).ExecContext(context.Background(), rows.args)
+	return err
+}
+
+// bind turns the fields into a statement's patterns, and its arguments in the order that it wants them.
+func (in *inserter) bind() {
+	width := len(in.keys)
+	in.bound = slices.Grow(in.bound, 1)[:len(in.bound)+1]
+	rows := &in.bound[len(in.bound)-1]
+	*rows = boundRows{len(in.fields) / width, rows.patterns[:0], rows.args[:0]}
+	push := func(f field) {
+		rows.args = append(rows.args, driver.NamedValue{Ordinal: len(rows.args) + 1, Value: f.value()})
+	}
 	for column := range width {
-		in.patterns[column] = in.pattern(column)
-		if in.patterns[column] != varying {
+		rows.patterns = append(rows.patterns, in.pattern(column))
+		if rows.patterns[column] != varying {
 			push(in.fields[column])
 		}
 	}
 	for row := 0; row < len(in.fields); row += width {
-		for column, pattern := range in.patterns {
+		for column, pattern := range rows.patterns {
 			if pattern == varying {
 				push(in.fields[row+column])
 			}
 		}
 	}
+	in.fields = in.fields[:0]
 }
 
 func (in *inserter) pattern(column int) byte {
-	width := len(in.patterns)
+	width := len(in.keys)
 	pattern, step, expected := byte(constant), int64(0), in.fields[column]
 	if second := column + width; second < len(in.fields) && expected.kind == integerKind && in.fields[second].bits != expected.bits {
 		pattern, step = counting, 1
@@ -184,10 +228,10 @@ func (in *inserter) pattern(column int) byte {
 }
 
 // statement is like: INSERT INTO t (a, b, c) SELECT ?, ? + column1, column2 FROM (VALUES (0, ?), (1, ?))
-func (in *inserter) statement(rows int) string {
+func (in *inserter) statement(rows boundRows) string {
 	var selected, values []string
 	placeholders := ""
-	for _, pattern := range in.patterns {
+	for _, pattern := range rows.patterns {
 		switch pattern {
 		case constant:
 			selected = append(selected, "?")
@@ -198,7 +242,7 @@ func (in *inserter) statement(rows int) string {
 			selected = append(selected, "column"+strconv.Itoa(1+len(placeholders)/2))
 		}
 	}
-	for row := range rows {
+	for row := range rows.count {
 		values = append(values, "("+strconv.Itoa(row)+placeholders+")")
 	}
 	return in.into + " SELECT " + strings.Join(selected, ", ") + " FROM (VALUES " + strings.Join(values, ",") + ")"
@@ -206,6 +250,7 @@ func (in *inserter) statement(rows int) string {
 
 // Close frees the statements. It does not flush.
 func (in *inserter) Close() error {
+	_ = in.tx.backlog.wait() // the next write reports its failure
 	return in.tx.Raw(func(any) (err error) {
 		for _, stmt := range in.compiled {
 			err = errors.Join(err, stmt.Close())

@@ -25,8 +25,18 @@ type queryer = sqlx.QueryerContext
 // tx is a write transaction. It holds the connection itself, which bulk inserts need.
 type tx struct {
 	*sqlx.Conn
-	now    timeColumn
-	before map[sealKey]int64 // the sums of the sealed rows that it changes
+	now     timeColumn
+	before  map[sealKey]int64 // the sums of the sealed rows that it changes
+	backlog *backlog
+}
+
+// ExecContext is the way of every write but an inserter's. It waits for those, which must not fall inside
+// its savepoint, and whose failure may have ended the transaction.
+func (t tx) ExecContext(ctx context.Context, query string, args ...any) (sql.Result, error) {
+	if err := t.backlog.wait(); err != nil {
+		return nil, err
+	}
+	return t.Conn.ExecContext(ctx, query, args...)
 }
 
 // write runs change in one transaction, waiting for other writers first.
@@ -71,20 +81,21 @@ func (s *Store) transact(ctx context.Context, begin string, change func(tx) erro
 
 // commitIfDone ends the transaction that conn has begun. A change that fails, or panics, is undone.
 func commitIfDone(conn *sqlx.Conn, change func(tx) error) error {
+	t := tx{conn, timeColumn{time.Now()}, make(map[sealKey]int64), new(backlog)}
 	committed := false
 	defer func() {
 		if !committed { // after some errors SQLite has rolled back by itself, and this fails harmlessly
+			_ = t.backlog.wait()
 			_, _ = conn.ExecContext(context.Background(), "ROLLBACK")
 		}
 	}()
-	t := tx{conn, timeColumn{time.Now()}, make(map[sealKey]int64)}
 	if err := change(t); err != nil {
 		return err
 	}
 	if err := t.updateSeals(context.Background()); err != nil {
 		return err
 	}
-	_, err := conn.ExecContext(context.Background(), "COMMIT")
+	err := t.exec(context.Background(), "COMMIT")
 	committed = err == nil
 	return err
 }
