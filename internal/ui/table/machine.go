@@ -2,9 +2,11 @@ package table
 
 import (
 	"bufio"
-	"encoding/csv"
 	"fmt"
+	"strconv"
+	"strings"
 	"unicode"
+	"unicode/utf8"
 
 	"pzl/internal/text/safetext"
 )
@@ -39,9 +41,11 @@ func (w *jsonWriter[T]) row(row T) error {
 		}
 		line = append(line, w.keys[i]...)
 		switch value := column.Value(row); {
-		case !value.present:
+		case value.kind == nullKind:
 			line = append(line, "null"...)
-		case value.literal:
+		case value.kind == wholeKind:
+			line = strconv.AppendInt(line, value.whole, 10)
+		case value.kind == literalKind:
 			line = append(line, value.text...)
 		default:
 			line = appendJSONString(line, value.text)
@@ -83,33 +87,63 @@ func appendJSONString(dst []byte, s string) []byte {
 	return append(dst, '"')
 }
 
+// csvWriter writes what encoding/csv would, without making a string of each number or scanning each text several times.
 type csvWriter[T any] struct {
-	out     *csv.Writer
+	out     *bufio.Writer
 	columns []Column[T]
-	fields  []string
+	line    []byte
 }
 
 func newCSVWriter[T any](out *bufio.Writer, columns []Column[T]) *csvWriter[T] {
-	w := &csvWriter[T]{out: csv.NewWriter(out), columns: columns}
-	for _, column := range columns {
-		w.fields = append(w.fields, safetext.Cell(column.Key))
-	}
-	_ = w.out.Write(w.fields)
+	w := &csvWriter[T]{out: out, columns: columns}
+	_ = w.write(func(column *Column[T]) Value { return Text(column.Key) })
 	return w
 }
 
 func (w *csvWriter[T]) row(row T) error {
-	for i, column := range w.columns {
-		value := column.Value(row)
-		w.fields[i] = value.text
-		if !value.literal {
-			w.fields[i] = safetext.Cell(value.text)
-		}
-	}
-	return w.out.Write(w.fields)
+	return w.write(func(column *Column[T]) Value { return column.Value(row) })
 }
 
-func (w *csvWriter[T]) end(bool) error {
-	w.out.Flush()
-	return w.out.Error()
+func (w *csvWriter[T]) write(field func(*Column[T]) Value) error {
+	line := w.line[:0]
+	for i := range w.columns {
+		if i > 0 {
+			line = append(line, ',')
+		}
+		switch value := field(&w.columns[i]); {
+		case value.kind == wholeKind:
+			line = strconv.AppendInt(line, value.whole, 10)
+		case isPlain(value.text):
+			line = append(line, value.text...)
+		case value.kind == literalKind:
+			line = appendCSVField(line, value.text)
+		default:
+			line = appendCSVField(line, safetext.Cell(value.text))
+		}
+	}
+	line = append(line, '\n')
+	w.line = line
+	_, err := w.out.Write(line)
+	return err
+}
+
+func (w *csvWriter[T]) end(bool) error { return nil }
+
+// isPlain is true of most texts that need neither quotes nor safetext.Cell, and of no other.
+func isPlain(s string) bool {
+	for i := range len(s) {
+		if s[i] < ' ' || s[i] > '~' || s[i] == '"' || s[i] == ',' || s[i] == '\\' {
+			return false
+		}
+	}
+	return s == "" || s[0] >= '0' && s[0] != '=' && s[0] != '@'
+}
+
+func appendCSVField(dst []byte, s string) []byte {
+	first, _ := utf8.DecodeRuneInString(s)
+	// PostgreSQL takes a bare \. for the end of the data.
+	if !strings.ContainsAny(s, "\",\r\n") && !unicode.IsSpace(first) && s != `\.` {
+		return append(dst, s...)
+	}
+	return append(append(append(dst, '"'), strings.ReplaceAll(s, `"`, `""`)...), '"')
 }

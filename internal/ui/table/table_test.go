@@ -1,10 +1,13 @@
 package table
 
 import (
+	"encoding/csv"
 	"encoding/json"
 	"errors"
 	"strings"
 	"testing"
+
+	"pzl/internal/text/safetext"
 )
 
 var columns = []Column[string]{
@@ -42,6 +45,26 @@ func FuzzJSONString(f *testing.F) {
 		var back string
 		if err := json.Unmarshal(appendJSONString(nil, text), &back); err != nil || back != string([]rune(text)) {
 			t.Errorf("%q came back as %q: %v", text, back, err)
+		}
+	})
+}
+
+func FuzzCSVIsWhatTheStandardLibraryWrites(f *testing.F) {
+	for b := range 256 {
+		f.Add(string([]byte{byte(b)}))
+	}
+	for _, text := range []string{"", `\.`, "-1", "-a", " =a", "\u00a0a", "a\r\nb"} {
+		f.Add(text)
+	}
+	f.Fuzz(func(t *testing.T, text string) {
+		var got, want strings.Builder
+		texts, rows := []string{text, "a" + text, text + "a"}, [][]string{{"text"}}
+		for _, text := range texts {
+			rows = append(rows, []string{safetext.Cell(text)})
+		}
+		err := errors.Join(Write(&got, Options{Format: CSV}, columns[:1], All(texts)), csv.NewWriter(&want).WriteAll(rows))
+		if err != nil || got.String() != want.String() {
+			t.Errorf("%v\n got %q\nwant %q", err, &got, &want)
 		}
 	})
 }

@@ -11,19 +11,28 @@ import (
 
 // Value is a field: text, a number, a truth value or, if zero, null.
 type Value struct {
-	literal bool // text is a JSON number, boolean or object
-	present bool
-	text    string
+	kind  valueKind
+	whole int64 // kept as a number, since spelling each out would make most of a long list's garbage
+	text  string
 }
+
+type valueKind uint8
+
+const (
+	nullKind valueKind = iota
+	textKind
+	wholeKind
+	literalKind // the text is a JSON number, boolean or object
+)
 
 // Null is a field with no value.
 var Null Value
 
 // Text is a string, which may be empty.
-func Text(s string) Value { return Value{present: true, text: s} }
+func Text(s string) Value { return Value{kind: textKind, text: s} }
 
 // Int is a whole number.
-func Int[T ~int | ~int64](n T) Value { return literal(strconv.FormatInt(int64(n), 10)) }
+func Int[T ~int | ~int64](n T) Value { return Value{kind: wholeKind, whole: int64(n)} }
 
 // Unsigned is a whole number that may be too large for Int.
 func Unsigned(n uint64) Value { return literal(strconv.FormatUint(n, 10)) }
@@ -78,8 +87,13 @@ func (v Value) If(condition bool) Value {
 }
 
 // NonZero is null in place of an empty text or a zero.
-func (v Value) NonZero() Value { return v.If(v.text != "" && (!v.literal || v.text != "0")) }
+func (v Value) NonZero() Value { return v.If(v.whole != 0 || v.text != "" && v != literal("0")) }
 
-func (v Value) String() string { return v.text }
+func (v Value) String() string {
+	if v.kind == wholeKind {
+		return strconv.FormatInt(v.whole, 10)
+	}
+	return v.text
+}
 
-func literal(text string) Value { return Value{literal: true, present: true, text: text} }
+func literal(text string) Value { return Value{kind: literalKind, text: text} }
