@@ -2,15 +2,16 @@ package store
 
 import (
 	"context"
+	"errors"
 	"iter"
 
 	"pzl/store/model"
 )
 
 // Bless makes a revision in which each result's output is its case's answer, credited to engine.
-// Cases that have an answer keep it.
+// Cases that have an answer keep it. It is several times faster if the results come in case order.
 func (s *Store) Bless(ctx context.Context, set model.Revision, engine string, answers iter.Seq2[model.Result, error]) (revision model.Revision, err error) {
-	err = s.write(ctx, func(t tx) error {
+	err = s.writeBulk(ctx, func(t tx) error {
 		previous, err := currentOf(ctx, t, set)
 		if err != nil {
 			return err
@@ -18,10 +19,20 @@ func (s *Store) Bless(ctx context.Context, set model.Revision, engine string, an
 		if previous.ListID != set.ListID {
 			return model.Inputf("the set %s changed while its answers were being worked out; bless it again", set.SetName)
 		}
-		if err := t.putBlessings(ctx, set.SetID, engine, answers); err != nil {
+		pull, stop := iter.Pull2(answers)
+		defer stop()
+		b := &blesser{tx: t, setID: set.SetID, engine: engine, pull: pull}
+		if err := b.start(ctx); err != nil {
 			return err
 		}
-		revision, err = t.reviseAnswers(ctx, previous)
+		defer b.rows.Close()
+		listID, totals, err := s.copyList(ctx, t, previous, func(c *caseRow) error { return b.bless(ctx, c) })
+		if err == nil {
+			err = b.finish(ctx, listID, totals)
+		}
+		if err == nil {
+			revision, err = t.reviseCases(ctx, previous, listID)
+		}
 		return err
 	})
 	return revision, err
@@ -30,7 +41,7 @@ func (s *Store) Bless(ctx context.Context, set model.Revision, engine string, an
 // ForgetBlessings makes a revision without the answers that Bless gave, and keeps later imports
 // from getting them. If the set has none, its revision stays as it is.
 func (s *Store) ForgetBlessings(ctx context.Context, set model.Revision) (revision model.Revision, err error) {
-	err = s.write(ctx, func(t tx) error {
+	err = s.writeBulk(ctx, func(t tx) error {
 		previous, err := currentOf(ctx, t, set)
 		if err != nil {
 			return err
@@ -41,29 +52,73 @@ func (s *Store) ForgetBlessings(ctx context.Context, set model.Revision) (revisi
 		var blessed bool
 		err = t.GetContext(ctx, &blessed, "SELECT EXISTS (SELECT 1 FROM cases WHERE list_id = ? AND blessed_by IS NOT NULL)", previous.ListID)
 		revision = previous.revision()
-		if blessed {
-			revision, err = t.reviseAnswers(ctx, previous)
+		if !blessed {
+			return err
+		}
+		listID, _, err := s.copyList(ctx, t, previous, func(c *caseRow) error {
+			if c.blessedBy != "" {
+				c.answer, c.blessedBy = cell{}, ""
+			}
+			return nil
+		})
+		if err == nil {
+			revision, err = t.reviseCases(ctx, previous, listID)
 		}
 		return err
 	})
 	return revision, err
 }
 
-// reviseAnswers makes a revision whose blessed answers are those now on record.
-func (t tx) reviseAnswers(ctx context.Context, previous *revisionRow) (model.Revision, error) {
-	if err := t.willChange(ctx, setSeal, previous.SetID); err != nil {
-		return model.Revision{}, err
+// copyList writes a revision's list again, with each case as edit leaves it. It refuses a damaged one.
+func (s *Store) copyList(ctx context.Context, t tx, from *revisionRow, edit func(*caseRow) error) (listID int64, totals listTotals, err error) {
+	if err := t.willChange(ctx, setSeal, from.SetID); err != nil {
+		return 0, totals, err
 	}
-	listID, err := t.copyList(ctx, previous)
+	if listID, _, err = t.createList(ctx, from.SetID, from.Kind, from.OwnCheck, from.SourceDigest); err != nil {
+		return 0, totals, err
+	}
+	rows := newInserter(t, insertCases)
+	defer rows.Close()
+	var c caseRow
+	// Over another connection, so that the writing need not pause for the reading.
+	err = s.snapshot(ctx, func(committed tx) error {
+		sum, err := readAhead(func(visit func([]field) error) (int64, error) { return committed.readList(ctx, from.ListID, visit) }, func(fields []field) error {
+			c = caseRowOf(fields)
+			if err := edit(&c); err != nil {
+				return err
+			}
+			totals.add(c)
+			return c.insert(rows, listID)
+		})
+		if err != nil {
+			return err
+		}
+		seal, err := committed.sealOf(ctx, listSeal, from.ListID)
+		if err == nil && sum != seal {
+			return brokenSeal("the cases of " + from.SetName)
+		}
+		return err
+	})
+	if err == nil {
+		err = rows.flush()
+	}
 	if err != nil {
-		return model.Revision{}, err
+		return 0, totals, err
 	}
-	if _, err := t.applyBlessings(ctx, previous.SetID, listID); err != nil {
-		return model.Revision{}, err
+	err = t.exec(ctx, `INSERT INTO files (list_id, first_no, name, answer_name, group_name, field_order, checker_args, extras)
+		SELECT ?, first_no, name, answer_name, group_name, field_order, checker_args, extras FROM files WHERE list_id = ?`, listID, from.ListID)
+	if err != nil {
+		return 0, totals, err
 	}
-	if err := t.countAndSealList(ctx, listID); err != nil {
-		return model.Revision{}, err
+	files, err := t.sumRows(ctx, "SELECT * FROM files WHERE list_id = ?", listID, nil)
+	if err != nil {
+		return 0, totals, err
 	}
+	return listID, totals, t.sealList(ctx, listID, totals, rows.sum+files)
+}
+
+// reviseCases makes a revision with another list and the same settings.
+func (t tx) reviseCases(ctx context.Context, previous *revisionRow, listID int64) (model.Revision, error) {
 	settings, err := previous.layers(ctx, t)
 	if err != nil {
 		return model.Revision{}, err
@@ -74,56 +129,90 @@ func (t tx) reviseAnswers(ctx context.Context, previous *revisionRow) (model.Rev
 
 const insertBlessings = "INSERT OR REPLACE INTO blessings (set_id, case_id, answer, answer_blob, engine)"
 
-func (t tx) putBlessings(ctx context.Context, setID int64, engine string, answers iter.Seq2[model.Result, error]) error {
-	if err := t.willChange(ctx, blessingsSeal, setID); err != nil {
+// blesser puts answers on record, and gives each to its case as that is copied.
+type blesser struct {
+	tx      tx
+	setID   int64
+	engine  string
+	pull    func() (model.Result, error, bool)
+	next    model.Result
+	hasNext bool
+	rows    *inserter
+	isFirst bool // the set had no blessings, so none is replaced
+}
+
+func (b *blesser) start(ctx context.Context) error {
+	had, err := b.tx.hasBlessings(ctx, b.setID)
+	if had {
+		err = b.tx.willChange(ctx, blessingsSeal, b.setID)
+	}
+	if err != nil {
 		return err
 	}
-	blessings := newInserter(t, insertBlessings)
-	defer blessings.Close()
-	for result, err := range answers {
-		if err != nil {
-			return err
-		}
-		answer, err := t.putContent(ctx, result.Output)
-		if err != nil {
-			return err
-		}
-		if err := blessings.add(integer(setID), integer(result.CaseID), answer.inlineField(), answer.blobField(), text(engine)); err != nil {
-			return err
-		}
-	}
-	return blessings.flush()
+	b.isFirst, b.rows = !had, newInserter(b.tx, insertBlessings)
+	b.next, err, b.hasNext = b.pull()
+	return err
 }
 
-// copyList leaves the blessed answers out.
-func (t tx) copyList(ctx context.Context, from *revisionRow) (int64, error) {
-	if err := t.checkSeal(ctx, listSeal, from.ListID, "the cases of "+from.SetName); err != nil {
-		return 0, err
+func (b *blesser) bless(ctx context.Context, c *caseRow) error {
+	if !b.hasNext || b.next.CaseID != c.id {
+		return nil
 	}
-	listID, _, err := t.createList(ctx, from.SetID, from.Kind, from.OwnCheck, from.SourceDigest)
-	if err != nil {
-		return 0, err
+	answer, err := b.recordNext(ctx)
+	if !c.answer.present || c.blessedBy != "" {
+		c.answer, c.blessedBy = answer, b.engine
 	}
-	err = t.exec(ctx, `INSERT INTO files (list_id, first_no, name, answer_name, group_name, field_order, checker_args, extras)
-		SELECT ?, first_no, name, answer_name, group_name, field_order, checker_args, extras FROM files WHERE list_id = ?`, listID, from.ListID)
-	if err != nil {
-		return 0, err
-	}
-	return listID, t.exec(ctx, `INSERT INTO cases (list_id, case_no, case_id, line, input, answer, input_blob, answer_blob)
-		SELECT ?, case_no, case_id, line, input, iif(blessed_by IS NULL, answer, NULL), input_blob, iif(blessed_by IS NULL, answer_blob, NULL)
-		FROM cases WHERE list_id = ?`, listID, from.ListID)
+	return err
 }
 
-// applyBlessings fills in missing answers and returns how many.
+func (b *blesser) recordNext(ctx context.Context) (cell, error) {
+	answer, err := b.tx.putContent(ctx, b.next.Output)
+	if err == nil {
+		err = b.rows.add(integer(b.setID), integer(b.next.CaseID), answer.inlineField(), answer.blobField(), text(b.engine))
+	}
+	if err == nil {
+		b.next, err, b.hasNext = b.pull()
+	}
+	return answer, err
+}
+
+// finish deals with the answers that did not come in case order, and with earlier ones that the list lacks.
+func (b *blesser) finish(ctx context.Context, listID int64, totals listTotals) error {
+	t := b.tx
+	err := b.rows.flush()
+	if err == nil && b.isFirst {
+		err = t.addToSeal(ctx, blessingsSeal, b.setID, b.rows.sum)
+	}
+	if err != nil || !b.hasNext && totals.answered == totals.cases {
+		return err
+	}
+	err = t.willChange(ctx, blessingsSeal, b.setID)
+	for err == nil && b.hasNext {
+		_, err = b.recordNext(ctx)
+	}
+	if err = errors.Join(err, b.rows.flush()); err != nil {
+		return err
+	}
+	if _, err := t.applyBlessings(ctx, b.setID, listID); err != nil {
+		return err
+	}
+	return t.countAndSealList(ctx, listID)
+}
+
+func (t tx) hasBlessings(ctx context.Context, setID int64) (has bool, err error) {
+	err = t.GetContext(ctx, &has, "SELECT EXISTS (SELECT 1 FROM blessings WHERE set_id = ?)", setID)
+	return has, err
+}
+
+// applyBlessings gives the cases that have no answer of their own the one on record, and returns how many.
 func (t tx) applyBlessings(ctx context.Context, setID, listID int64) (int64, error) {
-	var blessed bool
-	if err := t.GetContext(ctx, &blessed, "SELECT EXISTS (SELECT 1 FROM blessings WHERE set_id = ?)", setID); err != nil || !blessed {
+	if blessed, err := t.hasBlessings(ctx, setID); err != nil || !blessed {
 		return 0, err
 	}
 	result, err := t.ExecContext(ctx, `
 		UPDATE cases SET (answer, answer_blob, blessed_by) =
 			(SELECT answer, answer_blob, engine FROM blessings WHERE set_id = ?1 AND case_id = cases.case_id)
-		WHERE list_id = ?2 AND answer IS NULL AND answer_blob IS NULL
+		WHERE list_id = ?2 AND (answer IS NULL AND answer_blob IS NULL OR blessed_by IS NOT NULL)
 		  AND EXISTS (SELECT 1 FROM blessings WHERE set_id = ?1 AND case_id = cases.case_id)`, setID, listID)
 	if err != nil {
 		return 0, err

@@ -2,10 +2,12 @@ package store
 
 import (
 	"bytes"
+	"cmp"
 	"errors"
 	"fmt"
 	"io"
 	"math/rand/v2"
+	"slices"
 	"strings"
 	"testing"
 
@@ -41,6 +43,80 @@ func TestIdentityIsInputAndOccurrence(t *testing.T) {
 		}
 	}
 	wantSound(t, s)
+}
+
+// The inputs are so long that a few thousand of them are more than an import looks ahead, or remembers.
+func TestIdentityOutlastsFarMoves(t *testing.T) {
+	const far = lookAhead/maxInline + 100
+	span := func(from, to int) (cases []string) {
+		for i := from; i < to; i++ {
+			cases = append(cases, fmt.Sprintf("%*d", maxInline, i))
+		}
+		return cases
+	}
+	var sparse []string
+	for i, c := range span(0, 4*far) {
+		if i%50 == 0 {
+			sparse = append(sparse, c)
+		}
+	}
+	for name, lists := range map[string][2][]string{
+		"one moves to the front":        {span(0, far), slices.Concat(span(far-1, far), span(0, far-1))},
+		"only a far one stays":          {span(0, far), span(far-1, far)},
+		"one is new":                    {span(0, far), span(-1, far)},
+		"many come first":               {span(0, 2*far), slices.Concat(span(far, 2*far), span(0, 10))},
+		"a forgotten one comes at last": {span(0, 4*far), slices.Concat(sparse, span(1, 2))},
+	} {
+		s := newStore(t)
+		ids := map[string]int64{}
+		for _, c := range allCases(t, s, importCases(t, s, "s", lists[0]...)) {
+			ids[string(c.Input.Bytes)] = c.ID
+		}
+		for _, c := range allCases(t, s, importCases(t, s, "s", lists[1]...)) {
+			if want := cmp.Or(ids[string(c.Input.Bytes)], int64(len(ids))+c.No); c.ID != want {
+				t.Fatalf("%s: case %d has id %d, want %d", name, c.No, c.ID, want)
+			}
+		}
+		wantSound(t, s)
+	}
+}
+
+func TestBlessTakesAnswersInAnyOrder(t *testing.T) {
+	for _, order := range [][]int{{0, 2, 3}, {3, 0, 2}, {0, 1, 2, 3}, {0, 2, 3, 2}} {
+		s := newStore(t)
+		set := importCases(t, s, "s", "a", "b=own", "c", "d")
+		cases := allCases(t, s, set)
+		for _, engine := range []string{"ref@1", "ref@2"} {
+			var err error
+			set, err = s.Bless(t.Context(), set, engine, func(yield func(model.Result, error) bool) {
+				for _, i := range order {
+					if !yield(model.Result{CaseID: cases[i].ID, Output: content(fmt.Sprint(i))}, nil) {
+						return
+					}
+				}
+			})
+			check(t, err)
+			got := get[string](t, s, "SELECT group_concat(answer || coalesce(':' || blessed_by, ''), ' ') FROM set_cases")
+			if want := fmt.Sprintf("0:%s own 2:%[1]s 3:%[1]s", engine); got != want || set.Answered != 4 {
+				t.Errorf("%v: got %s, want %s; %d answered", order, got, want, set.Answered)
+			}
+			wantSound(t, s)
+		}
+	}
+}
+
+// A failure among the rows that are written in the background must undo the transaction, whatever follows it.
+func TestAFailedBulkInsertLeavesNothing(t *testing.T) {
+	s := newStore(t)
+	_, err := s.writer.Exec("CREATE TRIGGER refuse BEFORE INSERT ON cases WHEN new.case_no = 5 BEGIN SELECT RAISE(ROLLBACK, 'refused'); END")
+	check(t, err)
+	cases := append(numbered(rowsPerStatement*statementsPerJob), strings.Repeat("x", maxInline+1))
+	if _, _, err := s.Import(t.Context(), casesOf("s", cases...)); err == nil || !strings.Contains(err.Error(), "refused") {
+		t.Fatal(err)
+	}
+	if rows := get[int](t, s, "SELECT (SELECT count(*) FROM cases) + (SELECT count(*) FROM blobs) + (SELECT count(*) FROM files)"); rows != 0 {
+		t.Errorf("%d rows are left", rows)
+	}
 }
 
 func TestTheSameCasesMakeNoRevision(t *testing.T) {

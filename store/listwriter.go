@@ -21,18 +21,41 @@ type listWriter struct {
 	totals listTotals
 }
 
+const insertCases = "INSERT OR FAIL INTO cases (list_id, case_no, case_id, line, input, answer, input_blob, answer_blob, blessed_by)"
+
+// caseRow is a case as its list holds it.
+type caseRow struct {
+	no, id, line  int64
+	input, answer cell
+	blessedBy     string
+}
+
+// caseRowOf takes the caseColumns.
+func caseRowOf(c []field) caseRow {
+	return caseRow{c[0].bits, c[1].bits, c[2].bits, cellOf(c[3], c[4]), cellOf(c[5], c[6]), c[7].text}
+}
+
+func (c caseRow) hash() int64 { return hashCase(c.no, c.id, c.line, c.input, c.answer) }
+
+// insert takes an inserter of insertCases.
+func (c caseRow) insert(rows *inserter, listID int64) error {
+	return rows.add(integer(listID), integer(c.no), integer(c.id), integer(c.line), c.input.inlineField(), c.answer.inlineField(),
+		c.input.blobField(), c.answer.blobField(), text(c.blessedBy).nonZero())
+}
+
 type listTotals struct{ cases, answered, checksum int64 }
 
-func (l *listTotals) add(no, id, line int64, input, answer cell) {
+func (l *listTotals) add(c caseRow) {
 	l.cases++
-	l.checksum += hashCase(no, id, line, input, answer)
-	if answer.present {
+	l.checksum += c.hash()
+	if c.answer.present {
 		l.answered++
 	}
 }
 
-func (t tx) writeList(ctx context.Context, setID int64, previous *revisionRow, in model.Import) (int64, error) {
-	w, err := t.startList(ctx, setID, previous, in)
+// writeList reads the previous list over another connection, so that the writing need not pause for it.
+func (s *Store) writeList(ctx context.Context, t tx, setID int64, previous *revisionRow, in model.Import) (int64, error) {
+	w, err := t.startList(ctx, setID, previous, s.scan, in)
 	if err != nil {
 		return 0, err
 	}
@@ -44,11 +67,19 @@ func (t tx) writeList(ctx context.Context, setID int64, previous *revisionRow, i
 }
 
 // startList reads only the import's kind and digest.
-func (t tx) startList(ctx context.Context, setID int64, previous *revisionRow, in model.Import) (*listWriter, error) {
+func (t tx) startList(ctx context.Context, setID int64, previous *revisionRow, scanPrevious scanner, in model.Import) (*listWriter, error) {
+	ids := &idGuesser{scan: scanPrevious, previous: previous, passed: map[cell][]passedCase{}, doubted: map[cell]int64{}}
+	if previous != nil {
+		err := t.GetContext(ctx, &ids.hasOlder, "SELECT EXISTS (SELECT 1 FROM case_lists WHERE set_id = ? AND id <> ?)", setID, previous.ListID)
+		if err != nil {
+			return nil, err
+		}
+	}
 	listID, firstNewID, err := t.createList(ctx, setID, in.Kind, in.OwnCheck, in.SourceDigest)
+	ids.firstNewID = firstNewID
 	return &listWriter{
-		ctx: ctx, tx: t, setID: setID, listID: listID, ids: newIDGuesser(t, previous, firstNewID),
-		rows:  newInserter(t, "INSERT OR FAIL INTO cases (list_id, case_no, case_id, line, input, answer, input_blob, answer_blob, blessed_by)"),
+		ctx: ctx, tx: t, setID: setID, listID: listID, ids: ids,
+		rows:  newInserter(t, insertCases),
 		files: newInserter(t, "INSERT OR FAIL INTO files (list_id, first_no, name, answer_name, group_name, field_order, checker_args, extras)"),
 	}, err
 }
@@ -64,17 +95,17 @@ func (w *listWriter) finish(withBlessings bool) (err error) {
 	if err := t.exec(ctx, "UPDATE case_id_counter SET next = ?", w.ids.firstNewID+w.totals.cases); err != nil {
 		return err
 	}
-	var corrected, blessed int64
-	if w.ids.previous != nil && !w.ids.certain {
-		corrected, err = t.matchCases(ctx, w.setID, w.listID, w.ids.firstNewID)
+	if doubted, unsure := w.ids.doubts(); unsure {
+		err = w.matchCases(ctx, doubted)
 	}
-	if err == nil && withBlessings {
+	var blessed int64
+	if err == nil && withBlessings && w.totals.answered < w.totals.cases {
 		blessed, err = t.applyBlessings(ctx, w.setID, w.listID)
 	}
 	if err != nil {
 		return err
 	}
-	if corrected+blessed > 0 {
+	if blessed > 0 {
 		return t.countAndSealList(ctx, w.listID)
 	}
 	return t.sealList(ctx, w.listID, w.totals, w.rows.sum+w.files.sum)
@@ -117,7 +148,7 @@ func (t tx) readList(ctx context.Context, listID int64, visit func([]field) erro
 
 func (t tx) countList(ctx context.Context, listID int64) (totals listTotals, seal int64, err error) {
 	seal, err = t.readList(ctx, listID, func(c []field) error {
-		totals.add(c[0].bits, c[1].bits, c[2].bits, cellOf(c[3], c[4]), cellOf(c[5], c[6]))
+		totals.add(caseRowOf(c))
 		return nil
 	})
 	return totals, seal, err
@@ -169,7 +200,7 @@ func (w *listWriter) add(line int64, input, answer cell, blessedBy string) error
 	if err != nil {
 		return err
 	}
-	w.totals.add(no, id, line, input, answer)
-	return w.rows.add(integer(w.listID), integer(no), integer(id), integer(line), input.inlineField(), answer.inlineField(),
-		input.blobField(), answer.blobField(), text(blessedBy).nonZero())
+	c := caseRow{no, id, line, input, answer, blessedBy}
+	w.totals.add(c)
+	return c.insert(w.rows, w.listID)
 }

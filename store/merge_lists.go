@@ -109,7 +109,7 @@ func (m *merger) copyList(ctx context.Context, their revisionRow) (int64, error)
 	if err != nil {
 		return 0, err
 	}
-	w, err := m.here.startList(ctx, setID, previous, model.Import{Kind: their.Kind, OwnCheck: their.OwnCheck, SourceDigest: their.SourceDigest})
+	w, err := m.here.startList(ctx, setID, previous, m.here.scan, model.Import{Kind: their.Kind, OwnCheck: their.OwnCheck, SourceDigest: their.SourceDigest})
 	if err != nil {
 		return 0, err
 	}

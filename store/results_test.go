@@ -71,6 +71,35 @@ func TestResultsComeBackAsRecorded(t *testing.T) {
 	wantSound(t, s)
 }
 
+func TestResultsKeepTheirFilesAndDetailsAcrossPages(t *testing.T) {
+	s := newStore(t)
+	const cases = 3 * pageRows
+	fileOf := func(no int64) string { return fmt.Sprint(min(no/3, 200), ".in") }
+	set, _, err := s.Import(t.Context(), model.Import{Name: "s", Fill: func(sink model.CaseSink) (err error) {
+		for no := int64(1); no <= cases && err == nil; no++ {
+			if no == 1 || fileOf(no) != fileOf(no-1) {
+				check(t, sink.File(model.File{Name: fileOf(no)}))
+			}
+			err = sink.Case(&model.Case{Line: no, Input: content("1")})
+		}
+		return err
+	}})
+	check(t, err)
+	messages := map[int64]string{400: "one", 2*pageRows + 2000: "another", cases: "the last"}
+	run := recordRun(t, s, set, func(c model.Case) model.Result { return model.Result{Verdict: model.AC, Message: messages[c.No]} })
+	var no int64
+	for r, err := range s.Results(t.Context(), run, model.ResultFilter{}) {
+		check(t, err)
+		no++
+		if r.CaseNo != no || r.Line != no || r.File != fileOf(no) || r.Message != messages[no] {
+			t.Fatalf("result %d is %+v", no, r)
+		}
+	}
+	if no != cases {
+		t.Errorf("%d results of %d", no, cases)
+	}
+}
+
 func TestNegativeZeroVerifies(t *testing.T) {
 	s := newStore(t)
 	recordRun(t, s, importCases(t, s, "s", "1"), func(model.Case) model.Result {

@@ -25,7 +25,7 @@ func (s *Store) Import(ctx context.Context, in model.Import) (revision model.Rev
 			}
 			next.Chosen = in.Chosen.Or(earlier.Chosen)
 		}
-		listID, err := t.listFor(ctx, setID, previous, in)
+		listID, err := s.listFor(ctx, t, setID, previous, in)
 		if err != nil {
 			return err
 		}
@@ -79,10 +79,10 @@ func (t tx) addIdentity(ctx context.Context, setID int64, identity string) error
 }
 
 // listFor returns the previous case list if the import gives the same cases, or else a new one.
-func (t tx) listFor(ctx context.Context, setID int64, previous *revisionRow, in model.Import) (int64, error) {
+func (s *Store) listFor(ctx context.Context, t tx, setID int64, previous *revisionRow, in model.Import) (int64, error) {
 	switch {
 	case previous == nil:
-		return t.writeList(ctx, setID, nil, in)
+		return s.writeList(ctx, t, setID, nil, in)
 	case previous.SourceDigest == in.SourceDigest && previous.Kind == in.Kind:
 		return previous.ListID, nil
 	}
@@ -90,7 +90,7 @@ func (t tx) listFor(ctx context.Context, setID int64, previous *revisionRow, in 
 	if err := t.exec(ctx, "SAVEPOINT list"); err != nil {
 		return 0, err
 	}
-	listID, err := t.writeList(ctx, setID, previous, in)
+	listID, err := s.writeList(ctx, t, setID, previous, in)
 	if err != nil {
 		return 0, err
 	}

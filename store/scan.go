@@ -77,6 +77,14 @@ func scanNamed(ctx context.Context, conn *sqlx.Conn, query string, args []driver
 	})
 }
 
+// scanner is the scan method of a store or of a transaction.
+type scanner func(ctx context.Context, query string, args []driver.Value, visit func(row) error) error
+
+// scan is scan on the transaction's own connection.
+func (t tx) scan(ctx context.Context, query string, args []driver.Value, visit func(row) error) error {
+	return scan(ctx, t.Conn, query, args, visit)
+}
+
 // scan is scan on a connection of the read pool.
 func (s *Store) scan(ctx context.Context, query string, args []driver.Value, visit func(row) error) error {
 	conn, err := s.reader.Connx(ctx)

@@ -176,9 +176,13 @@ func (t tx) checkSeal(ctx context.Context, s *sealed, id int64, what string) err
 	sum, err := t.sumOf(ctx, s, id)
 	err = errors.Join(sealErr, err)
 	if err == nil && sum != seal {
-		return fmt.Errorf("the archive %w: %s do not match their digest; see `pzl verify`", ErrDamaged, what)
+		return brokenSeal(what)
 	}
 	return err
+}
+
+func brokenSeal(what string) error {
+	return fmt.Errorf("the archive %w: %s do not match their digest; see `pzl verify`", ErrDamaged, what)
 }
 
 // brokenSeals describes the rows that do not match, among those of some kinds of seal.

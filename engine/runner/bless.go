@@ -1,20 +1,13 @@
 package runner
 
 import (
-	"bufio"
 	"cmp"
 	"context"
-	"encoding/gob"
-	"errors"
-	"io"
-	"iter"
-	"os"
 
 	"pzl/engine"
 	"pzl/engine/registry"
 	"pzl/importer"
 	"pzl/internal/judge"
-	"pzl/internal/scratch"
 	"pzl/store"
 	"pzl/store/model"
 )
@@ -76,34 +69,26 @@ func blessWith(ctx context.Context, archive *store.Store, set model.Revision, ta
 	if err != nil {
 		return set, err
 	}
-	// Answers wait in a file, so that a slow engine keeps no other writer from the archive.
-	spool, err := scratch.File("answers")
+	spool, err := newAnswerSpool()
 	if err != nil {
 		return set, err
 	}
-	defer os.Remove(spool.Name())
-	defer spool.Close()
-	var large []model.Result
-	defer func() { judge.DiscardOutputs(large) }()
+	defer spool.remove()
 
 	unanswered := func(c *model.Case) bool { return !c.HasAnswer }
 	f := &feeder{store: archive, revision: set, size: size, belongs: unanswered, pending: unanswered}
 	err = f.judgeAll(ctx, executor, func(judged <-chan judge.Judged) error {
-		encoder := gob.NewEncoder(spool)
 		var tally model.Tally
 		for j := range judged {
-			for i := range j.Results {
-				if j.Results[i].Output.Large != nil {
-					large = append(large, j.Results[i])
-				}
-				tally[j.Results[i].Verdict]++
-			}
-			answers, err := answersOf(j, kind, task.Engine)
-			if err == nil {
-				err = encoder.Encode(answers)
-			}
-			if err != nil {
+			if err := expandAnswers(j, kind, task.Engine); err != nil {
+				judge.DiscardOutputs(j.Results)
 				return err
+			}
+			if err := spool.add(j); err != nil {
+				return err
+			}
+			for i := range j.Results {
+				tally[j.Results[i].Verdict]++
 			}
 			progress(tally)
 		}
@@ -112,40 +97,20 @@ func blessWith(ctx context.Context, archive *store.Store, set model.Revision, ta
 	if err != nil {
 		return set, err
 	}
-	return archive.Bless(ctx, set, task.Engine, readSpool(spool))
+	return archive.Bless(ctx, set, task.Engine, spool.inCaseOrder)
 }
 
-func answersOf(j judge.Judged, rules engine.Puzzle, label string) ([]model.Result, error) {
-	answers := make([]model.Result, len(j.Results))
-	for i, result := range j.Results {
-		c := j.Batch.Cases[i]
+// expandAnswers turns each output into an answer as the archive keeps it.
+func expandAnswers(j judge.Judged, rules engine.Puzzle, label string) error {
+	for i := range j.Results {
+		c, result := &j.Batch.Cases[i], &j.Results[i]
 		if result.Verdict.Failed() {
-			return nil, model.Inputf("%s:%d: case %d: %s got %s (%s), so nothing was blessed",
+			return model.Inputf("%s:%d: case %d: %s got %s (%s), so nothing was blessed",
 				j.Batch.File.Name, c.Line, c.No, label, result.Verdict, result.Message)
 		}
-		answers[i] = model.Result{CaseID: c.ID, Output: result.Output}
 		if result.Output.Large == nil {
-			answers[i].Output.Bytes = rules.Expand(c.Input.Bytes, result.Output.Bytes)
+			result.Output.Bytes = rules.Expand(c.Input.Bytes, result.Output.Bytes)
 		}
 	}
-	return answers, nil
-}
-
-func readSpool(spool io.ReadSeeker) iter.Seq2[model.Result, error] {
-	return func(yield func(model.Result, error) bool) {
-		_, err := spool.Seek(0, io.SeekStart)
-		decoder := gob.NewDecoder(bufio.NewReader(spool))
-		for err == nil {
-			var answers []model.Result
-			err = decoder.Decode(&answers)
-			for _, answer := range answers {
-				if !yield(answer, nil) {
-					return
-				}
-			}
-		}
-		if !errors.Is(err, io.EOF) {
-			yield(model.Result{}, err)
-		}
-	}
+	return nil
 }
