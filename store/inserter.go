@@ -1,6 +1,7 @@
 package store
 
 import (
+	"bytes"
 	"context"
 	"database/sql/driver"
 	"errors"
@@ -202,6 +203,7 @@ func (in *inserter) bind() {
 			push(in.fields[column])
 		}
 	}
+	rows.args = slices.Grow(rows.args, rows.count*bytes.Count(rows.patterns, []byte{varying}))
 	for row := 0; row < len(in.fields); row += width {
 		for column, pattern := range rows.patterns {
 			if pattern == varying {

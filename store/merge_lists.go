@@ -135,13 +135,20 @@ func (m *merger) copyList(ctx context.Context, their revisionRow) (int64, error)
 // caseIDs gives a list's case identities by number. It holds only the places where they stop counting up by one.
 type caseIDs []struct{ no, id int64 }
 
-func (t tx) caseIDsOf(ctx context.Context, listID int64) (ids caseIDs, err error) {
+// caseIDsOf takes a list here.
+func (m *merger) caseIDsOf(ctx context.Context, listID int64) (ids caseIDs, err error) {
 	var first struct{ Least, Most int64 }
-	err = t.GetContext(ctx, &first, "SELECT min(case_id - case_no) + 1 AS least, max(case_id - case_no) + 1 AS most FROM cases WHERE list_id = ?", listID)
+	// All the cases of a set's first list are new, and so count up.
+	err = m.here.GetContext(ctx, &first.Least, `SELECT iif(id = (SELECT min(id) FROM case_lists WHERE set_id = l.set_id), first_new_id, 0)
+		FROM case_lists l WHERE id = ?`, listID)
+	if err != nil || first.Least != 0 {
+		return caseIDs{{1, first.Least}}, err
+	}
+	err = m.here.GetContext(ctx, &first, "SELECT min(case_id - case_no) + 1 AS least, max(case_id - case_no) + 1 AS most FROM cases WHERE list_id = ?", listID)
 	if err != nil || first.Least == first.Most {
 		return caseIDs{{1, first.Least}}, err
 	}
-	err = scan(ctx, t.Conn, "SELECT case_no, case_id FROM cases WHERE list_id = ? ORDER BY case_no", values(listID), func(r row) error {
+	err = m.here.scan(ctx, "SELECT case_no, case_id FROM cases WHERE list_id = ? ORDER BY case_no", values(listID), func(r row) error {
 		if last := len(ids) - 1; last < 0 || ids[last].id-ids[last].no != r.integer(1)-r.integer(0) {
 			ids = append(ids, struct{ no, id int64 }{r.integer(0), r.integer(1)})
 		}

@@ -31,7 +31,7 @@ type resultCopier struct {
 
 func (m *merger) copyResults(ctx context.Context, from model.Run, to *model.Run, present bitset.Set) (err error) {
 	c := &resultCopier{merger: m, from: from.ID, to: to, present: present}
-	if c.ids, err = m.here.caseIDsOf(ctx, to.Revision.ListID); err != nil {
+	if c.ids, err = m.caseIDsOf(ctx, to.Revision.ListID); err != nil {
 		return err
 	}
 	details := "coalesce(" + strings.Join(detailColumns, ", ") + ")"

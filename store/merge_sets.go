@@ -197,12 +197,15 @@ func (m *merger) revisionFor(ctx context.Context, theirID int64) (revisionRow, e
 
 // copyBlessings goes by the list in which each case first appeared, since a blessing outlasts its case.
 func (m *merger) copyBlessings(ctx context.Context, theirSet int64) error {
+	setID := m.sets[theirSet]
+	m.here.created(blessingsSeal, setID)
+	if blessed, err := m.there.hasBlessings(ctx, theirSet); err != nil || !blessed {
+		return err
+	}
 	lists, err := m.there.listsOf(ctx, theirSet)
 	if err != nil {
 		return err
 	}
-	setID := m.sets[theirSet]
-	m.here.created(blessingsSeal, setID)
 	blessings := newInserter(m.here, insertBlessings)
 	defer blessings.Close()
 	for _, list := range lists {
@@ -210,9 +213,9 @@ func (m *merger) copyBlessings(ctx context.Context, theirSet int64) error {
 		_, err := m.there.sumRows(ctx, `SELECT c.case_no, b.answer, b.answer_blob, b.engine FROM case_lists l
 			CROSS JOIN cases c ON c.list_id = l.id AND c.case_id >= l.first_new_id
 			CROSS JOIN blessings b ON b.set_id = l.set_id AND b.case_id = c.case_id
-			WHERE l.id = ? AND EXISTS (SELECT 1 FROM blessings WHERE set_id = l.set_id)`, list.ListID, func(b []field) (err error) {
+			WHERE l.id = ?`, list.ListID, func(b []field) (err error) {
 			if ids == nil {
-				ids, err = m.here.caseIDsOf(ctx, m.lists[list.ListID])
+				ids, err = m.caseIDsOf(ctx, m.lists[list.ListID])
 			}
 			if err == nil {
 				err = m.copyBlobs(ctx, b, 2)
