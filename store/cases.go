@@ -75,7 +75,7 @@ func (s *Store) Cases(ctx context.Context, revision model.Revision, span model.S
 				return nil
 			})
 			if err == nil && len(page) == 0 {
-				err = fmt.Errorf("case %d of %s is gone: the set was removed, or %s %w", next, revision.SetName, s.name, ErrDamaged)
+				err = s.caseIsGone(next, revision)
 			}
 			if err != nil {
 				yield(nil, err)
@@ -88,6 +88,10 @@ func (s *Store) Cases(ctx context.Context, revision model.Revision, span model.S
 			}
 		}
 	}
+}
+
+func (s *Store) caseIsGone(no int64, revision model.Revision) error {
+	return fmt.Errorf("case %d of %s is gone: the set was removed, or %s %w", no, revision.SetName, s.name, ErrDamaged)
 }
 
 // Case returns one case of a revision by its number.

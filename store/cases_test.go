@@ -16,6 +16,13 @@ import (
 
 // Whatever is imported in whatever order, the nth occurrence of an input keeps one id, and no other case gets it.
 func TestIdentityIsInputAndOccurrence(t *testing.T) {
+	defer func(usual int64) { lookAhead = usual }(lookAhead)
+	for _, lookAhead = range []int64{lookAhead, 2 * sizeInMemory(cell{})} {
+		testIdentities(t)
+	}
+}
+
+func testIdentities(t *testing.T) {
 	s := newStore(t)
 	random := rand.New(rand.NewPCG(1, 1))
 	inputs := []string{"a", "b", "c", "", "a\x00b", "a\x00c", strings.Repeat("x", maxInline+1), strings.Repeat("y", maxInline+1)}
@@ -45,40 +52,35 @@ func TestIdentityIsInputAndOccurrence(t *testing.T) {
 	wantSound(t, s)
 }
 
-// The inputs are so long that a few thousand of them are more than an import looks ahead, or remembers.
 func TestIdentityOutlastsFarMoves(t *testing.T) {
-	const far = lookAhead/maxInline + 100
-	span := func(from, to int) (cases []string) {
-		for i := from; i < to; i++ {
-			cases = append(cases, fmt.Sprintf("%*d", maxInline, i))
-		}
-		return cases
-	}
+	const far = 12 // more cases than an import then looks ahead
+	defer func(usual int64) { lookAhead = usual }(lookAhead)
+	lookAhead = 10 * sizeInMemory(cell{})
+	all := numbered(5 * far)
 	var sparse []string
-	for i, c := range span(0, 4*far) {
-		if i%50 == 0 {
-			sparse = append(sparse, c)
-		}
+	for i := 0; i < len(all); i += 8 {
+		sparse = append(sparse, all[i])
 	}
-	for name, lists := range map[string][2][]string{
-		"one moves to the front":        {span(0, far), slices.Concat(span(far-1, far), span(0, far-1))},
-		"only a far one stays":          {span(0, far), span(far-1, far)},
-		"one is new":                    {span(0, far), span(-1, far)},
-		"many come first":               {span(0, 2*far), slices.Concat(span(far, 2*far), span(0, 10))},
-		"a forgotten one comes at last": {span(0, 4*far), slices.Concat(sparse, span(1, 2))},
+	s := newStore(t)
+	for name, revised := range map[string][]string{
+		"one moves to the front":        slices.Concat(all[far:far+1], all[:far], all[far+1:]),
+		"only a far one stays":          all[far : far+1],
+		"one is new":                    slices.Concat([]string{"new"}, all),
+		"many move to the front":        slices.Concat(all[2*far:], all[:2*far]),
+		"a forgotten one comes at last": slices.Concat(sparse, all[len(all)-1:], all[1:2]),
 	} {
-		s := newStore(t)
 		ids := map[string]int64{}
-		for _, c := range allCases(t, s, importCases(t, s, "s", lists[0]...)) {
-			ids[string(c.Input.Bytes)] = c.ID
+		var highest int64
+		for _, c := range allCases(t, s, importCases(t, s, name, all...)) {
+			ids[string(c.Input.Bytes)], highest = c.ID, c.ID
 		}
-		for _, c := range allCases(t, s, importCases(t, s, "s", lists[1]...)) {
-			if want := cmp.Or(ids[string(c.Input.Bytes)], int64(len(ids))+c.No); c.ID != want {
-				t.Fatalf("%s: case %d has id %d, want %d", name, c.No, c.ID, want)
+		for _, c := range allCases(t, s, importCases(t, s, name, revised...)) {
+			if want := cmp.Or(ids[string(c.Input.Bytes)], highest+c.No); c.ID != want {
+				t.Errorf("%s: case %d has id %d, want %d", name, c.No, c.ID, want)
 			}
 		}
-		wantSound(t, s)
 	}
+	wantSound(t, s)
 }
 
 func TestBlessTakesAnswersInAnyOrder(t *testing.T) {

@@ -37,6 +37,21 @@ func TestARecoveredPanicLetsGoOfTheArchive(t *testing.T) {
 	}
 }
 
+func TestAPanicAmongTheAnswersEndsBless(t *testing.T) {
+	s := newStore(t)
+	set := importCases(t, s, "s", numbered(pageRows)...) // more than are read ahead
+	first := allCases(t, s, set)[0]
+	defer func() {
+		if recover() == nil || get[int](t, s, "SELECT count(*) FROM revisions") != 1 {
+			t.Error("the panic did not reach the caller, or left a revision")
+		}
+	}()
+	_, _ = s.Bless(t.Context(), set, "ref@1", func(yield func(model.Result, error) bool) {
+		yield(model.Result{CaseID: first.ID}, nil)
+		panic("a fault in the caller")
+	})
+}
+
 func TestNothingIsAddedWithoutAName(t *testing.T) {
 	s := newStore(t)
 	_, _, engineErr := s.AddEngine(t.Context(), model.NewEngine{})

@@ -28,7 +28,8 @@ type idGuesser struct {
 	doubtsAll   bool // there was too much to keep track of
 }
 
-const lookAhead = 4 << 20
+// lookAhead is a variable so that tests can exceed it with few cases.
+var lookAhead int64 = 4 << 20
 
 type knownCase struct {
 	id    int64

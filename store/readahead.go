@@ -3,13 +3,14 @@ package store
 import "slices"
 
 // readAhead has read give its rows on another goroutine, a block at a time, while write takes them on this one.
-func readAhead(read func(visit func([]field) error) (int64, error), write func([]field) error) (sum int64, err error) {
+func readAhead(read func(visit func([]field) error) (int64, error), write func([]field) error) (int64, error) {
 	const blockFields = 8 << 10
 	var (
 		width   int
+		sum     int64
 		readErr error
 	)
-	full, spare, failed := make(chan []field, 2), make(chan []field, 4), make(chan struct{})
+	full, spare, stopped := make(chan []field, 2), make(chan []field, 4), make(chan struct{})
 	go func() {
 		defer close(full)
 		var block []field
@@ -23,7 +24,7 @@ func readAhead(read func(visit func([]field) error) (int64, error), write func([
 			}
 			full <- block
 			select {
-			case <-failed:
+			case <-stopped:
 				block = nil
 				return errEnough
 			case block = <-spare:
@@ -34,14 +35,19 @@ func readAhead(read func(visit func([]field) error) (int64, error), write func([
 		})
 		full <- block
 	}()
+	defer func() { // even after a panic, since read holds its connection until it ends
+		close(stopped)
+		for open := true; open; {
+			_, open = <-full
+		}
+	}()
 	for block := range full {
-		if err != nil || len(block) == 0 {
+		if len(block) == 0 {
 			continue
 		}
 		for row := range slices.Chunk(block, width) {
-			if err = write(row); err != nil {
-				close(failed)
-				break
+			if err := write(row); err != nil {
+				return 0, err
 			}
 		}
 		select {
@@ -49,8 +55,5 @@ func readAhead(read func(visit func([]field) error) (int64, error), write func([
 		default:
 		}
 	}
-	if err == nil {
-		err = readErr
-	}
-	return sum, err
+	return sum, readErr
 }

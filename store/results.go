@@ -156,6 +156,8 @@ func (p *resultPager) nameFiles(ctx context.Context, page []model.StoredResult) 
 				})
 			if err != nil {
 				return err
+			} else if len(p.files) == 0 {
+				return p.store.caseIsGone(no, p.run.Revision)
 			}
 			if len(p.files) < filesAtOnce { // the last file has no end
 				p.files = append(p.files, fileStart{first: math.MaxInt64})
