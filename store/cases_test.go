@@ -186,6 +186,19 @@ func TestBytesStayExactAtEverySize(t *testing.T) {
 	}
 }
 
+func TestDigitsStayText(t *testing.T) {
+	s := newStore(t)
+	texts := []string{"0", "7", "00", "07", "-1", "+1", "1.0", "1e3", "1 ", "1:", "/", "999999999999999999", "9999999999999999999"}
+	for _, list := range [][]string{texts, texts[1:2]} {
+		importCases(t, s, "s", list...)
+		got := get[string](t, s, "SELECT group_concat(quote(input)) FROM set_cases")
+		if want := "'" + strings.Join(list, "','") + "'"; got != want {
+			t.Errorf("got %s, want %s", got, want)
+		}
+	}
+	wantSound(t, s)
+}
+
 func TestChoicesOutlastNewDeclarations(t *testing.T) {
 	s := newStore(t)
 	program := &model.Program{Language: "c", Main: "check.c", Files: []model.ProgramFile{{Name: "check.c", Data: []byte("int main;")}}}

@@ -87,8 +87,26 @@ func (f field) value() driver.Value {
 	}
 }
 
+// cheapValue is for a TEXT column, if the field is a text. That column spells a number out itself, which costs less than binding the digits.
+func (f field) cheapValue() driver.Value {
+	const mostDigits = 18
+	if f.kind != textKind || f.text == "" || len(f.text) > mostDigits || f.text[0] == '0' && len(f.text) > 1 {
+		return f.value()
+	}
+	var n int64
+	for i := range len(f.text) {
+		digit := f.text[i] - '0'
+		if digit > 9 {
+			return f.text
+		}
+		n = 10*n + int64(digit)
+	}
+	return n
+}
+
 // How a column's values run through the rows of one statement.
 const (
+	absent   = '-' // all NULL, so that the statement need not name it
 	constant = 'c'
 	counting = '+' // each is one more than the last
 	varying  = 'v'
@@ -101,6 +119,7 @@ const (
 type inserter struct {
 	tx       tx
 	into     string
+	columns  []string
 	fields   []field // row by row
 	bound    []boundRows
 	spare    chan []boundRows       // what the backlog has done with
@@ -116,12 +135,13 @@ type boundRows struct {
 	args     []driver.NamedValue
 }
 
-// newInserter takes the start of a statement, such as "INSERT INTO t (a, b)".
-func newInserter(t tx, into string) *inserter {
-	_, columns, _ := strings.Cut(strings.TrimSuffix(into, ")"), "(")
+// newInserter takes the start of a statement, such as "INSERT INTO t (a, b)". A column that is given a NULL must have no default.
+func newInserter(t tx, start string) *inserter {
+	into, list, _ := strings.Cut(strings.TrimSuffix(start, ")"), "(")
+	columns := strings.Split(list, ",")
 	return &inserter{
-		tx: t, into: into, spare: make(chan []boundRows, backlogDepth+2),
-		compiled: make(map[string]driver.Stmt), keys: newRowHasher(strings.Split(columns, ",")),
+		tx: t, into: into, columns: columns, spare: make(chan []boundRows, backlogDepth+2),
+		compiled: make(map[string]driver.Stmt), keys: newRowHasher(columns),
 	}
 }
 
@@ -190,16 +210,16 @@ func (in *inserter) executeOne(conn driver.Conn, rows boundRows) (err error) {
 
 // bind turns the fields into a statement's patterns, and its arguments in the order that it wants them.
 func (in *inserter) bind() {
-	width := len(in.keys)
+	width := len(in.columns)
 	in.bound = slices.Grow(in.bound, 1)[:len(in.bound)+1]
 	rows := &in.bound[len(in.bound)-1]
 	*rows = boundRows{len(in.fields) / width, rows.patterns[:0], rows.args[:0]}
 	push := func(f field) {
-		rows.args = append(rows.args, driver.NamedValue{Ordinal: len(rows.args) + 1, Value: f.value()})
+		rows.args = append(rows.args, driver.NamedValue{Ordinal: len(rows.args) + 1, Value: f.cheapValue()})
 	}
 	for column := range width {
 		rows.patterns = append(rows.patterns, in.pattern(column))
-		if rows.patterns[column] != varying {
+		if rows.patterns[column] == constant || rows.patterns[column] == counting {
 			push(in.fields[column])
 		}
 	}
@@ -215,7 +235,7 @@ func (in *inserter) bind() {
 }
 
 func (in *inserter) pattern(column int) byte {
-	width := len(in.keys)
+	width := len(in.columns)
 	pattern, step, expected := byte(constant), int64(0), in.fields[column]
 	if second := column + width; second < len(in.fields) && expected.kind == integerKind && in.fields[second].bits != expected.bits {
 		pattern, step = counting, 1
@@ -226,14 +246,21 @@ func (in *inserter) pattern(column int) byte {
 		}
 		expected.bits += step
 	}
+	if expected.kind == nullKind {
+		return absent
+	}
 	return pattern
 }
 
 // statement is like: INSERT INTO t (a, b, c) SELECT ?, ? + column1, column2 FROM (VALUES (0, ?), (1, ?))
 func (in *inserter) statement(rows boundRows) string {
-	var selected, values []string
+	var columns, selected, values []string
 	placeholders := ""
-	for _, pattern := range rows.patterns {
+	for i, pattern := range rows.patterns {
+		if pattern == absent {
+			continue
+		}
+		columns = append(columns, in.columns[i])
 		switch pattern {
 		case constant:
 			selected = append(selected, "?")
@@ -247,7 +274,7 @@ func (in *inserter) statement(rows boundRows) string {
 	for row := range rows.count {
 		values = append(values, "("+strconv.Itoa(row)+placeholders+")")
 	}
-	return in.into + " SELECT " + strings.Join(selected, ", ") + " FROM (VALUES " + strings.Join(values, ",") + ")"
+	return in.into + "(" + strings.Join(columns, ",") + ") SELECT " + strings.Join(selected, ", ") + " FROM (VALUES " + strings.Join(values, ",") + ")"
 }
 
 // Close frees the statements. It does not flush.

@@ -185,16 +185,11 @@ func (w *listWriter) WholeFile(inputFile, answerFile io.Reader) error {
 
 func (w *listWriter) add(line int64, input, answer cell, blessedBy string) error {
 	no := w.totals.cases + 1
-	if f := w.file; f != nil {
-		w.file = nil
-		args, extras := asJSON(f.CheckerArgs), asJSON(f.Extras)
-		err := w.files.add(integer(w.listID), integer(no), text(f.Name), text(f.AnswerName), text(f.Group), text(f.Order), args.field(), extras.field())
-		if err == nil && len(f.Files) > 0 { // these may be large
-			err = w.files.flush()
-		}
-		if err != nil {
+	if w.file != nil {
+		if err := w.addFile(no, w.file); err != nil {
 			return err
 		}
+		w.file = nil
 	}
 	id, err := w.ids.next(w.ctx, no, input)
 	if err != nil {
@@ -203,4 +198,17 @@ func (w *listWriter) add(line int64, input, answer cell, blessedBy string) error
 	c := caseRow{no, id, line, input, answer, blessedBy}
 	w.totals.add(c)
 	return c.insert(w.rows, w.listID)
+}
+
+func (w *listWriter) addFile(firstNo int64, f *model.File) error {
+	args, argsErr := asJSON(f.CheckerArgs).Value()
+	extras, err := asJSON(f.Extras).Value()
+	if err = errors.Join(argsErr, err); err != nil {
+		return err
+	}
+	err = w.files.add(integer(w.listID), integer(firstNo), text(f.Name), text(f.AnswerName), text(f.Group), text(f.Order), fieldOf(args), fieldOf(extras))
+	if err == nil && len(f.Files) > 0 { // these may be large
+		err = w.files.flush()
+	}
+	return err
 }

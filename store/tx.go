@@ -161,12 +161,6 @@ func (c jsonColumn[T]) Value() (driver.Value, error) {
 	return string(encoded), err
 }
 
-// field is NULL for a value that has no JSON, which its column then refuses.
-func (c jsonColumn[T]) field() field {
-	encoded, err := json.Marshal(c.value)
-	return text(string(encoded)).when(err == nil)
-}
-
 func (c *jsonColumn[T]) Scan(column any) error {
 	text, ok := column.(string)
 	if !ok {
