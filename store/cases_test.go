@@ -2,10 +2,12 @@ package store
 
 import (
 	"bytes"
+	"cmp"
 	"errors"
 	"fmt"
 	"io"
 	"math/rand/v2"
+	"slices"
 	"strings"
 	"testing"
 
@@ -14,6 +16,13 @@ import (
 
 // Whatever is imported in whatever order, the nth occurrence of an input keeps one id, and no other case gets it.
 func TestIdentityIsInputAndOccurrence(t *testing.T) {
+	defer func(usual int64) { lookAhead = usual }(lookAhead)
+	for _, lookAhead = range []int64{lookAhead, 2 * sizeInMemory(cell{})} {
+		testIdentities(t)
+	}
+}
+
+func testIdentities(t *testing.T) {
 	s := newStore(t)
 	random := rand.New(rand.NewPCG(1, 1))
 	inputs := []string{"a", "b", "c", "", "a\x00b", "a\x00c", strings.Repeat("x", maxInline+1), strings.Repeat("y", maxInline+1)}
@@ -41,6 +50,75 @@ func TestIdentityIsInputAndOccurrence(t *testing.T) {
 		}
 	}
 	wantSound(t, s)
+}
+
+func TestIdentityOutlastsFarMoves(t *testing.T) {
+	const far = 12 // more cases than an import then looks ahead
+	defer func(usual int64) { lookAhead = usual }(lookAhead)
+	lookAhead = 10 * sizeInMemory(cell{})
+	all := numbered(5 * far)
+	var sparse []string
+	for i := 0; i < len(all); i += 8 {
+		sparse = append(sparse, all[i])
+	}
+	s := newStore(t)
+	for name, revised := range map[string][]string{
+		"one moves to the front":        slices.Concat(all[far:far+1], all[:far], all[far+1:]),
+		"only a far one stays":          all[far : far+1],
+		"one is new":                    slices.Concat([]string{"new"}, all),
+		"many move to the front":        slices.Concat(all[2*far:], all[:2*far]),
+		"a forgotten one comes at last": slices.Concat(sparse, all[len(all)-1:], all[1:2]),
+	} {
+		ids := map[string]int64{}
+		var highest int64
+		for _, c := range allCases(t, s, importCases(t, s, name, all...)) {
+			ids[string(c.Input.Bytes)], highest = c.ID, c.ID
+		}
+		for _, c := range allCases(t, s, importCases(t, s, name, revised...)) {
+			if want := cmp.Or(ids[string(c.Input.Bytes)], highest+c.No); c.ID != want {
+				t.Errorf("%s: case %d has id %d, want %d", name, c.No, c.ID, want)
+			}
+		}
+	}
+	wantSound(t, s)
+}
+
+func TestBlessTakesAnswersInAnyOrder(t *testing.T) {
+	for _, order := range [][]int{{0, 2, 3}, {3, 0, 2}, {0, 1, 2, 3}, {0, 2, 3, 2}} {
+		s := newStore(t)
+		set := importCases(t, s, "s", "a", "b=own", "c", "d")
+		cases := allCases(t, s, set)
+		for _, engine := range []string{"ref@1", "ref@2"} {
+			var err error
+			set, err = s.Bless(t.Context(), set, engine, func(yield func(model.Result, error) bool) {
+				for _, i := range order {
+					if !yield(model.Result{CaseID: cases[i].ID, Output: content(fmt.Sprint(i))}, nil) {
+						return
+					}
+				}
+			})
+			check(t, err)
+			got := get[string](t, s, "SELECT group_concat(answer || coalesce(':' || blessed_by, ''), ' ') FROM set_cases")
+			if want := fmt.Sprintf("0:%s own 2:%[1]s 3:%[1]s", engine); got != want || set.Answered != 4 {
+				t.Errorf("%v: got %s, want %s; %d answered", order, got, want, set.Answered)
+			}
+			wantSound(t, s)
+		}
+	}
+}
+
+// A failure among the rows that are written in the background must undo the transaction, whatever follows it.
+func TestAFailedBulkInsertLeavesNothing(t *testing.T) {
+	s := newStore(t)
+	_, err := s.writer.Exec("CREATE TRIGGER refuse BEFORE INSERT ON cases WHEN new.case_no = 5 BEGIN SELECT RAISE(ROLLBACK, 'refused'); END")
+	check(t, err)
+	cases := append(numbered(rowsPerStatement*statementsPerJob), strings.Repeat("x", maxInline+1))
+	if _, _, err := s.Import(t.Context(), casesOf("s", cases...)); err == nil || !strings.Contains(err.Error(), "refused") {
+		t.Fatal(err)
+	}
+	if rows := get[int](t, s, "SELECT (SELECT count(*) FROM cases) + (SELECT count(*) FROM blobs) + (SELECT count(*) FROM files)"); rows != 0 {
+		t.Errorf("%d rows are left", rows)
+	}
 }
 
 func TestTheSameCasesMakeNoRevision(t *testing.T) {
@@ -106,6 +184,19 @@ func TestBytesStayExactAtEverySize(t *testing.T) {
 	if chunks := get[int](t, s, "SELECT count(*) FROM chunks"); chunks != 0 {
 		t.Errorf("%d chunks outlive their set", chunks)
 	}
+}
+
+func TestDigitsStayText(t *testing.T) {
+	s := newStore(t)
+	texts := []string{"0", "7", "00", "07", "-1", "+1", "1.0", "1e3", "1 ", "1:", "/", "999999999999999999", "9999999999999999999"}
+	for _, list := range [][]string{texts, texts[1:2]} {
+		importCases(t, s, "s", list...)
+		got := get[string](t, s, "SELECT group_concat(quote(input)) FROM set_cases")
+		if want := "'" + strings.Join(list, "','") + "'"; got != want {
+			t.Errorf("got %s, want %s", got, want)
+		}
+	}
+	wantSound(t, s)
 }
 
 func TestChoicesOutlastNewDeclarations(t *testing.T) {
