@@ -53,39 +53,6 @@ func (t tx) putContent(ctx context.Context, content model.Content) (cell, error)
 	return t.putStream(ctx, file)
 }
 
-// putOutput is putContent, but compresses a large one: each version may have its own, and few are ever read.
-func (t tx) putOutput(ctx context.Context, output model.Content) (cell, error) {
-	if output.Size() <= chunkSize {
-		return t.putContent(ctx, output)
-	}
-	// A right output is often stored already, and reading it twice costs far less than compressing it in vain.
-	digest, err := digestOf(output)
-	if err != nil {
-		return cell{}, err
-	}
-	if id, err := t.findBlob(ctx, digest); id != 0 || err != nil {
-		return cell{present: true, blob: id}, err
-	}
-	file, err := output.Open()
-	if err != nil {
-		return cell{}, err
-	}
-	defer file.Close()
-	id, err := t.putChunks(ctx, file, true)
-	return cell{present: true, blob: id}, err
-}
-
-func digestOf(content model.Content) (string, error) {
-	file, err := content.Open()
-	if err != nil {
-		return "", err
-	}
-	defer file.Close()
-	hash := sha256.New()
-	_, err = io.Copy(hash, file)
-	return hex.EncodeToString(hash.Sum(nil)), err
-}
-
 func (t tx) putBytes(ctx context.Context, data []byte) (cell, error) {
 	if len(data) <= maxInline {
 		return cell{present: true, inline: string(data)}, nil
@@ -127,7 +94,6 @@ func (t tx) putBlob(ctx context.Context, data []byte) (int64, error) {
 }
 
 // putChunks stores a stream whose digest is known only at its end.
-// The views show a text of one chunk, so only a longer one may be compressed.
 func (t tx) putChunks(ctx context.Context, r io.Reader, compress bool) (int64, error) {
 	if err := t.exec(ctx, "SAVEPOINT chunks"); err != nil {
 		return 0, err
@@ -136,22 +102,10 @@ func (t tx) putChunks(ctx context.Context, r io.Reader, compress bool) (int64, e
 	if err != nil {
 		return 0, err
 	}
-	hash, size := sha256.New(), int64(0)
-	var chunk bytes.Buffer
-	for seq := 0; ; seq++ {
-		chunk.Reset()
-		n, err := chunk.ReadFrom(io.LimitReader(r, chunkSize))
-		if err != nil {
-			return 0, err
-		}
-		if n == 0 {
-			break
-		}
-		hash.Write(chunk.Bytes())
-		size += n
-		if err := t.putChunk(ctx, id, seq, chunk.Bytes(), compress); err != nil {
-			return 0, err
-		}
+	hash := sha256.New()
+	size, err := t.insertChunks(ctx, id, io.TeeReader(r, hash), compress)
+	if err != nil {
+		return 0, err
 	}
 	digest := hex.EncodeToString(hash.Sum(nil))
 	known, err := t.findBlob(ctx, digest)
@@ -165,16 +119,6 @@ func (t tx) putChunks(ctx context.Context, r io.Reader, compress bool) (int64, e
 		return 0, err
 	}
 	return id, t.exec(ctx, "RELEASE chunks")
-}
-
-func (t tx) putChunk(ctx context.Context, blob int64, seq int, data []byte, compress bool) (err error) {
-	chunk := chunkRow{Data: data}
-	if compress {
-		if chunk, err = packChunk(data); err != nil {
-			return err
-		}
-	}
-	return t.exec(ctx, "INSERT INTO chunks (blob_id, seq, data, packed) VALUES (?, ?, ?, nullif(?, x''))", blob, seq, chunk.Data, chunk.Packed)
 }
 
 // findBlob returns 0 if there is none.

@@ -1,7 +1,10 @@
 package store
 
 import (
+	"bytes"
+	"context"
 	"fmt"
+	"io"
 	"sync"
 
 	"github.com/klauspost/compress/zstd"
@@ -28,6 +31,29 @@ var (
 )
 
 var errBadChunk = fmt.Errorf("the archive %w: part of a stored file cannot be decompressed", ErrDamaged)
+
+// insertChunks gives a blob its bytes. The views show a text of one chunk, so only a longer one may be compressed.
+func (t tx) insertChunks(ctx context.Context, blob int64, r io.Reader, compress bool) (size int64, _ error) {
+	var buffer bytes.Buffer
+	for seq := 0; ; seq++ {
+		buffer.Reset()
+		n, err := buffer.ReadFrom(io.LimitReader(r, chunkSize))
+		if err != nil || n == 0 {
+			return size, err
+		}
+		size += n
+		chunk := chunkRow{Data: buffer.Bytes()}
+		if compress {
+			if chunk, err = packChunk(chunk.Data); err != nil {
+				return 0, err
+			}
+		}
+		err = t.exec(ctx, "INSERT INTO chunks (blob_id, seq, data, packed) VALUES (?, ?, ?, nullif(?, x''))", blob, seq, chunk.Data, chunk.Packed)
+		if err != nil {
+			return 0, err
+		}
+	}
+}
 
 // packChunk leaves raw what compression would not shorten.
 func packChunk(data []byte) (chunkRow, error) {

@@ -143,13 +143,17 @@ func (r *Recorder) MoveTo(ctx context.Context, host, build string, ambient []str
 // Record commits batches of results in one transaction.
 // With none it still shows that the run is alive; the views expect that every few seconds.
 func (r *Recorder) Record(ctx context.Context, batches [][]model.Result) error {
+	large, err := digestLargeOutputs(batches)
+	if err != nil {
+		return err
+	}
 	run := r.run
-	err := r.store.writeBulk(ctx, func(t tx) error {
+	err = r.store.writeBulk(ctx, func(t tx) error {
 		ctx := context.WithoutCancel(ctx) // what has been judged is worth the moment it takes to write
 		if err := t.willChange(ctx, runSeal, run.ID); err != nil {
 			return err
 		}
-		w := newResultWriter(t, run.ID, &run.Totals)
+		w := newResultWriter(t, run.ID, &run.Totals, large)
 		defer w.Close()
 		for _, results := range batches {
 			for i := range results {

@@ -17,6 +17,7 @@ type resultWriter struct {
 	tx         tx
 	runID      int64
 	totals     *model.Totals
+	large      largeOutputs
 	plain      *inserter // a built-in's results, which have few columns
 	detailed   *inserter
 	placements *inserter
@@ -26,11 +27,11 @@ type resultWriter struct {
 	lastStderrBlob int64
 }
 
-func newResultWriter(t tx, runID int64, totals *model.Totals) *resultWriter {
+func newResultWriter(t tx, runID int64, totals *model.Totals, large largeOutputs) *resultWriter {
 	// OR FAIL spares SQLite a journal for each statement: any failure ends the whole transaction anyway.
 	const insertResults = "INSERT OR FAIL INTO results (run_id, case_id, case_no, verdict, score, time_ns, output"
 	return &resultWriter{
-		tx: t, runID: runID, totals: totals,
+		tx: t, runID: runID, totals: totals, large: large,
 		plain:      newInserter(t, insertResults+")"),
 		detailed:   newInserter(t, insertResults+", output_blob, message, worker, wall_ns, memory_kb, exit_code, signal, stderr_blob, batch, transcript_blob, metrics)"),
 		placements: newInserter(t, `INSERT OR FAIL INTO placements (run_id, case_id, seq, piece, turns, col, "row", lines, holes)`),
@@ -38,7 +39,7 @@ func newResultWriter(t tx, runID int64, totals *model.Totals) *resultWriter {
 }
 
 func (w *resultWriter) add(ctx context.Context, r *model.Result) error {
-	output, err := w.tx.putOutput(ctx, r.Output)
+	output, err := w.tx.putOutput(ctx, r, w.large)
 	if err != nil {
 		return err
 	}
