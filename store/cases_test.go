@@ -107,20 +107,6 @@ func TestBlessTakesAnswersInAnyOrder(t *testing.T) {
 	}
 }
 
-// A failure among the rows that are written in the background must undo the transaction, whatever follows it.
-func TestAFailedBulkInsertLeavesNothing(t *testing.T) {
-	s := newStore(t)
-	_, err := s.writer.Exec("CREATE TRIGGER refuse BEFORE INSERT ON cases WHEN new.case_no = 5 BEGIN SELECT RAISE(ROLLBACK, 'refused'); END")
-	check(t, err)
-	cases := append(numbered(rowsPerStatement*statementsPerJob), strings.Repeat("x", maxInline+1))
-	if _, _, err := s.Import(t.Context(), casesOf("s", cases...)); err == nil || !strings.Contains(err.Error(), "refused") {
-		t.Fatal(err)
-	}
-	if rows := get[int](t, s, "SELECT (SELECT count(*) FROM cases) + (SELECT count(*) FROM blobs) + (SELECT count(*) FROM files)"); rows != 0 {
-		t.Errorf("%d rows are left", rows)
-	}
-}
-
 func TestTheSameCasesMakeNoRevision(t *testing.T) {
 	s := newStore(t)
 	importCases(t, s, "s", "1=a", "2=b")

@@ -3,6 +3,8 @@ package store
 import (
 	"context"
 	"database/sql/driver"
+	"errors"
+	"io"
 	"os"
 	"strings"
 	"testing"
@@ -50,6 +52,40 @@ func TestAPanicAmongTheAnswersEndsBless(t *testing.T) {
 		yield(model.Result{CaseID: first.ID}, nil)
 		panic("a fault in the caller")
 	})
+}
+
+// The trigger ends the transaction as a full disk does. Few rows fail as they are flushed, and many in the background.
+func TestAFailedBulkInsertLeavesNothing(t *testing.T) {
+	s := newStore(t)
+	_, err := s.writer.Exec("CREATE TRIGGER refuse BEFORE INSERT ON cases WHEN new.case_no = 5 BEGIN SELECT RAISE(ROLLBACK, 'refused'); END")
+	check(t, err)
+	for _, count := range []int{5, rowsPerStatement * statementsPerJob} {
+		cases := append(numbered(count), strings.Repeat("x", maxInline+1))
+		if _, _, err := s.Import(t.Context(), casesOf("s", cases...)); err == nil || !strings.Contains(err.Error(), "refused") {
+			t.Fatal(err)
+		}
+		if rows := get[int](t, s, "SELECT (SELECT count(*) FROM cases) + (SELECT count(*) FROM blobs) + (SELECT count(*) FROM files)"); rows != 0 {
+			t.Errorf("of %d cases, %d rows are left", count, rows)
+		}
+	}
+	importCases(t, s, "s", "1")
+}
+
+// Even a read can end the transaction, if it has to make room in the cache and the disk is full.
+func TestInsertsThatOutliveTheirTransactionLeaveNothing(t *testing.T) {
+	s := newStore(t)
+	in := casesOf("s", numbered(rowsPerStatement*statementsPerJob)...)
+	fill := in.Fill
+	in.Fill = func(sink model.CaseSink) error {
+		check(t, sink.(*listWriter).tx.exec(t.Context(), "ROLLBACK"))
+		return errors.Join(io.ErrShortWrite, fill(sink))
+	}
+	if _, _, err := s.Import(t.Context(), in); !errors.Is(err, io.ErrShortWrite) {
+		t.Error(err)
+	}
+	if rows := get[int](t, s, "SELECT count(*) FROM cases"); rows != 0 {
+		t.Errorf("%d cases are left", rows)
+	}
 }
 
 func TestNothingIsAddedWithoutAName(t *testing.T) {

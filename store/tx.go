@@ -11,6 +11,7 @@ import (
 	"time"
 
 	"github.com/jmoiron/sqlx"
+	"modernc.org/sqlite"
 )
 
 const (
@@ -44,7 +45,7 @@ func (s *Store) write(ctx context.Context, change func(tx) error) error {
 	return s.transact(ctx, "PRAGMA foreign_keys = ON; BEGIN IMMEDIATE", change)
 }
 
-// writeBulk is write for a change that only adds rows, under parents that it has made or looked up
+// writeBulk is write for a change that removes no parent, and adds rows only under those that it has made or looked up
 // in the same transaction. Having SQLite look each parent up again would add half to its time.
 func (s *Store) writeBulk(ctx context.Context, change func(tx) error) error {
 	return s.transact(ctx, "PRAGMA foreign_keys = OFF; BEGIN IMMEDIATE", change)
@@ -87,17 +88,34 @@ func commitIfDone(conn *sqlx.Conn, change func(tx) error) error {
 		if !committed { // after some errors SQLite has rolled back by itself, and this fails harmlessly
 			_ = t.backlog.wait()
 			_, _ = conn.ExecContext(context.Background(), "ROLLBACK")
+			_ = t.setCommitHook(nil)
 		}
 	}()
+	// Once SQLite has rolled back by itself, as on a full disk, it would commit on its own each insert that was still to come.
+	if err := t.setCommitHook(refuseCommit); err != nil {
+		return err
+	}
 	if err := change(t); err != nil {
 		return err
 	}
 	if err := t.updateSeals(context.Background()); err != nil {
 		return err
 	}
+	if err := errors.Join(t.backlog.wait(), t.setCommitHook(nil)); err != nil {
+		return err
+	}
 	err := t.exec(context.Background(), "COMMIT")
 	committed = err == nil
 	return err
+}
+
+func refuseCommit() int32 { return 1 }
+
+func (t tx) setCommitHook(hook sqlite.CommitHookFn) error {
+	return t.Raw(func(conn any) error {
+		conn.(sqlite.HookRegisterer).RegisterCommitHook(hook)
+		return nil
+	})
 }
 
 // whileBusy repeats attempt until no other process is in its way, and says so if that takes a while.
