@@ -28,8 +28,9 @@ var (
 	joinedLine = lazyregexp.New(`(?:\\|\?\?/)[ \t\f\v\x00]*[\r\n]`)
 	// askedHeader matches a name that a header looks for, even if only to learn that there is no such file.
 	askedHeader = lazyregexp.New(`include(?:_next)?[ \t(]*[<"]([\w+./-]+)[>"]`)
-	// verboseDir matches a folder of the search path in what gcc -v prints, whatever its language. A missing one is quoted.
-	verboseDir = lazyregexp.New(`(?m)^ (/.*)$|"(/.*)"`)
+	// searchList and passedOverDir match the folders in what gcc -v prints in English.
+	searchList    = lazyregexp.New(`(?s)<\.\.\.> search starts here:\n (.*)\nEnd of search list`)
+	passedOverDir = lazyregexp.New(`(?m)^ignoring \w+ directory "(.*)"$`)
 )
 
 // startsWithLibrary reports whether no macro or pragma of a source can reach the library.
@@ -64,7 +65,8 @@ func (b *builder) offersAny(names []string) bool {
 	}
 	for _, dir := range dirs {
 		for _, name := range names {
-			if info, err := os.Stat(filepath.Join(dir, name)); err == nil && !info.IsDir() {
+			// gcc passes over a folder, except one of precompiled headers.
+			if info, err := os.Stat(filepath.Join(dir, name)); err == nil && (!info.IsDir() || path.Ext(name) == ".gch") {
 				return true
 			}
 		}
@@ -100,6 +102,11 @@ func sumOfStamps(files []string) string {
 	return sumOfData(stamps)
 }
 
+func changedAt(file string) int64 {
+	changed := stampOf(file).changed
+	return changed.Nano()
+}
+
 // precompile runs on a headerMaker.
 func (b *builder) precompile(ctx context.Context) (r headerReceipt, err error) {
 	if err := WriteFiles(b.Program, b.dir()); err != nil {
@@ -107,7 +114,8 @@ func (b *builder) precompile(ctx context.Context) (r headerReceipt, err error) {
 	}
 	header := filepath.Join(b.home(), precompiledName)
 	argv := append(b.expand(cppCompiler, ""), "-v", "-x", "c++-header", "-o", header+".gch", header)
-	o, err := b.start(ctx, process.Spec{Argv: b.inBuildEnvironment(argv), Dir: b.home(), Writable: []string{b.root}, Limits: buildLimits, MergeStderr: true})
+	o, err := b.start(ctx, process.Spec{Argv: b.inBuildEnvironment(argv), Env: []string{"LC_ALL=C"},
+		Dir: b.home(), Writable: []string{b.root}, Limits: buildLimits, MergeStderr: true})
 	if err != nil {
 		return r, err
 	}
@@ -126,9 +134,13 @@ func (b *builder) precompile(ctx context.Context) (r headerReceipt, err error) {
 	if err != nil {
 		return r, err
 	}
-	r.Watched = append(read, placesOf(r.Asked, string(o.Output.Bytes))...)
-	began := stampOf(header).changed
-	if slices.ContainsFunc(r.Watched, func(file string) bool { return new(stampOf(file).changed).Nano() > began.Nano() }) {
+	searched, err := searchPath(string(o.Output.Bytes))
+	if err != nil {
+		return r, err
+	}
+	r.Watched = slices.Concat(read, placesOf(r.Asked, searched))
+	began := changedAt(header)
+	if slices.ContainsFunc(r.Watched, func(file string) bool { return changedAt(file) > began }) {
 		return r, errors.New("the library changed meanwhile")
 	}
 	r.Watched = append(r.Watched, header, header+".gch")
@@ -152,13 +164,22 @@ func askedBy(headers []string) ([]string, error) {
 	return slices.Compact(names), nil
 }
 
-// placesOf lists the folders in which gcc looks for some names, given what it printed for -v.
-func placesOf(names []string, verbose string) (dirs []string) {
-	for _, m := range verboseDir.FindAllStringSubmatch(verbose, -1) {
-		dir := m[1] + m[2]
-		if strings.Contains(dir, " -") { // a command
-			continue
-		}
+// searchPath lists the folders that gcc searches, or would if they were there, given what it printed for -v.
+func searchPath(verbose string) ([]string, error) {
+	list := searchList.FindStringSubmatch(verbose)
+	if list == nil {
+		return nil, errors.New("the compiler does not say where it searches")
+	}
+	dirs := strings.Split(list[1], "\n ")
+	for _, m := range passedOverDir.FindAllStringSubmatch(verbose, -1) {
+		dirs = append(dirs, m[1])
+	}
+	return dirs, nil
+}
+
+// placesOf lists the folders in which a search finds a new file of one of these names.
+func placesOf(names, searched []string) (dirs []string) {
+	for _, dir := range searched {
 		for _, name := range names {
 			dirs = append(dirs, dir+"/"+path.Dir(name)) // not cleaned, since .. may follow a link
 		}

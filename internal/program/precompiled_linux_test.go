@@ -56,13 +56,13 @@ template <class T> T same(T x) { return x; }
 func newSmallLibrary(t *testing.T) *smallLibrary {
 	need(t, "g++")
 	root := realPathIn(hostFS{}, t.TempDir())
-	l := &smallLibrary{T: t, dir: filepath.Join(root, "include/c++"), headers: filepath.Join(root, "cache/headers")}
+	l := &smallLibrary{T: t, dir: filepath.Join(root, "gcc - new/include/c++"), headers: filepath.Join(root, "cache/headers")}
 	if !hasRoom(root) {
 		t.Skip("the disk is too full for a header")
 	}
 	tree{"first/other.h": "", "second/" + wholeLibrary: smallLibraryText, "second/number.h": "#define NUMBER 1"}.write(t, l.dir)
 	t.Setenv("PZL_CACHE", filepath.Dir(l.headers))
-	t.Setenv("CPLUS_INCLUDE_PATH", l.dir+"/first:"+l.dir+"/second")
+	t.Setenv("CPLUS_INCLUDE_PATH", l.dir+"/missing:"+l.dir+"/first:"+l.dir+"/second")
 	return l
 }
 
@@ -138,6 +138,8 @@ func TestHeaderChangesNoBuild(t *testing.T) {
 	l.expect("1 with", tree{"s.cpp": printsNumber + "\n#include <unrelated.h>"})
 	tree{"number.h": "#define NUMBER 6"}.write(t, own)
 	l.expect("6 without", tree{"s.cpp": printsNumber})
+	t.Setenv("CPATH", tree{wholeLibrary + ".gch/one of several": ""}.write(t, t.TempDir()))
+	l.expect("1 without", tree{"s.cpp": printsNumber})
 }
 
 func TestHeaderIsUsedOnlyWhileCurrent(t *testing.T) {
@@ -147,15 +149,17 @@ func TestHeaderIsUsedOnlyWhileCurrent(t *testing.T) {
 	l.warm("2")
 	tree{"first/number.h": "#define NUMBER 3"}.write(t, l.dir)
 	l.warm("3")
+	tree{"missing/number.h": "#define NUMBER 4"}.write(t, l.dir)
+	l.warm("4")
 	must(t, os.Truncate(l.find("*/files/*.gch")[0], 1000))
 	l.makeDue()
 	lock := flock.New(filepath.Join(l.headers, "lock"))
 	must(t, lock.Lock())
-	l.expect("3 without", tree{"s.cpp": printsNumber})
+	l.expect("4 without", tree{"s.cpp": printsNumber})
 	must(t, lock.Close())
 
 	tree{"a/left": "", "b/left": "", "c/left": "", "d/left": ""}.write(t, l.headers)
-	l.expect("3 with", tree{"s.cpp": printsNumber})
+	l.expect("4 with", tree{"s.cpp": printsNumber})
 	if others := l.find("*/left"); len(others) != headersKept-1 {
 		t.Errorf("it kept %v", others)
 	}
