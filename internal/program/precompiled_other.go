@@ -2,11 +2,13 @@
 
 package program
 
-import "context"
+import (
+	"context"
 
-// headerCache is not used here: g++ is usually clang, or cannot be relied on to load a precompiled header.
-type headerCache struct{}
+	"pzl/internal/process"
+)
 
-func (*builder) headerCache() *headerCache          { return nil }
-func (*headerCache) provide(context.Context) string { return "" }
-func (*headerCache) noteMiss()                      {}
+// compileSooner has no precompiled header here: g++ is usually clang, or cannot be relied on to load one.
+func (b *builder) compileSooner(ctx context.Context, argv []string, spec process.Spec) (reading, error) {
+	return b.runCompiler(ctx, argv, spec)
+}
