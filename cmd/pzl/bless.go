@@ -15,7 +15,7 @@ func (a *app) blessCommand() *cobra.Command {
 	var options runner.BlessOptions
 	var forget bool
 	cmd := &cobra.Command{
-		Use:   "bless SET --engine E",
+		Use:   "bless SET (--engine E | --forget)",
 		Short: "Give the cases that have no answer a trusted engine's answers",
 		Long: `Give the cases that have no answer a trusted engine's answers, in a new revision.
 Each is recorded as that engine's, and later imports keep it. Cases that have
@@ -66,7 +66,7 @@ func (a *app) forgetBlessings(ctx context.Context, set model.Revision) error {
 	case err != nil:
 		return err
 	case revised.Number == set.Number:
-		a.Say("No case of %s has a blessed answer.", set.SetName)
+		a.Say("No case of %s has a blessed answer now, and later imports will get none.", set.SetName)
 	default:
 		a.Say("Forgot %s of %s (revision %d).", human.Plural(set.Answered-revised.Answered, "blessed answer"), set.SetName, revised.Number)
 	}

@@ -83,11 +83,12 @@ func (c *check) compareWithFiles(ctx context.Context, archive *store.Store, set 
 	flagStale := func(detail string) { c.flag(Flaw{Kind: FlawStale, Severity: Unchecked, Detail: detail}) }
 	knownStale := slices.ContainsFunc(c.report.Flaws, func(f Flaw) bool { return f.Kind == FlawStale })
 	now := importer.ReadAgain(ctx, archive, set, c.catchLeftOut(func(string) {}))
-	if !now.Readable && naming.Exists(set.Origin) {
+	switch {
+	case !now.Readable && naming.Exists(set.Origin):
 		c.flag(Flaw{Kind: FlawStale, Severity: Missing, Detail: fmt.Sprintf("the set's files are at %s, and can no longer be imported: %v", set.Origin, now.Err)})
-	} else if !now.Readable {
+	case !now.Readable:
 		flagStale("the set's files cannot be read at " + set.Origin + ", so only what the archive has of them was checked")
-	} else if !now.SameTests && !knownStale {
+	case !now.SameTests && !knownStale:
 		flagStale(set.SetName + " is the stored set; its tests have changed since, and " + set.Origin + " would import them first")
 	}
 	kept, err := archive.Solutions(ctx, set)

@@ -140,11 +140,12 @@ func timeFacts(r runner.CheckReport) []CheckFact {
 		return orElse(nil, "time_limit", topic, "not checked")
 	}
 	source := "pzl's default; none is stated"
-	if t.Given {
+	switch {
+	case t.Given:
 		source = "as given for this check"
-	} else if t.Stated {
+	case t.Stated:
 		source = "as stated"
-	} else if t.ByRule > 0 {
+	case t.ByRule > 0:
 		source = "derived; none is stated"
 	}
 	facts := []CheckFact{{Key: "time_limit", Topic: topic, Text: limitWords(t.Limit) + ", " + source, Timed: runner.Timed{Time: t.Limit}}}

@@ -87,6 +87,9 @@ func (r Import) Lines() []string {
 		line += "; skipped " + human.Plural(r.Summary.Skipped, "bad case")
 	}
 	lines := []string{line}
+	if blessed := set.Answered - r.Summary.Answered; r.Summary.Cases > 0 && blessed > 0 {
+		lines = append(lines, "  with "+human.Plural(blessed, "answer")+" blessed earlier, where the files have none")
+	}
 	if settings := describeSettings(set.Settings); settings != "" && r.status() != "unchanged" {
 		lines = append(lines, "  "+settings)
 	}

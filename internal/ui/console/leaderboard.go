@@ -40,7 +40,12 @@ var shownStandingPoints, standingPoints = pointsColumns(func(s report.Standing) 
 var outdatedColumn = table.Column[report.Standing]{
 	Key: "outdated", Title: "Remark", Sparse: true,
 	Value: func(s report.Standing) table.Value { return table.Bool(s.Outdated != 0) },
-	Show:  ui.StandingRemark,
+	Show: func(s report.Standing) string {
+		if s.Outdated == 0 {
+			return ""
+		}
+		return "outdated, " + ui.StandingRemark(s)
+	},
 }
 
 func (out *Console) warnOfOddSigns(standings []report.Standing) {

@@ -40,12 +40,12 @@ func (w *jsonWriter[T]) row(row T) error {
 			line = append(line, ',')
 		}
 		line = append(line, w.keys[i]...)
-		switch value := column.Value(row); {
-		case value.kind == nullKind:
+		switch value := column.Value(row); value.kind {
+		case nullKind:
 			line = append(line, "null"...)
-		case value.kind == wholeKind:
+		case wholeKind:
 			line = strconv.AppendInt(line, value.whole, 10)
-		case value.kind == literalKind:
+		case literalKind:
 			line = append(line, value.text...)
 		default:
 			line = appendJSONString(line, value.text)

@@ -56,12 +56,16 @@ func (w *alignedWriter[T]) end(cut bool) error {
 	grid.AppendHeader(titles)
 	grid.AppendRows(w.rows)
 	_, err := fmt.Fprintln(w.out, grid.Render())
-	const leftOut = "… only the %s %d are shown; see all with --limit 0, or with --format csv, json or md\n"
+	const leftOut = "… only the %s %s shown; see all with --limit 0, or with --format csv, json or md\n"
+	shown := fmt.Sprintf("%d are", len(w.rows))
+	if len(w.rows) == 1 {
+		shown = "is"
+	}
 	switch {
 	case cut:
-		_, err = fmt.Fprintf(w.out, leftOut, "first", len(w.rows))
+		_, err = fmt.Fprintf(w.out, leftOut, "first", shown)
 	case w.startCut:
-		_, err = fmt.Fprintf(w.out, leftOut, "last", len(w.rows))
+		_, err = fmt.Fprintf(w.out, leftOut, "last", shown)
 	}
 	return err
 }
