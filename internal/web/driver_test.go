@@ -51,9 +51,12 @@ func (b chromium) do(step action) {
 	}
 }
 
+// open waits for the new page itself, since Navigate can return before it is there.
 func (b chromium) open(url string) {
 	b.t.Helper()
+	b.until("window.left = true")
 	b.do(chromedp.Navigate(url))
+	b.until("!window.left")
 }
 
 func (b chromium) until(condition string) {
