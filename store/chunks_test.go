@@ -95,6 +95,16 @@ func TestACompressedOutputServesAsAnInputAndAnAnswer(t *testing.T) {
 	wantSound(t, s)
 }
 
+func verifyCountingBytes(t *testing.T, s *Store) (problems []string, allocated uint64) {
+	t.Helper()
+	var before, after runtime.MemStats
+	runtime.ReadMemStats(&before)
+	problems, err := s.Verify(t.Context())
+	runtime.ReadMemStats(&after)
+	check(t, err)
+	return problems, after.TotalAlloc - before.TotalAlloc
+}
+
 func TestADamagedCompressedChunkIsCaught(t *testing.T) {
 	text := numbers(chunkSize + 1)
 	sound, err := packChunk(text[:chunkSize])
@@ -106,14 +116,12 @@ func TestADamagedCompressedChunkIsCaught(t *testing.T) {
 	for name, packed := range map[string][]byte{"a flipped bit": flipped, "cut short": sound.Packed[:100], "125 MiB": swelling} {
 		s := newStore(t)
 		run := recordOutputs(t, s, text)
+		_, whenSound := verifyCountingBytes(t, s) // under the race detector, SQLite alone allocates some 200 MB
 		_, err := s.writer.Exec("UPDATE chunks SET packed = ? WHERE seq = 0", packed)
 		check(t, err)
-		var before, after runtime.MemStats
-		runtime.ReadMemStats(&before)
-		problems, err := s.Verify(t.Context())
-		runtime.ReadMemStats(&after)
-		if err != nil || len(problems) != 1 || !strings.Contains(problems[0], "does not match its digest") || after.TotalAlloc-before.TotalAlloc > 50<<20 {
-			t.Errorf("%s: verify allocated %d bytes and gave %q, %v", name, after.TotalAlloc-before.TotalAlloc, problems, err)
+		problems, allocated := verifyCountingBytes(t, s)
+		if len(problems) != 1 || !strings.Contains(problems[0], "does not match its digest") || allocated > whenSound+25<<20 {
+			t.Errorf("%s: verify allocated %d bytes, against %d when sound, and gave %q", name, allocated, whenSound, problems)
 		}
 		result, err := s.Result(t.Context(), run, 1)
 		check(t, err)
