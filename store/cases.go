@@ -116,13 +116,16 @@ func (s *Store) Case(ctx context.Context, revision model.Revision, no int64) (mo
 	return stored, s.explain(err)
 }
 
+// fileOfCase is the name of the file that holds a case c.
+const fileOfCase = "(SELECT name FROM files WHERE list_id = c.list_id AND first_no <= c.case_no ORDER BY first_no DESC LIMIT 1)"
+
 // Places calls visit with the file and line of each of some cases of a revision. It reads no input.
 func (s *Store) Places(ctx context.Context, revision model.Revision, caseNos []int64, visit func(no int64, file string, line int64)) error {
 	numbers, err := asJSON(caseNos).Value()
 	if err != nil {
 		return err
 	}
-	return s.scan(ctx, `SELECT case_no, (SELECT name FROM files WHERE list_id = c.list_id AND first_no <= c.case_no ORDER BY first_no DESC LIMIT 1), line
+	return s.scan(ctx, "SELECT case_no, "+fileOfCase+`, line
 		FROM cases c WHERE list_id = ? AND case_no IN (SELECT value FROM json_each(?))`, values(revision.ListID, numbers), func(r row) error {
 		visit(r.integer(0), r.text(1), r.integer(2))
 		return nil

@@ -170,7 +170,7 @@ func (m *merger) reopen(ctx context.Context, run model.Run, present bitset.Set) 
 	if err != nil {
 		return err
 	}
-	return scan(ctx, m.here.Conn, "SELECT case_no FROM results WHERE run_id = ?", values(run.ID), func(r row) error {
+	return m.here.scan(ctx, "SELECT case_no FROM results WHERE run_id = ?", values(run.ID), func(r row) error {
 		present.Add(r.integer(0))
 		return nil
 	})

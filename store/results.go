@@ -197,8 +197,7 @@ func resultsQuery(run model.Run, verdicts []model.Verdict, columns string) strin
 
 // Result returns a run's result for a case identity, or nil if it has none.
 func (s *Store) Result(ctx context.Context, run model.Run, caseID int64) (result *model.StoredResult, err error) {
-	err = s.scan(ctx, "SELECT "+allResultColumns+`,
-		(SELECT name FROM files WHERE list_id = c.list_id AND first_no <= c.case_no ORDER BY first_no DESC LIMIT 1)
+	err = s.scan(ctx, "SELECT "+allResultColumns+", "+fileOfCase+`
 		FROM results x CROSS JOIN cases c ON c.list_id = ? AND c.case_no = x.case_no
 		WHERE x.run_id = ? AND x.case_id = ?`, values(run.Revision.ListID, run.ID, caseID), func(r row) error {
 		result = new(new(arena).resultAt(r))

@@ -110,7 +110,7 @@ func (t tx) digestCases(ctx context.Context, revision model.Revision) (digest in
 		digest += hashWords(uint64(c.no), uint64(c.id), own.Answer)
 		return err
 	}
-	err = scan(ctx, t.Conn, "SELECT case_no, case_id, "+contentSQL("answer")+" FROM cases WHERE list_id = ?", values(revision.ListID), func(r row) error {
+	err = t.scan(ctx, "SELECT case_no, case_id, "+contentSQL("answer")+" FROM cases WHERE list_id = ?", values(revision.ListID), func(r row) error {
 		c := answered{r.integer(0), r.integer(1), terms.answerAt(r, 2)}
 		if c.answer != nil && c.answer.Large != nil {
 			large = append(large, c)

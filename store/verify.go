@@ -107,7 +107,7 @@ func verifyBlobs(ctx context.Context, t tx) (problems []string, err error) {
 		hash.Reset()
 		read, unreadable = 0, false
 	}
-	err = scan(ctx, t.Conn, "SELECT id, size, sha256, data, CAST(packed AS BLOB) FROM blobs LEFT JOIN chunks ON blob_id = id ORDER BY id, seq", nil, func(r row) error {
+	err = t.scan(ctx, "SELECT id, size, sha256, data, CAST(packed AS BLOB) FROM blobs LEFT JOIN chunks ON blob_id = id ORDER BY id, seq", nil, func(r row) error {
 		if r.integer(0) != id {
 			finish()
 			id, size, digest = r.integer(0), r.integer(1), r.text(2)
