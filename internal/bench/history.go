@@ -3,8 +3,6 @@ package main
 import (
 	"encoding/json"
 	"fmt"
-	"os"
-	"os/exec"
 	"slices"
 	"strconv"
 	"time"
@@ -23,9 +21,7 @@ type versionRow struct {
 func (b *bench) history() {
 	const few, many = 100, 1000
 	// A process of its own writes the archives, since a child's peak memory starts at its parent's.
-	build := exec.Command("go", "build", "-o", b.path("versions"), "./internal/bench/versions")
-	build.Stderr = os.Stderr
-	must(build.Run())
+	goBuild("./internal/bench/versions", b.path("versions"))
 	defer b.remove("versions")
 	archive := func(versions int) string { return fmt.Sprintf("versions-%d.db", versions) }
 	for _, versions := range []int{few, many} {

@@ -57,9 +57,7 @@ func (b *bench) run(only string) (err error) {
 	defer os.RemoveAll(b.dir)
 	b.pzl = b.path("pzl")
 	must(os.Setenv("PZL_CACHE", b.path("cache")))
-	build := exec.Command("go", "build", "-o", b.pzl, "./cmd/pzl")
-	build.Stderr = os.Stderr
-	must(build.Run())
+	goBuild("./cmd/pzl", b.pzl)
 
 	fmt.Println("| Work | pzl | Beside it | Ratio | Target | |\n|---|--:|--:|--:|---|---|")
 	for _, group := range []struct {
@@ -80,6 +78,12 @@ func (b *bench) run(only string) (err error) {
 		return fmt.Errorf("%d targets missed", b.missed)
 	}
 	return nil
+}
+
+func goBuild(pkg, executable string) {
+	build := exec.Command("go", "build", "-o", executable, pkg)
+	build.Stderr = os.Stderr
+	must(build.Run())
 }
 
 func (b *bench) path(name string) string { return filepath.Join(b.dir, name) }
