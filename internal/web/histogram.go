@@ -66,8 +66,7 @@ func (h *Histogram) widen() {
 }
 
 // Bins returns at most limit bins, and at least 2, of one round width, which is whole if the differences are.
-// They run from the lowest
-// difference to the highest, and always reach zero. There are none if every difference is zero.
+// They run from the lowest difference to the highest, and always reach zero. There are none if every difference is zero.
 func (h *Histogram) Bins(limit int) []Bin {
 	var used [2]int
 	for side := range h.sides {
