@@ -91,8 +91,10 @@ func (fd finder) countTests(ctx context.Context, dir *node) int {
 		return 1 // opening it will say why
 	}
 	names := candidates(files, fd.globs)
-	if i := slices.IndexFunc(files, func(file listed) bool { return folderRole(path.Dir(file.name)) == roleInput }); i >= 0 && len(names) == 0 {
-		fd.passOver(dir, "files such as "+files[i].name+" are not taken for tests; if they are, "+settleHint)
+	if len(names) == 0 {
+		if i := slices.IndexFunc(files, func(file listed) bool { return folderRole(path.Dir(file.name)) == roleInput }); i >= 0 {
+			fd.passOver(dir, "files such as "+files[i].name+" are not taken for tests; if they are, "+settleHint)
+		}
 	}
 	if g := fd.globs.input; g != nil {
 		return len(slices.DeleteFunc(names, func(name string) bool {
@@ -101,6 +103,7 @@ func (fd finder) countTests(ctx context.Context, dir *node) int {
 		}))
 	}
 	p, err := pairUp(names, fd.globs)
+	dir.paired = p
 	switch {
 	case err != nil:
 		return len(names)

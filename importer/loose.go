@@ -19,7 +19,7 @@ func readLoose(ctx context.Context, f folder, g globs, skip func(*node) bool) (*
 	if g.none() {
 		files = withoutSolverOutput(f, files)
 	}
-	p, err := pairUp(candidates(files, g), g)
+	p, err := pairAgain(f.root, candidates(files, g), g)
 	if err != nil {
 		return nil, model.Inputf("%s: %w", f.root.shown, err)
 	}
@@ -53,6 +53,16 @@ func readLoose(ctx context.Context, f folder, g globs, skip func(*node) bool) (*
 		return nil, model.Inputf("%s: no file matches option AnswerGlob %q", f.root.shown, g.answer.text)
 	}
 	return c, nil
+}
+
+// pairAgain takes over the pairing that the search for problems made in dir, if that was of the same files.
+func pairAgain(dir *node, names []string, g globs) (*pairing, error) {
+	earlier := dir.paired
+	dir.paired = nil
+	if earlier != nil && earlier.globs == g && slices.Equal(earlier.names, names) {
+		return earlier, nil
+	}
+	return pairUp(names, g)
 }
 
 // takeUnmarked makes inputs of files that nothing marks, as in a folder of generated cases.

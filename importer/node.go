@@ -35,8 +35,10 @@ type node struct {
 	content   func() (io.ReadCloser, error) // of a file that is not read from origin
 	link      string                        // where an archived link points
 	children  map[string]*node
-	opened    int64 // of a problem's root: the bytes of the programs that are being loaded from it
-	limit     int64 // of an archive's root: how far the archive may expand
+	listing   []*node  // nil until list has sorted the children
+	paired    *pairing // of a folder's loose files, left by the search for whoever opens it
+	opened    int64    // of a problem's root: the bytes of the programs that are being loaded from it
+	limit     int64    // of an archive's root: how far the archive may expand
 }
 
 // onDisk is the node at a path that the user gave, which may itself be a link to anywhere.
@@ -86,7 +88,7 @@ func (n *node) add(name string, mode fs.FileMode, size int64) *node {
 	if n.children == nil {
 		n.children = map[string]*node{}
 	}
-	n.children[name] = child
+	n.children[name], n.listing = child, nil
 	return child
 }
 
@@ -113,19 +115,18 @@ func (n *node) load() error {
 	return nil
 }
 
-// list returns what a folder holds in natural order, without hidden files and editors' backups.
+// list returns what a folder holds in natural order, without hidden files and editors' backups. Callers share the slice.
 func (n *node) list() ([]*node, error) {
-	if err := n.load(); err != nil {
-		return nil, err
+	if err := n.load(); err != nil || n.listing != nil {
+		return n.listing, err
 	}
-	var listed []*node
 	for name, child := range n.children {
 		if !isHidden(name) {
-			listed = append(listed, child)
+			n.listing = append(n.listing, child)
 		}
 	}
-	slices.SortFunc(listed, func(a, b *node) int { return natural.Compare(a.name, b.name) })
-	return listed, nil
+	slices.SortFunc(n.listing, func(a, b *node) int { return natural.Compare(a.name, b.name) })
+	return n.listing, nil
 }
 
 func isHidden(name string) bool {
@@ -225,7 +226,7 @@ func (n *node) open() (io.ReadCloser, error) {
 	}
 	open := n.content
 	if open == nil {
-		open = func() (io.ReadCloser, error) { return os.Open(n.origin) }
+		open = func() (io.ReadCloser, error) { return openRegular(n.origin) }
 	}
 	r, err := open()
 	if err != nil {

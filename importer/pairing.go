@@ -56,17 +56,17 @@ func twoPairings(input, answer, otherInput, otherAnswer string) error {
 	return model.Inputf("two pairings are plausible: %s with %s, or %s with %s; %s", input, answer, otherInput, otherAnswer, settleHint)
 }
 
-// bucket groups names by key, keeping their order.
-func bucket(names []string, key func(name string) string) [][]string {
-	var buckets [][]string
+// bucket groups files by key, keeping their order.
+func bucket[File string | *reading](files []File, key func(File) string) [][]File {
+	var buckets [][]File
 	index := map[string]int{}
-	for _, name := range names {
-		k := key(name)
+	for _, file := range files {
+		k := key(file)
 		if _, seen := index[k]; !seen {
 			index[k] = len(buckets)
 			buckets = append(buckets, nil)
 		}
-		buckets[index[k]] = append(buckets[index[k]], name)
+		buckets[index[k]] = append(buckets[index[k]], file)
 	}
 	return buckets
 }
@@ -74,11 +74,15 @@ func bucket(names []string, key func(name string) string) [][]string {
 // byMarkers pairs files whose paths differ only in words that mean "input" and "answer".
 func (p *pairing) byMarkers() error {
 	for _, split := range splitters {
-		for _, namesakes := range bucket(p.free(), func(name string) string { return readName(name, split).skeleton }) {
+		var readings []*reading
+		for _, name := range p.free() {
+			readings = append(readings, new(readName(name, split)))
+		}
+		for _, namesakes := range bucket(readings, func(r *reading) string { return r.skeleton }) {
 			if len(namesakes) > maxNamesakes {
-				return model.Inputf("%d files are named almost like %s; %s", len(namesakes), namesakes[0], settleHint)
+				return model.Inputf("%d files are named almost like %s; %s", len(namesakes), namesakes[0].name, settleHint)
 			}
-			if err := p.choose(p.matches(namesakes, split)); err != nil {
+			if err := p.choose(p.matches(namesakes)); err != nil {
 				return err
 			}
 		}
@@ -96,19 +100,15 @@ type match struct {
 }
 
 // matches lists the possible pairs among files with one skeleton, the closest first.
-func (p *pairing) matches(names []string, split splitter) []match {
-	if len(names) < 2 {
-		return nil
-	}
-	readings := make([]reading, len(names))
-	for i, name := range names {
-		readings[i] = readName(name, split)
-	}
+func (p *pairing) matches(namesakes []*reading) []match {
 	var found []match
-	for i, input := range names {
-		for j, answer := range names {
-			if m, ok := compare(readings[i], readings[j]); ok && p.globs.allow(input, roleInput) && p.globs.allow(answer, roleAnswer) {
-				m.input, m.answer = input, answer
+	for _, input := range namesakes {
+		for _, answer := range namesakes {
+			if input == answer {
+				continue
+			}
+			if m, ok := compare(*input, *answer); ok && p.globs.allow(input.name, roleInput) && p.globs.allow(answer.name, roleAnswer) {
+				m.input, m.answer = input.name, answer.name
 				found = append(found, m)
 			}
 		}
@@ -186,6 +186,10 @@ func (p *pairing) choose(matches []match) error {
 
 // sortOutRest gives each file without a partner the role of the paired files that it resembles, or the one that its name states.
 func (p *pairing) sortOutRest() {
+	rest := p.free()
+	if len(rest) == 0 {
+		return
+	}
 	like := map[string]role{}
 	for input, answer := range p.answerOf {
 		like[shape(answer)] = cmp.Or(like[shape(answer)], roleAnswer)
@@ -197,7 +201,7 @@ func (p *pairing) sortOutRest() {
 			plain[path.Dir(input)+"/"+path.Ext(input)] = true
 		}
 	}
-	for _, name := range p.free() {
+	for _, name := range rest {
 		stated := cmp.Or(p.globs.role(name), like[shape(name)], statedRole(name))
 		if stated == roleNone && plain[path.Dir(name)+"/"+path.Ext(name)] && digitPattern.MatchString(path.Base(name)) {
 			stated = roleInput

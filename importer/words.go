@@ -59,7 +59,7 @@ type splitter func(element string) []string
 // splitWords also cuts where a capital follows a small letter, as in inName.
 func splitWords(element string) []string {
 	isLetter := func(r rune) bool { return unicode.IsLetter(r) || unicode.IsMark(r) }
-	var words []string
+	words := make([]string, 0, 4)
 	start, previous := 0, rune(0)
 	for i, r := range element {
 		sameNumber := unicode.IsDigit(previous) && unicode.IsDigit(r)
@@ -113,6 +113,7 @@ type marker struct {
 
 // reading is a path taken apart into its markers and the rest.
 type reading struct {
+	name     string
 	skeleton string // the rest, in lower case and without separators: an input and its answer share it
 	spelling string // the rest as written
 	markers  []marker
@@ -121,8 +122,8 @@ type reading struct {
 }
 
 func readName(name string, split splitter) reading {
-	var words []marker
-	r := reading{ending: roleOf(strings.TrimPrefix(path.Ext(name), "."))}
+	words := make([]marker, 0, 16)
+	r := reading{name: name, ending: roleOf(strings.TrimPrefix(path.Ext(name), "."))}
 	elements := strings.Split(decodeName(name), "/")
 	for i, element := range elements {
 		for _, word := range split(element) {

@@ -4,6 +4,7 @@ import (
 	"path"
 	"slices"
 	"strings"
+	"sync"
 
 	"pzl/internal/text/lazyregexp"
 )
@@ -197,10 +198,15 @@ func languageOf(file string) string {
 	if extension == ".C" {
 		return "cpp"
 	}
+	return languageByExtension()[strings.ToLower(extension)]
+}
+
+var languageByExtension = sync.OnceValue(func() map[string]string {
+	names := map[string]string{}
 	for name, l := range languages {
-		if slices.Contains(l.extensions, strings.ToLower(extension)) {
-			return name
+		for _, extension := range l.extensions {
+			names[extension] = name
 		}
 	}
-	return ""
-}
+	return names
+})
