@@ -3,9 +3,6 @@ package importer
 import (
 	"cmp"
 	"context"
-	"crypto/sha256"
-	"encoding/hex"
-	"encoding/json"
 	"errors"
 	"fmt"
 	"io"
@@ -200,39 +197,6 @@ func (op opener) newProblem(home *node, c *contents) (*Problem, error) {
 		}
 	}
 	return p, nil
-}
-
-// Digest is a SHA-256, in hex, of all that decides the cases: while it is equal, importing again
-// changes none. It does not depend on where the problem lives.
-func (p *Problem) Digest(ctx context.Context) (string, error) {
-	all, one := sha256.New(), sha256.New()
-	fmt.Fprintf(all, "%q %q %t\n", p.Kind, p.order, p.skipBad)
-	buffer := make([]byte, 64<<10)
-	for _, t := range p.contents.tests {
-		err := t.stream(ctx, func(input, answer io.Reader) error {
-			fmt.Fprintf(all, "%q %q %q %q\n", t.Name, t.AnswerName, t.Group, t.CheckerArgs)
-			if !t.IsZero() {
-				if err := json.NewEncoder(all).Encode(t.Extras); err != nil {
-					return err
-				}
-			}
-			for _, r := range []io.Reader{input, answer} {
-				if r == nil {
-					continue
-				}
-				one.Reset()
-				if _, err := io.CopyBuffer(one, r, buffer); err != nil {
-					return err
-				}
-				fmt.Fprintf(all, "%x\n", one.Sum(nil))
-			}
-			return nil
-		})
-		if err != nil {
-			return "", err
-		}
-	}
-	return hex.EncodeToString(all.Sum(nil)), nil
 }
 
 // stream holds a test's files open while use runs. The answer is nil if there is none.

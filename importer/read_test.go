@@ -3,6 +3,7 @@ package importer
 import (
 	"context"
 	"errors"
+	"fmt"
 	"io"
 	"os"
 	"path/filepath"
@@ -113,6 +114,20 @@ func TestDigest(t *testing.T) {
 		if other == base {
 			t.Errorf("another %s gives the same digest", change)
 		}
+	}
+}
+
+// Archives keep the digest, so another one for the same files would make every set look changed.
+func TestDigestOfManyFilesIsPinned(t *testing.T) {
+	many := tree{}
+	for i := range 50 {
+		many[fmt.Sprintf("%d.in", i)] = strings.Repeat("x", i*i)
+		many[fmt.Sprintf("%d.ans", i)] = fmt.Sprintln(i)
+	}
+	for _, path := range []string{many.write(t), pack(t, "many.zip", many.entries(""))} {
+		sum, err := mustImport(t, path, Options{}).Digest(t.Context())
+		must(t, err)
+		wantEqual(t, path, sum, "884f52b38aa34dd0fb85c94692d0e9a0205a7cb6cc9be07e74f0e5de41a5f847")
 	}
 }
 
