@@ -12,34 +12,63 @@ import (
 	"pzl/store/model"
 )
 
-// stream is a pipe from the program. pzl keeps the writing end too: the launcher's reply marks the end.
-type stream struct {
-	readEnd, writeEnd int
-	into              io.Writer
+// standardFiles are the input and the pipes of one program. None serves twice: the program
+// could have changed its flags, or passed it to a server that outlives it.
+type standardFiles struct {
+	input          *os.File
+	stdout, stderr stream
 }
 
-func newStream(into io.Writer) (stream, error) {
+func newStandardFiles() (f *standardFiles, err error) {
+	f = &standardFiles{}
+	f.stdout, err = newStream()
+	if err == nil {
+		f.stderr, err = newStream()
+	}
+	if err == nil {
+		f.input, err = namelessFile(true)
+	}
+	if err != nil {
+		f.close()
+		return nil, err
+	}
+	return f, nil
+}
+
+// close does nothing to nil.
+func (f *standardFiles) close() {
+	if f != nil {
+		_ = f.input.Close() // it has no name, and may be nil or closed
+		f.stdout.close()
+		f.stderr.close()
+	}
+}
+
+// stream is a pipe from the program. pzl keeps the writing end too: the launcher's reply marks the end.
+type stream struct{ readEnd, writeEnd int }
+
+func newStream() (stream, error) {
 	var ends [2]int
 	if err := unix.Pipe2(ends[:], unix.O_CLOEXEC); err != nil {
 		return stream{}, fmt.Errorf("making a pipe: %w", err)
 	}
 	_, _ = unix.FcntlInt(uintptr(ends[0]), unix.F_SETFL, unix.O_NONBLOCK) // cannot fail on a new pipe
-	return stream{ends[0], ends[1], into}, nil
+	return stream{ends[0], ends[1]}, nil
 }
 
 // read moves what is waiting, and reports whether it filled the buffer.
-func (s stream) read(buffer []byte) bool {
+func (s stream) read(into io.Writer, buffer []byte) bool {
 	n, _ := unix.Read(s.readEnd, buffer) // the only failure is an empty pipe
 	if n > 0 {
-		_, _ = s.into.Write(buffer[:n]) // neither capture nor errorStream fails
+		_, _ = into.Write(buffer[:n]) // neither capture nor errorStream fails
 	}
 	return n == len(buffer)
 }
 
 // drain empties the pipe of a program that has ended. It is bounded, in case a writer could not be killed.
-func (s stream) drain(buffer []byte) {
+func (s stream) drain(into io.Writer, buffer []byte) {
 	for range 1024 {
-		if !s.read(buffer) {
+		if !s.read(into, buffer) {
 			return
 		}
 	}
@@ -47,32 +76,28 @@ func (s stream) drain(buffer []byte) {
 
 // close does nothing to the zero stream.
 func (s stream) close() {
-	if s.into == nil {
+	if s == (stream{}) {
 		return
 	}
 	_ = unix.Close(s.readEnd)
 	_ = unix.Close(s.writeEnd)
 }
 
-// openInput copies an input to a file with no name. As at a judge, the program may seek in it or map it.
-func openInput(ctx context.Context, input model.Content) (*os.File, error) {
-	f, err := namelessFile(input.Large == nil)
-	if err != nil {
-		return nil, err
-	}
+// setInput copies an input to a file with no name. As at a judge, the program may seek in it or map it.
+func (f *standardFiles) setInput(ctx context.Context, input model.Content) (err error) {
 	if input.Large == nil {
-		_, err = f.WriteAt(input.Bytes, 0)
-	} else {
-		err = copyContent(ctx, f, input)
-		if err == nil {
-			_, err = f.Seek(0, io.SeekStart)
-		}
+		_, err = f.input.WriteAt(input.Bytes, 0)
+		return err
 	}
-	if err != nil {
-		_ = f.Close()
-		return nil, err
+	_ = f.input.Close() // it is empty
+	f.input, err = namelessFile(false)
+	if err == nil {
+		err = copyContent(ctx, f.input, input)
 	}
-	return f, nil
+	if err == nil {
+		_, err = f.input.Seek(0, io.SeekStart)
+	}
+	return err
 }
 
 func namelessFile(inMemory bool) (*os.File, error) {

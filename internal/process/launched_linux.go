@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
-	"os"
 	"sync/atomic"
 	"time"
 
@@ -25,34 +24,28 @@ const (
 // launchedProcess is a Process that a launcher runs.
 type launchedProcess struct {
 	*execution
-	pool             *launcherPool
-	slot             *slot
-	input            *os.File // nil if the caller gave one
-	outPipe, errPipe stream
-	reusable         bool // the launcher will take another program
-	stopAsked        atomic.Bool
-	worked           atomic.Int64
-	launcherID       int
-	bounds           *bounds // nil unless it is confined
+	pool       *launcherPool
+	slot       *slot
+	standard   *standardFiles
+	reusable   bool // the launcher will take another program
+	stopAsked  atomic.Bool
+	worked     atomic.Int64
+	launcherID int
+	bounds     *bounds // nil unless it is confined
 }
 
 func (p *launchedProcess) start(c *confiner) (err error) {
 	p.launcherID = p.slot.launcher.Pid
+	p.standard, err = p.slot.takeFiles()
+	if err != nil {
+		return err
+	}
 	if p.files.Stdin == nil {
-		p.input, err = openInput(p.ctx, p.Stdin)
-		if err != nil {
+		if err := p.standard.setInput(p.ctx, p.Stdin); err != nil {
 			return fmt.Errorf("preparing a program's input: %w", err)
 		}
 	}
-	p.outPipe, err = newStream(&p.stdout)
-	if err != nil {
-		return err
-	}
-	p.errPipe, err = newStream(&p.stderr)
-	if err != nil {
-		return err
-	}
-	files := []int{int(cmp.Or(p.files.Stdin, p.input).Fd()), p.outPipe.writeEnd, p.errPipe.writeEnd}
+	files := []int{int(cmp.Or(p.files.Stdin, p.standard.input).Fd()), p.standard.stdout.writeEnd, p.standard.stderr.writeEnd}
 	if p.files.Stdout != nil {
 		files[1] = int(p.files.Stdout.Fd())
 	}
@@ -87,13 +80,16 @@ func (p *launchedProcess) Worked() time.Duration { return time.Duration(p.worked
 
 func (p *launchedProcess) Wait() (Outcome, error) {
 	defer p.release()
+	p.slot.renewFiles()
 	return p.outcome(p.awaitEnd())
 }
 
 func (p *launchedProcess) release() {
-	_ = p.input.Close() // it has no name, and may be nil
-	p.outPipe.close()
-	p.errPipe.close()
+	if p.reusable && p.Stdin.Large == nil {
+		p.slot.spentFiles = p.standard
+	} else {
+		p.standard.close()
+	}
 	p.pool.giveBack(p.slot, p.reusable)
 }
 
@@ -111,8 +107,8 @@ func (p *launchedProcess) awaitEnd() error {
 	if reply.StartError != 0 {
 		return &StartError{p.Argv[0], reply.StartError, p.bounds != nil}
 	}
-	p.outPipe.drain(p.slot.buffer[:])
-	p.errPipe.drain(p.slot.buffer[:])
+	p.standard.stdout.drain(&p.stdout, p.slot.buffer[:])
+	p.standard.stderr.drain(&p.stderr, p.slot.buffer[:])
 	p.cpu = max(p.cpu, reply.CPU, usage.unwaited.total())
 	p.process.Wall = reply.Wall
 	p.process.MemoryKB = max(p.process.MemoryKB, reply.MemoryKB)
@@ -129,8 +125,8 @@ func (p *launchedProcess) watch(usage *meter) (stopped bool, err error) {
 	s, e := p.slot, p.execution
 	files := []unix.PollFd{
 		{Fd: int32(s.socket), Events: unix.POLLIN},
-		{Fd: int32(p.outPipe.readEnd), Events: unix.POLLIN},
-		{Fd: int32(p.errPipe.readEnd), Events: unix.POLLIN},
+		{Fd: int32(p.standard.stdout.readEnd), Events: unix.POLLIN},
+		{Fd: int32(p.standard.stderr.readEnd), Events: unix.POLLIN},
 	}
 	now := time.Now()
 	deadline, lastReading, nextReading := now.Add(e.Limits.Wall), now, now.Add(min(tick, e.Limits.Wall))
@@ -151,10 +147,10 @@ func (p *launchedProcess) watch(usage *meter) (stopped bool, err error) {
 			return false, nil
 		}
 		if files[1].Revents != 0 {
-			p.outPipe.read(s.buffer[:])
+			p.standard.stdout.read(&p.stdout, s.buffer[:])
 		}
 		if files[2].Revents != 0 {
-			p.errPipe.read(s.buffer[:])
+			p.standard.stderr.read(&p.stderr, s.buffer[:])
 		}
 		before := now
 		now = time.Now()

@@ -60,6 +60,8 @@ type slot struct {
 	scratch    string
 	supervisor *supervisor // nil unless it is confined
 	buffer     [64 << 10]byte
+
+	spentFiles, nextFiles *standardFiles // either may be nil
 }
 
 func (p *launcherPool) start(e *execution, sandbox model.Sandbox) (Process, error) {
@@ -180,6 +182,22 @@ func (s *slot) start(argv, env []string) error {
 	return err
 }
 
+// renewFiles is for while a program runs. It does then what the next program would otherwise wait for.
+func (s *slot) renewFiles() {
+	s.spentFiles.close()
+	s.spentFiles = nil
+	s.nextFiles, _ = newStandardFiles() // takeFiles tries again
+}
+
+func (s *slot) takeFiles() (*standardFiles, error) {
+	taken := s.nextFiles
+	if taken == nil {
+		return newStandardFiles()
+	}
+	s.nextFiles = nil
+	return taken, nil
+}
+
 // clean leaves the scratch folder as new. Most programs never touch it, and looking costs far less than making one.
 func (s *slot) clean() error {
 	if s.untouched() {
@@ -209,6 +227,8 @@ func (s *slot) untouched() bool {
 // close hangs up, at which the launcher kills whatever still runs and exits.
 func (s *slot) close() error {
 	_ = unix.Close(s.socket)
+	s.spentFiles.close()
+	s.nextFiles.close()
 	_, err := s.launcher.Wait()
 	return errors.Join(err, scratch.RemoveAll(s.scratch))
 }

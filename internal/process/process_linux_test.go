@@ -171,6 +171,39 @@ func TestLaunchersRetireUnnoticed(t *testing.T) {
 	}
 }
 
+func TestNoStandardFileServesTwice(t *testing.T) {
+	r, seen := newRunner(t), map[string]bool{}
+	for range 4 {
+		spec := shell("stat -L -c %d:%i /proc/$$/fd/0 /proc/$$/fd/1 /proc/$$/fd/2")
+		for file := range strings.FieldsSeq(string(mustRun(t, r, spec).Output.Bytes)) {
+			seen[file] = true
+		}
+	}
+	if len(seen) != 4*3 {
+		t.Errorf("4 programs had the files %v", seen)
+	}
+}
+
+func TestAClosedRunnerLeavesNoFileOpen(t *testing.T) {
+	openAfterARunner := func() int {
+		r := newRunner(t)
+		for range 3 {
+			mustRun(t, r, shell("cat"))
+		}
+		if err := r.Close(); err != nil {
+			t.Fatal(err)
+		}
+		files, err := os.ReadDir("/proc/self/fd")
+		if err != nil {
+			t.Fatal(err)
+		}
+		return len(files)
+	}
+	if first, second := openAfterARunner(), openAfterARunner(); second > first {
+		t.Errorf("%d open files grew to %d", first, second)
+	}
+}
+
 func TestVariablesEndWithTheirProgram(t *testing.T) {
 	r := newRunner(t)
 	for _, value := range []string{"", "a", "b", "", ""} {

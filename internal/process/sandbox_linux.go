@@ -120,8 +120,8 @@ func (p *launchedProcess) confine(c *confiner) (ruleset, error) {
 		writing, p.Env = toWrite, slices.Concat(c.toolchains.variables, p.Env)
 	}
 	grants := c.common
-	if p.Stdin.Large != nil && p.input != nil { // or /dev/stdin would not open
-		grants = append(slices.Clone(grants), grant{int(p.input.Fd()), unix.LANDLOCK_ACCESS_FS_READ_FILE})
+	if p.Stdin.Large != nil && p.files.Stdin == nil { // or /dev/stdin would not open
+		grants = append(slices.Clone(grants), grant{int(p.standard.input.Fd()), unix.LANDLOCK_ACCESS_FS_READ_FILE})
 	}
 	rules, err := newRuleset(grants, readable, p.bounds.folders, writing)
 	if err != nil {

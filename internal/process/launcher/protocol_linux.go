@@ -44,11 +44,11 @@ func bytesOf[T header | Reply | Confinement](message *T) []byte {
 
 // Start asks the launcher on a socket to run a program. Shutting the socket for writing stops the program.
 func Start(socket int, dir string, argv, variables []string, sizes Sizes, files []int) error {
-	body := append([]byte(dir), 0)
+	texts := append([]byte(dir), 0)
 	for _, word := range slices.Concat(variables, argv) {
-		body = append(append(body, word...), 0)
+		texts = append(append(texts, word...), 0)
 	}
-	message := append(bytesOf(&header{length: int64(len(body)), variables: len(variables), sizes: sizes}), body...)
+	message := append(bytesOf(&header{length: int64(len(texts)), variables: len(variables), sizes: sizes}), texts...)
 	return send(socket, message, syscall.UnixRights(files...))
 }
 
@@ -119,6 +119,13 @@ func receiveWithFiles(socket int, into []byte) ([]int, error) {
 	return syscall.ParseUnixRights(&messages[0])
 }
 
+// body and words serve every request in turn, since the launcher retires once it has allocated enough.
+var (
+	body  []byte
+	words []string
+)
+
+// receive returns a request whose texts hold until the next call.
 func receive(socket, fileCount int) (r request, err error) {
 	var h header
 	await(socket, -1, true)
@@ -126,15 +133,18 @@ func receive(socket, fileCount int) (r request, err error) {
 	if err != nil || len(files) != fileCount {
 		return r, io.ErrUnexpectedEOF
 	}
-	body := make([]byte, h.length)
+	if int64(cap(body)) < h.length {
+		body = make([]byte, h.length)
+		garbage += len(body)
+	}
+	body, words = body[:h.length], words[:0]
 	if err := readFull(socket, body); err != nil {
 		return r, err
 	}
-	var words []string
 	start := 0
 	for i, b := range body {
 		if b == 0 {
-			words, start = append(words, string(body[start:i])), i+1
+			words, start = append(words, unsafe.String(&body[start], i-start)), i+1
 		}
 	}
 	opened := make([]uintptr, len(files))

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"syscall"
 	"time"
+	"unsafe"
 )
 
 const (
@@ -40,6 +41,7 @@ func serve(confined bool) {
 	_, _, _ = syscall.RawSyscall(syscall.SYS_PRCTL, prSetChildSubreaper, 1, 0)
 	_, _, _ = syscall.RawSyscall(syscall.SYS_PRCTL, syscall.PR_SET_TIMERSLACK, uintptr(usualTimerSlack), 0)
 	_ = syscall.Setrlimit(syscall.RLIMIT_CORE, &syscall.Rlimit{}) // lowering a limit cannot fail
+	muteChildSignal()
 	// Whatever pzl's own parent left open is none of the programs' business.
 	for _, file := range numberedEntries("/proc/self/fd") {
 		syscall.CloseOnExec(file)
@@ -66,8 +68,8 @@ func serve(confined bool) {
 		if runs < 2 || runs%16 == 0 {
 			own.shed()
 		}
-		reply := run(r, overlay(env, r.variables), start)
-		garbage += 512 + 3*sizeOf(r.argv) + 3*len(r.dir) + 3*sizeOf(r.variables) // those are also received, and cut into words
+		reply, pidFile := run(r, overlay(env, r.variables), start)
+		garbage += 512 + sizeOf(r.argv) + len(r.dir) + sizeOf(r.variables)
 		if len(r.variables) > 0 {
 			garbage += 16 * len(env)
 		}
@@ -75,6 +77,23 @@ func serve(confined bool) {
 		if send(socket, bytesOf(&reply), nil) != nil || reply.Last {
 			return
 		}
+		if pidFile >= 0 {
+			_ = syscall.Close(pidFile) // only now, since pzl was waiting
+		}
+	}
+}
+
+// muteChildSignal takes Go's handler away, which would run at each program's end for nothing.
+func muteChildSignal() {
+	var byDefault [4]uint64
+	_, _, _ = syscall.RawSyscall6(syscall.SYS_RT_SIGACTION, uintptr(syscall.SIGCHLD), uintptr(unsafe.Pointer(&byDefault)), 0, 8, 0, 0)
+}
+
+func allowStack(size uint64) {
+	var stack syscall.Rlimit
+	if syscall.Getrlimit(syscall.RLIMIT_STACK, &stack) == nil {
+		stack.Cur = min(size, stack.Max)
+		_ = syscall.Setrlimit(syscall.RLIMIT_STACK, &stack) // within the hard limit, so it cannot fail
 	}
 }
 
@@ -120,12 +139,8 @@ func forkExec(r request, env []string) (pid, pidFile int, err error) {
 	return pid, pidFile, err
 }
 
-func run(r request, env []string, start starter) (reply Reply) {
-	var stack syscall.Rlimit
-	if syscall.Getrlimit(syscall.RLIMIT_STACK, &stack) == nil {
-		stack.Cur = min(r.sizes.Stack, stack.Max)
-		_ = syscall.Setrlimit(syscall.RLIMIT_STACK, &stack) // within the hard limit, so it cannot fail
-	}
+func run(r request, env []string, start starter) (reply Reply, pidFile int) {
+	allowStack(r.sizes.Stack)
 	began := time.Now()
 	pid, pidFile, err := start(r, env)
 	// A child that pzl forked while writing the executable holds it open for a moment.
@@ -139,12 +154,9 @@ func run(r request, env []string, start starter) (reply Reply) {
 	}
 	if err != nil {
 		reply.StartError, _ = errors.AsType[syscall.Errno](err)
-		return reply
+		return reply, -1
 	}
 	// A kernel before 5.3 gives no file that tells when the child ends, and has to be asked again and again.
-	if pidFile >= 0 {
-		defer syscall.Close(pidFile)
-	}
 	for ended, kills := false, 0; !ended; {
 		if hungUp := await(socket, pidFile, pidFile >= 0); hungUp {
 			reply.Last = true
@@ -157,7 +169,7 @@ func run(r request, env []string, start starter) (reply Reply) {
 	}
 	reply.Wall = time.Since(began)
 	reply.sweep()
-	return reply
+	return reply, pidFile
 }
 
 // reap collects one ended child and counts what it used. It returns 0 if the children are all running, -1 if there is none.
