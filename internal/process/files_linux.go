@@ -30,9 +30,16 @@ func newStandardFiles() (f *standardFiles, err error) {
 	}
 	if err != nil {
 		f.close()
-		return nil, err
+		return nil, fmt.Errorf("preparing a program's input and output: %w", err)
 	}
 	return f, nil
+}
+
+// areSmall asks the system, since a program can write to its input.
+func (f *standardFiles) areSmall() bool {
+	const blockSize = 512
+	var input unix.Stat_t
+	return unix.Fstat(int(f.input.Fd()), &input) == nil && input.Blocks*blockSize <= model.MaxInMemory
 }
 
 // close does nothing to nil.

@@ -36,7 +36,7 @@ type launchedProcess struct {
 
 func (p *launchedProcess) start(c *confiner) (err error) {
 	p.launcherID = p.slot.launcher.Pid
-	p.standard, err = p.slot.takeFiles()
+	p.standard, err = p.slot.files.take()
 	if err != nil {
 		return err
 	}
@@ -80,15 +80,13 @@ func (p *launchedProcess) Worked() time.Duration { return time.Duration(p.worked
 
 func (p *launchedProcess) Wait() (Outcome, error) {
 	defer p.release()
-	p.slot.renewFiles()
+	p.slot.files.restock()
 	return p.outcome(p.awaitEnd())
 }
 
 func (p *launchedProcess) release() {
-	if p.reusable && p.Stdin.Large == nil {
-		p.slot.spentFiles = p.standard
-	} else {
-		p.standard.close()
+	if p.standard != nil {
+		p.slot.files.giveBack(p.standard)
 	}
 	p.pool.giveBack(p.slot, p.reusable)
 }

@@ -60,8 +60,7 @@ type slot struct {
 	scratch    string
 	supervisor *supervisor // nil unless it is confined
 	buffer     [64 << 10]byte
-
-	spentFiles, nextFiles *standardFiles // either may be nil
+	files      fileSupply
 }
 
 func (p *launcherPool) start(e *execution, sandbox model.Sandbox) (Process, error) {
@@ -152,14 +151,21 @@ func newSlot(c *confiner) (*slot, error) {
 		_ = os.Remove(dir)
 		return nil, fmt.Errorf("starting pzl's launcher: %w", err)
 	}
-	if c == nil {
-		return s, nil
-	}
-	if err := s.confine(); err != nil {
+	if err := s.awaitReady(c != nil); err != nil {
 		_ = s.close() // the first failure is the one to report
 		return nil, err
 	}
 	return s, nil
+}
+
+func (s *slot) awaitReady(confined bool) error {
+	if confined {
+		return s.confine()
+	}
+	if err := launcher.AwaitReady(s.socket); err != nil {
+		return fmt.Errorf("starting pzl's launcher: %w", err)
+	}
+	return nil
 }
 
 func (s *slot) start(argv, env []string) error {
@@ -180,22 +186,6 @@ func (s *slot) start(argv, env []string) error {
 		_ = unix.Close(s.socket)
 	}
 	return err
-}
-
-// renewFiles is for while a program runs. It does then what the next program would otherwise wait for.
-func (s *slot) renewFiles() {
-	s.spentFiles.close()
-	s.spentFiles = nil
-	s.nextFiles, _ = newStandardFiles() // takeFiles tries again
-}
-
-func (s *slot) takeFiles() (*standardFiles, error) {
-	taken := s.nextFiles
-	if taken == nil {
-		return newStandardFiles()
-	}
-	s.nextFiles = nil
-	return taken, nil
 }
 
 // clean leaves the scratch folder as new. Most programs never touch it, and looking costs far less than making one.
@@ -227,8 +217,7 @@ func (s *slot) untouched() bool {
 // close hangs up, at which the launcher kills whatever still runs and exits.
 func (s *slot) close() error {
 	_ = unix.Close(s.socket)
-	s.spentFiles.close()
-	s.nextFiles.close()
+	s.files.close()
 	_, err := s.launcher.Wait()
 	return errors.Join(err, scratch.RemoveAll(s.scratch))
 }

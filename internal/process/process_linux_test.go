@@ -3,12 +3,14 @@ package process
 import (
 	"context"
 	"errors"
+	"fmt"
 	"os"
 	"os/exec"
 	"os/signal"
 	"path/filepath"
 	"strconv"
 	"strings"
+	"sync"
 	"syscall"
 	"testing"
 	"time"
@@ -171,6 +173,24 @@ func TestLaunchersRetireUnnoticed(t *testing.T) {
 	}
 }
 
+// A launcher makes a child of its own as it starts, with all of pzl's code in its memory.
+func TestANewLauncherHasNothingToMeter(t *testing.T) {
+	for range 30 {
+		s, err := newSlot(nil)
+		if err != nil {
+			t.Fatal(err)
+		}
+		var e execution
+		usage := meter{root: s.launcher.Pid}
+		for began := time.Now(); time.Since(began) < tick; {
+			usage.read(&e, 0)
+		}
+		if err := s.close(); err != nil || e.process.MemoryKB != 0 {
+			t.Fatalf("read %d KB before any program ran; %v", e.process.MemoryKB, err)
+		}
+	}
+}
+
 func TestNoStandardFileServesTwice(t *testing.T) {
 	r, seen := newRunner(t), map[string]bool{}
 	for range 4 {
@@ -184,23 +204,44 @@ func TestNoStandardFileServesTwice(t *testing.T) {
 	}
 }
 
-func TestAClosedRunnerLeavesNoFileOpen(t *testing.T) {
-	openAfterARunner := func() int {
-		r := newRunner(t)
-		for range 3 {
-			mustRun(t, r, shell("cat"))
-		}
-		if err := r.Close(); err != nil {
-			t.Fatal(err)
-		}
-		files, err := os.ReadDir("/proc/self/fd")
-		if err != nil {
-			t.Fatal(err)
-		}
-		return len(files)
+func openFiles(t *testing.T) []string {
+	files, err := filepath.Glob("/proc/self/fd/*")
+	if err != nil {
+		t.Fatal(err)
 	}
-	if first, second := openAfterARunner(), openAfterARunner(); second > first {
-		t.Errorf("%d open files grew to %d", first, second)
+	return files
+}
+
+func TestARunnerKeepsFewFilesOpen(t *testing.T) {
+	const jobs = 12
+	mustRun(t, newRunner(t), shell("true")) // whatever is opened once
+	r, before := newRunner(t), len(openFiles(t))
+	var group sync.WaitGroup
+	for range jobs {
+		group.Go(func() {
+			if _, err := r.Run(t.Context(), shell("sleep 0.2")); err != nil {
+				t.Error(err)
+			}
+		})
+	}
+	group.Wait()
+	if idle := len(openFiles(t)) - before; idle > 4*jobs {
+		t.Errorf("%d idle launchers cost %d files", jobs, idle)
+	}
+	if err := r.Close(); err != nil || len(openFiles(t)) > before {
+		t.Errorf("%d open files grew to %d; %v", before, len(openFiles(t)), err)
+	}
+}
+
+func TestAnInputThatGrewIsFreedAtOnce(t *testing.T) {
+	const size = 5_000_000
+	if outcome := mustRun(t, newRunner(t), shell(fmt.Sprintf("head -c %d /dev/zero >&0", size))); outcome.Process.ExitCode != 0 {
+		t.Fatalf("%+v", outcome)
+	}
+	for _, file := range openFiles(t) {
+		if info, err := os.Stat(file); err == nil && info.Size() == size {
+			t.Errorf("%s is still open", file)
+		}
 	}
 }
 

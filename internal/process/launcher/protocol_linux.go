@@ -42,6 +42,12 @@ func bytesOf[T header | Reply | Confinement](message *T) []byte {
 	return unsafe.Slice((*byte)(unsafe.Pointer(message)), unsafe.Sizeof(*message))
 }
 
+// AwaitReady returns when a new launcher that is not confined can take a program. Until then, its children are its own trials.
+func AwaitReady(socket int) error {
+	_, err := Wait(socket)
+	return err
+}
+
 // Start asks the launcher on a socket to run a program. Shutting the socket for writing stops the program.
 func Start(socket int, dir string, argv, variables []string, sizes Sizes, files []int) error {
 	texts := append([]byte(dir), 0)

@@ -41,7 +41,6 @@ func serve(confined bool) {
 	_, _, _ = syscall.RawSyscall(syscall.SYS_PRCTL, prSetChildSubreaper, 1, 0)
 	_, _, _ = syscall.RawSyscall(syscall.SYS_PRCTL, syscall.PR_SET_TIMERSLACK, uintptr(usualTimerSlack), 0)
 	_ = syscall.Setrlimit(syscall.RLIMIT_CORE, &syscall.Rlimit{}) // lowering a limit cannot fail
-	muteChildSignal()
 	// Whatever pzl's own parent left open is none of the programs' business.
 	for _, file := range numberedEntries("/proc/self/fd") {
 		syscall.CloseOnExec(file)
@@ -58,6 +57,9 @@ func serve(confined bool) {
 		start, fileCount = func(r request, env []string) (int, int, error) { return startConfined(r, env, pass) }, 4
 	} else {
 		start = freeStarter()
+		if send(socket, bytesOf(&Reply{}), nil) != nil {
+			return
+		}
 	}
 	for runs := 0; ; runs++ {
 		r, err := receive(socket, fileCount)
@@ -79,11 +81,14 @@ func serve(confined bool) {
 		}
 		if pidFile >= 0 {
 			_ = syscall.Close(pidFile) // only now, since pzl was waiting
+			if runs == 0 {
+				muteChildSignal()
+			}
 		}
 	}
 }
 
-// muteChildSignal takes Go's handler away, which would run at each program's end for nothing.
+// muteChildSignal takes Go's handler away. It serves only to wake a launcher that has no file to tell it of a program's end.
 func muteChildSignal() {
 	var byDefault [4]uint64
 	_, _, _ = syscall.RawSyscall6(syscall.SYS_RT_SIGACTION, uintptr(syscall.SIGCHLD), uintptr(unsafe.Pointer(&byDefault)), 0, 8, 0, 0)
