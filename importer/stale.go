@@ -63,7 +63,7 @@ func WarnIfStale(ctx context.Context, archive *store.Store, set model.Revision, 
 	if set.Reading.Recipe != "" {
 		path += " with option Generate"
 	}
-	warn(fmt.Sprintf("%s is the stored set; its files have changed since, and %s would import them first", name, path))
+	warn(fmt.Sprintf("%s is the stored set, and its files have changed since; to import them first, give %s", name, path))
 	return nil
 }
 

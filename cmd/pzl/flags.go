@@ -18,6 +18,9 @@ import (
 )
 
 func suggestFlag(cmd *cobra.Command, err error) error {
+	if malformed, ok := errors.AsType[*strconv.NumError](err); ok {
+		return errors.New(strings.TrimSuffix(err.Error(), malformed.Error()) + expectedBy(malformed))
+	}
 	unknown, ok := errors.AsType[*pflag.NotExistError](err)
 	if !ok || unknown.GetSpecifiedShortnames() != "" {
 		return err
@@ -25,6 +28,20 @@ func suggestFlag(cmd *cobra.Command, err error) error {
 	var names []string
 	cmd.Flags().VisitAll(func(flag *pflag.Flag) { names = append(names, "--"+flag.Name) })
 	return model.Unknown("flag", "--"+unknown.GetSpecifiedName(), names)
+}
+
+// expectedBy words what strconv refused in a flag.
+func expectedBy(refusal *strconv.NumError) string {
+	switch {
+	case errors.Is(refusal, strconv.ErrRange):
+		return "the number is out of range"
+	case refusal.Func == "ParseBool":
+		return "expected true or false"
+	case refusal.Func == "ParseUint":
+		return "expected a whole number, 0 or more"
+	default:
+		return "expected a whole number"
+	}
 }
 
 // wantArgs checks the number of arguments; a negative most means any.

@@ -43,6 +43,7 @@ the last run. A path is imported first. An engine is a built-in such as crush@2,
 a kept version such as sol@3, or a file, which is built and kept as a version.
 git:REV:PATH is the file as that commit has it, with its headers and modules.
 With no --engine, the package's own solutions run, or else the kind's newest.
+Limits given here are for this run only; import and edit keep them with the set.
 
 Programs run with your own rights, unless --sandbox confines them.`,
 		Example: `  pzl run tests/ --engine sol.cpp

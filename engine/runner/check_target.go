@@ -89,7 +89,7 @@ func (c *check) compareWithFiles(ctx context.Context, archive *store.Store, set 
 	case !now.Readable:
 		flagStale("the set's files cannot be read at " + set.Origin + ", so only what the archive has of them was checked")
 	case !now.SameTests && !knownStale:
-		flagStale(set.SetName + " is the stored set; its tests have changed since, and " + set.Origin + " would import them first")
+		flagStale(set.SetName + " is the stored set, and its tests have changed since; to import them first, give " + set.Origin)
 	}
 	kept, err := archive.Solutions(ctx, set)
 	if len(kept) == 0 && now.Solutions > 0 {
