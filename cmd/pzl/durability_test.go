@@ -152,6 +152,30 @@ func TestCtrlCRecordsWhatIsDone(t *testing.T) {
 	f.wantRows("SELECT status, cases, accepted FROM run_summaries", "complete,6,6")
 }
 
+func TestCtrlCSaysWhetherOtherRunsWereToFollow(t *testing.T) {
+	t.Parallel()
+	for flags, others := range map[string]bool{"": false, "--repeat 2": true, "--param T=1,2": true, "--engine twin": true} {
+		f := newFolder(t)
+		f.gatedSet(3)
+		f.pzl("engine", "add", "gate", "gate.sh")
+		f.pzl("engine", "add", "twin", "gate.sh")
+		command := append([]string{"run", "gated", "--engine", "gate", "-j", "2"}, strings.Fields(flags)...)
+		running := f.start(command...)
+		f.waitForRows("SELECT cases FROM run_summaries", "5")
+		if err := running.Process.Signal(syscall.SIGINT); err != nil {
+			t.Fatal(err)
+		}
+		if said := f.finish(running, exitInterrupted).stderr.String(); strings.Contains(said, "again with --reuse") != others {
+			t.Errorf("with %q: %s", flags, said)
+		}
+		if others {
+			f.write("open", "")
+			f.pzl(append(command, "--reuse")...)
+			f.wantRows("SELECT accepted, reused FROM run_summaries WHERE status = 'complete' ORDER BY run_id", "6,5 / 6,0")
+		}
+	}
+}
+
 // The program prints 9 for the third case of any process, so only the same batch gives the same verdicts.
 func TestResumeGivesAProgramTheSameBatch(t *testing.T) {
 	t.Parallel()

@@ -15,6 +15,7 @@ import (
 type unfinishedRun struct {
 	id     int64
 	resume string
+	others string // a line on the runs that were to follow, if any
 }
 
 // events show the runner's messages and progress.
@@ -30,7 +31,11 @@ func (a *app) runEvents(resumeWords func() []string, finished func(runner.Outcom
 		if resumeWords != nil {
 			words = append(words, resumeWords()...)
 		}
-		a.running.Store(&unfinishedRun{start.RunID, a.Command(words...)})
+		run := unfinishedRun{id: start.RunID, resume: a.Command(words...)}
+		if start.MoreToCome {
+			run.others = "\nOther runs were to follow. To make them too, give the same command again with --reuse."
+		}
+		a.running.Store(&run)
 		if start.Engine.Builtin {
 			// Such a run makes much garbage and keeps little, so collecting half as often is cheap in memory.
 			debug.SetGCPercent(200)
@@ -49,7 +54,7 @@ func (a *app) runEvents(resumeWords func() []string, finished func(runner.Outcom
 func (a *app) stopped(err error) error {
 	a.StopProgress()
 	if run := a.running.Load(); err != nil && run != nil && !errors.Is(err, store.ErrMoved) {
-		return fmt.Errorf("%w\nRun %d has stopped; finish it with: %s", err, run.id, run.resume)
+		return fmt.Errorf("%w\nRun %d has stopped; finish it with: %s%s", err, run.id, run.resume, run.others)
 	}
 	return err
 }
@@ -57,7 +62,7 @@ func (a *app) stopped(err error) error {
 func (a *app) sayInterrupted() {
 	message := "pzl: interrupted"
 	if run := a.running.Load(); run != nil {
-		message += "; what was done is recorded. Finish the run with:\n  " + run.resume
+		message += "; what was done is recorded. Finish the run with:\n  " + run.resume + run.others
 	}
 	fmt.Fprintln(os.Stderr, message)
 }

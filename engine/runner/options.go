@@ -77,6 +77,7 @@ type Start struct {
 	Engine      model.EngineVersion
 	RunID       int64 // 0 when blessing
 	Done, Cases int64
+	MoreToCome  bool // the same call has other runs to make, which resuming this one does not
 	// Workers describes who is at work, for a progress line. It is nil in a local run.
 	Workers func() string
 }

@@ -116,6 +116,7 @@ type entrant struct {
 	moved      bool       // another process began it
 	failedFast bool
 	oneOfMany  bool
+	followed   bool // another entrant's run may end after its own
 }
 
 func newSession(ctx context.Context, archive *store.Store, set model.Revision, options Options) (*session, error) {

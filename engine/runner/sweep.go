@@ -37,8 +37,9 @@ func (s *session) plan(ctx context.Context, candidates []candidate) ([][]*entran
 			return nil, err
 		}
 		ambient := s.ambient(c, all[0])
-		for _, params := range all {
+		for j, params := range all {
 			e := &entrant{candidate: c, cases: cases, params: withoutSeed(params), ambient: ambient, oneOfMany: len(all) > 1 || s.Repeat > 1}
+			e.followed = i+1 < len(candidates) || j+1 < len(all) || s.StopEarly && len(all) > 1
 			given, _ := params.Get(seedVariable)
 			e.seed = max(seedOf(given.Value), min(s.Repeat, 1))
 			sweeps[i] = append(sweeps[i], e)
