@@ -52,6 +52,9 @@ func SelectCases(ctx context.Context, archive *store.Store, set model.Revision, 
 	}
 	selection := model.SelectionOf(all)
 	switch {
+	case selection == nil && from.Status != model.Complete:
+		return nil, nil, model.Inputf("option Cases %s selects nothing: no case failed in the last run of %s, run %d, but that had only %d of the %d cases",
+			options.List, from.Label(), from.ID, from.Tally.Total(), from.Revision.Cases)
 	case selection == nil:
 		return nil, nil, model.Inputf("option Cases %s selects nothing: no case failed in the last run of %s, run %d", options.List, from.Label(), from.ID)
 	case selection.Count(set.Cases) == 0:

@@ -41,7 +41,7 @@ func (out *Console) History(set model.Revision, solutions []model.Solution, stan
 				return
 			}
 			// The same numbers may be other cases' now.
-			cases := listCases(s.Delta, change) + titleIf(s.Run.Revision.Checksum != set.Checksum, fmt.Sprintf(" of revision %d", s.Run.Revision.Number))
+			cases := listCases(s.Delta, change, *s.Previous, s.Run) + titleIf(s.Run.Revision.Checksum != set.Checksum, fmt.Sprintf(" of revision %d", s.Run.Revision.Number))
 			if len(s.Skipped) == 0 {
 				notes = append(notes, fmt.Sprintf("%s %s %s.", ui.RunLabel(s.Run), verb, cases))
 				return

@@ -20,6 +20,14 @@ func (out *Console) Results(run model.Run, listing report.Listing, options table
 	scored := run.Revision.Settings.Objective.Scored()
 	share := relativeColumn(scored, func(r *report.Row) float64 { return r.Relative })
 	features, metrics := func(r *report.Row) model.Vars { return r.Features }, func(r *report.Row) model.Vars { return r.Metrics }
+	var tooLarge int64
+	output := resultColumn{Key: "output", Value: func(r *report.Row) table.Value {
+		if r.Output.Large != nil {
+			tooLarge++
+			return table.Null
+		}
+		return table.Text(string(r.Output.Bytes))
+	}}
 	outcome := outcomeColumns(func(r *report.Row) *model.StoredResult { return r.StoredResult })
 	columns := slices.Concat(
 		[]resultColumn{
@@ -29,14 +37,19 @@ func (out *Console) Results(run model.Run, listing report.Listing, options table
 		},
 		placeColumns, varColumns(listing.Features, features),
 		slices.Insert(outcome, 2, resultColumn{Title: share.Title, Right: true, Show: share.Show}),
-		varColumns(listing.Metrics, metrics), detailColumns,
+		varColumns(listing.Metrics, metrics), []resultColumn{output}, detailColumns,
 		[]resultColumn{
 			{Key: share.Key, Value: share.Value},
 			{Key: "features", Value: func(r *report.Row) table.Value { return table.Object(features(r), true) }},
 			{Key: "metrics", Value: func(r *report.Row) table.Value { return table.Object(metrics(r), true) }},
 		},
 	)
-	return table.Write(out, options, columns, listing.Rows)
+	err := table.Write(out, options, columns, listing.Rows)
+	if err == nil && tooLarge > 0 {
+		out.Warn(fmt.Sprintf("left out %s of over 1 MiB; to write every output to a file: %s", human.Plural(tooLarge, "output"),
+			out.Command("export", "--run", strconv.FormatInt(run.ID, 10), run.Revision.SetName, "DIR")))
+	}
+	return err
 }
 
 type resultColumn = table.Column[*report.Row]
@@ -86,9 +99,6 @@ var placeColumns = []resultColumn{
 }
 
 var detailColumns = []resultColumn{
-	{Key: "output", Value: func(r *report.Row) table.Value {
-		return table.Text(string(r.Output.Bytes)).If(r.Output.Large == nil)
-	}},
 	processColumn("wall_ms", func(p *model.Process) table.Value { return table.Millis(p.Wall) }),
 	processColumn("exit_code", func(p *model.Process) table.Value { return table.Int(p.ExitCode).If(p.Signal == "") }),
 	processColumn("signal", func(p *model.Process) table.Value { return table.Text(p.Signal).NonZero() }),

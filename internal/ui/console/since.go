@@ -28,14 +28,14 @@ func (out *Console) sayChanges(ctx context.Context, archive *store.Store, previo
 	}
 	later := &c.Runs[1]
 	v, sameProgram := later.Delta, previous.Engine.Name == run.Engine.Name
-	var summary string
+	summary, uncompared := "", " cannot be compared"
 	switch {
 	case c.Shared > 0 && v.Uncompared == c.Shared:
 		summary = "no case can be compared"
 	case c.Shared > 0 && c.Scale.Objective.Scored():
 		summary = describeScoreChange(c, later)
 	case sameProgram:
-		summary = ui.CaseSummary(v)
+		summary, uncompared = ui.CaseSummary(v), " of them"+uncompared
 	default:
 		summary = describeWins(v) + ", " + human.Count(v.Ties) + " tied"
 	}
@@ -43,10 +43,13 @@ func (out *Console) sayChanges(ctx context.Context, archive *store.Store, previo
 		summary = fmt.Sprintf("points %s → %s; %s", human.Score(previous.Grade.Points), human.Score(run.Grade.Points), summary)
 	}
 	if v.Uncompared > 0 && v.Uncompared < c.Shared {
-		summary += "; " + human.Count(v.Uncompared) + " cannot be compared"
+		summary += "; " + human.Count(v.Uncompared) + uncompared
 	}
 	if later.Unshared() > 0 {
 		summary += ", " + human.Count(later.Unshared()) + " new"
+	}
+	if run.Status == model.Complete {
+		summary += describeRemoved(&c.Runs[0])
 	}
 	out.Say("%s%s: %s.", since, otherTerms(previous, run, v.Unlike), summary)
 	for other := range strings.Lines(ui.OtherRankings(c, later)) {
@@ -58,13 +61,25 @@ func (out *Console) sayChanges(ctx context.Context, archive *store.Store, previo
 			topic = strings.NewReplacer("regressed", "fails only here", "fixed", "passes only here").Replace(topic)
 		}
 		if v.Changes[change] > 0 {
-			out.Say("    %s: %s", topic, listCases(v, change))
+			out.Say("    %s: %s", topic, listCases(v, change, previous, run))
 		}
 	}
 	if later.OddSigns.Count > 0 {
 		out.Warn(ui.DescribeOddSigns(run, later.OddSigns))
 	}
 	return nil
+}
+
+// describeRemoved keeps a failure whose case was deleted from passing for one that was fixed.
+func describeRemoved(earlier *report.Figures) string {
+	if earlier.Unshared() == 0 {
+		return ""
+	}
+	removed := ", " + human.Count(earlier.Unshared()) + " removed"
+	if failed := earlier.Run.Tally.Failed() - earlier.Tally.Failed(); failed > 0 && earlier.Run.Repeats == nil {
+		removed += " (" + human.Count(failed) + " had failed)"
+	}
+	return removed
 }
 
 func describeWins(v *report.Delta) string {
@@ -92,11 +107,12 @@ func otherTerms(a, b model.Run, inCases model.Mismatch) string {
 	return titleIf(mismatch != "", ", under "+mismatch)
 }
 
-// listCases names the first cases with a change, such as "cases 3, 8 and 41 more".
-func listCases(v *report.Delta, change report.Change) string {
+// listCases names the first cases with a change, such as "cases 3, 8 and 41 more". In a revised set, a number may have moved to another file.
+func listCases(v *report.Delta, change report.Change, previous, run model.Run) string {
+	revised := previous.Revision.ListID != run.Revision.ListID
 	var numbers []string
 	for _, d := range v.Examples[change] {
-		numbers = append(numbers, strconv.FormatInt(d.After.CaseNo, 10))
+		numbers = append(numbers, strconv.FormatInt(d.After.CaseNo, 10)+titleIf(revised, fmt.Sprintf(" (%s:%d)", d.File, d.Line)))
 	}
 	list := strings.Join(numbers, ", ")
 	if more := v.Changes[change] - int64(len(numbers)); more > 0 {
