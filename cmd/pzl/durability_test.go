@@ -165,7 +165,7 @@ func TestCtrlCSaysWhetherOtherRunsWereToFollow(t *testing.T) {
 		if err := running.Process.Signal(syscall.SIGINT); err != nil {
 			t.Fatal(err)
 		}
-		if said := f.finish(running, exitInterrupted).stderr.String(); strings.Contains(said, "again with --reuse") != others {
+		if said := f.finish(running, exitInterrupted).stderr.String(); strings.Contains(said, "were to follow") != others {
 			t.Errorf("with %q: %s", flags, said)
 		}
 		if others {

@@ -33,7 +33,7 @@ func (a *app) runEvents(resumeWords func() []string, finished func(runner.Outcom
 		}
 		run := unfinishedRun{id: start.RunID, resume: a.Command(words...)}
 		if start.MoreToCome {
-			run.others = "\nOther runs were to follow. To make them too, give the same command again with --reuse."
+			run.others = "\nOther runs were to follow, which that does not make."
 		}
 		a.running.Store(&run)
 		if start.Engine.Builtin {

@@ -93,7 +93,7 @@ func (c *check) compareWithFiles(ctx context.Context, archive *store.Store, set 
 	}
 	kept, err := archive.Solutions(ctx, set)
 	if len(kept) == 0 && now.Solutions > 0 {
-		flagStale("the package's solutions, which " + set.SetName + " was imported without; " + set.Origin + " would import them first")
+		flagStale("the package's solutions, which " + set.SetName + " was imported without; to import them first, give " + set.Origin)
 	}
 	return err
 }

@@ -42,7 +42,7 @@ func (s *session) record(ctx context.Context, e *entrant, recorder *store.Record
 	e.run = recorder.Run()
 	s.Started(Start{
 		Label: e.run.Label(), Engine: e.run.Engine, RunID: e.run.ID, Done: e.run.Tally.Total(), Cases: e.cases.Count(s.set.Cases),
-		MoreToCome: e.followed || e.seed < s.Repeat, Workers: workers,
+		MoreToCome: s.moreToCome(e), Workers: workers,
 	})
 	err := s.findBaseline(ctx, e)
 	if err == nil {

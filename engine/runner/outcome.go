@@ -13,6 +13,7 @@ import (
 
 // conclude reports a run that is to get no more cases.
 func (s *session) conclude(ctx context.Context, e *entrant) (err error) {
+	e.concluded = true
 	run := e.run
 	s.hintAtFiles(e.task, run)
 	outcome := Outcome{Label: run.Engine.Label(), Run: run, OneOfMany: e.oneOfMany}

@@ -51,6 +51,7 @@ func Run(ctx context.Context, archive *store.Store, options Options) ([]Outcome,
 	}
 	s.amongRivals = len(named)+len(others) > max(len(named), 1)
 	for i, sweep := range sweeps {
+		s.sweepsLeft = sweeps[i:]
 		err := s.runSweep(ctx, sweep)
 		if c := sweep[0].candidate; i >= len(named) && c.isAtFault(err) {
 			err = s.finish(s.unbuilt(c, err))
@@ -97,6 +98,7 @@ type session struct {
 	grader      *points.Grader // nil unless the set has Scoring
 	against     *model.Run
 	workers     workers
+	sweepsLeft  [][]*entrant // the one in progress first
 	amongRivals bool
 	warned      []string
 	outcomes    []Outcome
@@ -116,7 +118,7 @@ type entrant struct {
 	moved      bool       // another process began it
 	failedFast bool
 	oneOfMany  bool
-	followed   bool // another entrant's run may end after its own
+	concluded  bool
 }
 
 func newSession(ctx context.Context, archive *store.Store, set model.Revision, options Options) (*session, error) {

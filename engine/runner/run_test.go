@@ -94,6 +94,28 @@ func TestEventsComeInOrder(t *testing.T) {
 	}
 }
 
+func TestNothingIsToComeAfterASweepsSurvivor(t *testing.T) {
+	if runtime.GOOS == "windows" {
+		t.Skip("the program is an sh script")
+	}
+	archive, dir := echoSet(t, true)
+	for n := 6; n <= 60; n++ {
+		must(t, os.WriteFile(filepath.Join(dir, fmt.Sprint(n, ".in")), fmt.Appendln(nil, n), 0o644))
+		must(t, os.WriteFile(filepath.Join(dir, fmt.Sprint(n, ".out")), fmt.Appendln(nil, n), 0o644))
+	}
+	program := filepath.Join(t.TempDir(), "copy.sh")
+	must(t, os.WriteFile(program, []byte("head -n $KEEP\n"), 0o644))
+	var toCome []bool
+	outcomes, err := runner.Run(t.Context(), archive, runner.Options{
+		Target: dir, Engines: []string{program}, Params: []runner.Param{{Name: "KEEP", Values: []string{"1", "0"}}}, StopEarly: true,
+		Control: runner.Control{Jobs: 1, Events: runner.Events{Started: func(s runner.Start) { toCome = append(toCome, s.MoreToCome) }}},
+	})
+	must(t, err)
+	if outcomes[0].Run.Stopped == "" || slices.Index(toCome, false) != len(toCome)-1 {
+		t.Errorf("got %v, and the first to end has %v", toCome, outcomes[0].Run.Tally)
+	}
+}
+
 func TestACancelledRunResumes(t *testing.T) {
 	archive, dir := echoSet(t, true)
 	ctx, cancel := context.WithCancel(t.Context())

@@ -37,9 +37,8 @@ func (s *session) plan(ctx context.Context, candidates []candidate) ([][]*entran
 			return nil, err
 		}
 		ambient := s.ambient(c, all[0])
-		for j, params := range all {
+		for _, params := range all {
 			e := &entrant{candidate: c, cases: cases, params: withoutSeed(params), ambient: ambient, oneOfMany: len(all) > 1 || s.Repeat > 1}
-			e.followed = i+1 < len(candidates) || j+1 < len(all) || s.StopEarly && len(all) > 1
 			given, _ := params.Get(seedVariable)
 			e.seed = max(seedOf(given.Value), min(s.Repeat, 1))
 			sweeps[i] = append(sweeps[i], e)
@@ -90,4 +89,11 @@ func (s *session) runSweep(ctx context.Context, sweep []*entrant) (err error) {
 		}
 	}
 	return err
+}
+
+// moreToCome reports whether any run but an entrant's present one is still to be made or finished.
+func (s *session) moreToCome(e *entrant) bool {
+	return e.seed < s.Repeat || slices.ContainsFunc(slices.Concat(s.sweepsLeft...), func(other *entrant) bool {
+		return other != e && (!other.concluded || other.seed < s.Repeat && other.run.Finished())
+	})
 }
