@@ -28,28 +28,28 @@ func (out *Console) sayChanges(ctx context.Context, archive *store.Store, previo
 	}
 	later := &c.Runs[1]
 	v, sameProgram := later.Delta, previous.Engine.Name == run.Engine.Name
-	summary, uncompared := "", " cannot be compared"
+	var summary string
 	switch {
 	case c.Shared > 0 && v.Uncompared == c.Shared:
 		summary = "no case can be compared"
 	case c.Shared > 0 && c.Scale.Objective.Scored():
 		summary = describeScoreChange(c, later)
 	case sameProgram:
-		summary, uncompared = ui.CaseSummary(v), " of them"+uncompared
+		summary = ui.CaseSummary(v)
 	default:
 		summary = describeWins(v) + ", " + human.Count(v.Ties) + " tied"
 	}
 	if c.PointsCompare(later) && previous.Grade.Points != run.Grade.Points {
 		summary = fmt.Sprintf("points %s → %s; %s", human.Score(previous.Grade.Points), human.Score(run.Grade.Points), summary)
 	}
-	if v.Uncompared > 0 && v.Uncompared < c.Shared {
-		summary += "; " + human.Count(v.Uncompared) + uncompared
-	}
 	if later.Unshared() > 0 {
 		summary += ", " + human.Count(later.Unshared()) + " new"
 	}
 	if run.Status == model.Complete {
 		summary += describeRemoved(&c.Runs[0])
+	}
+	if v.Uncompared > 0 && v.Uncompared < c.Shared {
+		summary += fmt.Sprintf("; %s of the %s shared cases cannot be compared", human.Count(v.Uncompared), human.Count(c.Shared))
 	}
 	out.Say("%s%s: %s.", since, otherTerms(previous, run, v.Unlike), summary)
 	for other := range strings.Lines(ui.OtherRankings(c, later)) {
@@ -76,8 +76,13 @@ func describeRemoved(earlier *report.Figures) string {
 		return ""
 	}
 	removed := ", " + human.Count(earlier.Unshared()) + " removed"
-	if failed := earlier.Run.Tally.Failed() - earlier.Tally.Failed(); failed > 0 && earlier.Run.Repeats == nil {
-		removed += " (" + human.Count(failed) + " had failed)"
+	failed := earlier.Run.Tally.Failed()
+	for _, repeat := range earlier.Run.Repeats {
+		failed = max(failed, repeat.Tally.Failed())
+	}
+	failed -= earlier.Tally.Failed()
+	if failed > 0 {
+		removed += fmt.Sprintf(" (%s%s had failed)", titleIf(earlier.Run.Repeats != nil, "at least "), human.Count(failed))
 	}
 	return removed
 }
