@@ -50,9 +50,10 @@ func TestACredentialsFile(t *testing.T) {
 	for _, claims := range []*jwt.AccountClaims{claims, jwt.NewAccountClaims(must(system.PublicKey()))} {
 		check(t, resolver.Store(claims.Subject, must(claims.Encode(operator))))
 	}
-	_, address := existing(t, &server.Options{
+	s, address := existing(t, &server.Options{
 		JetStream: true, TrustedKeys: []string{must(operator.PublicKey())}, AccountResolver: resolver, SystemAccount: must(system.PublicKey()),
 	})
+	must(s.LookupAccount(claims.Subject)) // of two first logins at once, the server may give one a half-built account
 	access := Access{URLs: address, Creds: filepath.Join(t.TempDir(), "user.creds")}
 	check(t, os.WriteFile(access.Creds, []byte("not credentials"), 0o600))
 	if _, err := Connect(t.Context(), access, time.Minute, func(string) {}); !model.IsInput(err) {
