@@ -11,11 +11,10 @@ import (
 	"pzl/store"
 )
 
-// unfinishedRun is a run in progress, and the command that would finish it.
+// unfinishedRun is a run in progress, and how to finish it: a command, and a line on what that leaves undone, if anything.
 type unfinishedRun struct {
 	id     int64
 	resume string
-	others string // a line on the runs that were to follow, if any
 }
 
 // events show the runner's messages and progress.
@@ -31,11 +30,11 @@ func (a *app) runEvents(resumeWords func() []string, finished func(runner.Outcom
 		if resumeWords != nil {
 			words = append(words, resumeWords()...)
 		}
-		run := unfinishedRun{id: start.RunID, resume: a.Command(words...)}
+		resume := a.Command(words...)
 		if start.MoreToCome {
-			run.others = "\nOther runs were to follow, which that does not make."
+			resume += "\nOther runs were to follow, which that does not make."
 		}
-		a.running.Store(&run)
+		a.running.Store(&unfinishedRun{start.RunID, resume})
 		if start.Engine.Builtin {
 			// Such a run makes much garbage and keeps little, so collecting half as often is cheap in memory.
 			debug.SetGCPercent(200)
@@ -54,7 +53,7 @@ func (a *app) runEvents(resumeWords func() []string, finished func(runner.Outcom
 func (a *app) stopped(err error) error {
 	a.StopProgress()
 	if run := a.running.Load(); err != nil && run != nil && !errors.Is(err, store.ErrMoved) {
-		return fmt.Errorf("%w\nRun %d has stopped; finish it with: %s%s", err, run.id, run.resume, run.others)
+		return fmt.Errorf("%w\nRun %d has stopped; finish it with: %s", err, run.id, run.resume)
 	}
 	return err
 }
@@ -62,7 +61,7 @@ func (a *app) stopped(err error) error {
 func (a *app) sayInterrupted() {
 	message := "pzl: interrupted"
 	if run := a.running.Load(); run != nil {
-		message += "; what was done is recorded. Finish the run with:\n  " + run.resume + run.others
+		message += "; what was done is recorded. Finish the run with:\n  " + run.resume
 	}
 	fmt.Fprintln(os.Stderr, message)
 }

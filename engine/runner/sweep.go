@@ -82,7 +82,7 @@ func (s *session) runSweep(ctx context.Context, sweep []*entrant) (err error) {
 		if !s.StopEarly {
 			err = s.runWhole(ctx, e)
 		}
-		for err == nil && e.seed < s.Repeat && e.run.Finished() {
+		for err == nil && s.repeatIsDue(e) {
 			e.seed, e.run = e.seed+1, model.Run{}
 			e.oneOfMany = len(sweep) > 1 || e.seed < s.Repeat
 			err = s.runWhole(ctx, e)
@@ -91,9 +91,11 @@ func (s *session) runSweep(ctx context.Context, sweep []*entrant) (err error) {
 	return err
 }
 
+func (s *session) repeatIsDue(e *entrant) bool { return e.seed < s.Repeat && e.run.Finished() }
+
 // moreToCome reports whether any run but an entrant's present one is still to be made or finished.
 func (s *session) moreToCome(e *entrant) bool {
 	return e.seed < s.Repeat || slices.ContainsFunc(slices.Concat(s.sweepsLeft...), func(other *entrant) bool {
-		return other != e && (!other.concluded || other.seed < s.Repeat && other.run.Finished())
+		return other != e && (!other.concluded || s.repeatIsDue(other))
 	})
 }
